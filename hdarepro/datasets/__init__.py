@@ -1,0 +1,1 @@
+"""Benchmark data and users' own files, as arrays."""

@@ -1,0 +1,1 @@
+"""Linear algebra and solvers. Nothing here knows of domains, files or configs."""

@@ -1,0 +1,34 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+from threadpoolctl import threadpool_limits
+
+ROOT = Path(__file__).parents[1]
+
+settings.register_profile("seeded", derandomize=True, max_examples=30, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True, scope="session")
+def one_blas_thread():
+    with threadpool_limits(1):
+        yield
+
+
+@pytest.fixture(autouse=True)
+def private_directories(tmp_path, monkeypatch):
+    """No test reads the user's data or cache, or reaches the network, unless it says so."""
+    monkeypatch.setenv("HDAREPRO_DATA", str(tmp_path / "data"))
+    monkeypatch.setenv("HDAREPRO_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setenv("HDAREPRO_OFFLINE", "1")
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The folder that holds data/ and reference-outputs/, neither of which is in the repository."""
+    folder = Path(os.environ.get("HDAREPRO_SHARED", ROOT.parent / "shared")).resolve()
+    if not (folder / "data").is_dir():
+        pytest.skip("needs the benchmark data and reference outputs: set HDAREPRO_SHARED")
+    return folder
