@@ -1,0 +1,1 @@
+"""Readers for data files: CSV, TSV, .npz, .mat and LIBSVM text."""
