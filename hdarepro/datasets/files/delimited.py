@@ -49,7 +49,7 @@ def read_delimited(path: Path, spec: DataFile) -> DomainFile:
     X = np.array(rows)
     for column in (features[at] for at in counters(X)):
         if column not in kept:
-            raise index_error(f"{path}: {table.title(column)}", "counts the rows", column + 1)
+            raise index_error(f"{path}: {table.title(column)}", "it counts the rows", column + 1)
     y = as_labels(labels, lambda index: table.place(lines[index], label))
     columns = None if spec.header is False else tuple(table.names[at] for at in features)
     return DomainFile(X, y, columns)
@@ -95,7 +95,7 @@ def _check_header(
     for column in features:
         name, where = names[column], f"{table.path}: {table.title(column)}"
         if column not in kept and _ID_NAME.fullmatch(name):
-            raise index_error(where, "is named", name)
+            raise index_error(where, "by its name", name)
         if name and seen.setdefault(name, column) != column:
             raise InputError(
                 f"{where} has the name of column {seen[name] + 1}; rename it, or add "
@@ -106,7 +106,8 @@ def _check_header(
 def _unnamed_error(table: Table, column: int) -> InputError:
     if table.options.header is False:
         return _cell_error(table, table.top, column, "")
-    return index_error(f"{table.path}: {table.title(column)}", "has no name", column + 1)
+    sign = f"it has no name on line {table.top}, the `header`"
+    return index_error(f"{table.path}: {table.title(column)}", sign, column + 1)
 
 
 def _numbers(table: Table, line: int, cells: list[str], features: list[int]) -> Floats:

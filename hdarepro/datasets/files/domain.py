@@ -1,5 +1,6 @@
 """A user's files as domains that agree with each other on labels and features."""
 
+import unicodedata
 from collections.abc import Mapping
 from dataclasses import replace
 from itertools import combinations
@@ -63,6 +64,7 @@ def read_domains(files: Files) -> dict[str, DomainFile]:
         domains[b] = _aligned(domains[b], domains[a])
     for a, b in combinations(files, 2):
         _check_positions(files, domains, a, b)
+    _check_spellings(files, domains)
     if any(domain.y.dtype.kind == "U" for domain in domains.values()):
         return {name: replace(domain, y=domain.y.astype(str)) for name, domain in domains.items()}
     return domains
@@ -106,6 +108,22 @@ def _check_positions(files: Files, domains: Mapping[str, DomainFile], a: str, b:
                 f"be aligned by name because {odd} are in only one; give the same features the "
                 "same names, and different features different ones"
             )
+
+
+def _check_spellings(files: Files, domains: Mapping[str, DomainFile]) -> None:
+    """'Setosa' beside 'setosa' is usually a slip, but 'A' beside 'a' may be two letters."""
+    seen: dict[str, tuple[str, Path]] = {}
+    for name, (path, spec) in files.items():
+        if spec.exact_labels:
+            continue
+        for label in np.unique(domains[name].y).astype(str).tolist():
+            plain = " ".join(unicodedata.normalize("NFKC", label).casefold().split()).rstrip(".")
+            twin, twin_path = seen.setdefault(plain, (label, path))
+            if twin != label:
+                raise InputError(
+                    f"{path} has the label {label!r}, and {twin_path} has {twin!r}; spell them "
+                    "alike, or set `exact_labels: true` if they are different classes"
+                )
 
 
 def _check_libsvm(files: Files, domains: Mapping[str, DomainFile], a: str, b: str) -> None:

@@ -8,7 +8,7 @@ import numpy as np
 from hdarepro.arrays import Floats, Ints
 from hdarepro.datasets.files.labels import as_labels
 from hdarepro.datasets.files.opening import read_lines
-from hdarepro.datasets.files.samples import DomainFile, check_size, without_ignored
+from hdarepro.datasets.files.samples import DomainFile, check_size, checked_features
 from hdarepro.datasets.files.spec import DataFile
 from hdarepro.errors import InputError
 
@@ -39,7 +39,7 @@ def read_libsvm(path: Path, spec: DataFile) -> DomainFile:
     for sample, (columns, values) in zip(X, rows, strict=True):
         sample[columns] = values
     y = as_labels(labels, lambda index: f"{path}, line {lines[index]}: the label")
-    return DomainFile(without_ignored(X, spec, str(path)), y)
+    return DomainFile(checked_features(X, spec, str(path)), y)
 
 
 def _row(pairs: list[str], spec: DataFile, where: str) -> tuple[Ints, Floats]:

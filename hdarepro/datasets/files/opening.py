@@ -22,7 +22,8 @@ def read_lines(path: Path, encoding: str) -> list[str]:
         raise InputError(f"{path} is not {encoding} text; {advice}") from None
     if any("\0" in line for line in lines):
         raise InputError(f"{path} holds NUL bytes, so it is not {encoding} text; {advice}")
-    return lines
+    # Only utf-8-sig and utf-16 drop the byte-order mark, which would become part of a label.
+    return [line.removeprefix("\ufeff") for line in lines]
 
 
 @contextmanager

@@ -10,7 +10,7 @@ from hdarepro.arrays import Floats, Labels
 from hdarepro.datasets.files.spec import Column, DataFile
 from hdarepro.errors import InputError
 
-__all__ = ["DomainFile", "check_size", "counters", "dense", "index_error", "without_ignored"]
+__all__ = ["DomainFile", "check_size", "checked_features", "counters", "dense", "index_error"]
 
 MAX_DENSE_CELLS = 500_000_000
 
@@ -45,12 +45,12 @@ def counters(X: Floats) -> list[int]:
     """The columns that number the rows: in order, shuffled, or rising with gaps."""
     n = len(X)
     found = []
-    for column in np.flatnonzero(np.ptp(X, axis=0) >= n - 1) if n >= 3 else []:
+    for column in np.flatnonzero(X.max(axis=0) >= X.min(axis=0) + n - 1):
         values = X[:, column]
-        if (values != np.round(values)).any():
+        if np.abs(values).max() > 2**63 or (values != np.round(values)).any():
             continue
         # The weaker the pattern, the more rows it takes to tell it from chance.
-        in_order = (np.diff(values) == 1).all()
+        in_order = n >= 3 and (np.diff(values) == 1).all()
         shuffled = n >= 10 and np.ptp(values) == n - 1 and len(np.unique(values)) == n
         with_gaps = n >= 10 and (np.diff(values) > 0).all()
         if in_order or shuffled or with_gaps:
@@ -60,13 +60,13 @@ def counters(X: Floats) -> list[int]:
 
 def index_error(where: str, sign: str, column: Column) -> InputError:
     return InputError(
-        f"{where} {sign}, like an id or an index; add {column!r} to the list `ignore`, or to "
-        "`keep` if it is a feature"
+        f"{where} looks like an id or an index ({sign}); add {column!r} to the list `ignore`, "
+        "or to `keep` if it is a feature"
     )
 
 
-def without_ignored(X: Floats, spec: DataFile, where: str) -> Floats:
-    """Apply `ignore` and `keep` to features that have numbers but no names."""
+def checked_features(X: Floats, spec: DataFile, where: str) -> Floats:
+    """Features that have numbers but no names, less those ignored: all finite, and none an id."""
     width = X.shape[1]
     for key in ("ignore", "keep"):
         for column in getattr(spec, key):
@@ -79,7 +79,13 @@ def without_ignored(X: Floats, spec: DataFile, where: str) -> Floats:
     if not len(numbers):
         raise InputError(f"{where}: `ignore` leaves no features")
     X = np.ascontiguousarray(X[:, numbers - 1] if spec.ignore else X)
+    if not np.isfinite(X).all():
+        sample, feature = np.argwhere(~np.isfinite(X))[0]
+        raise InputError(
+            f"{where} is {X[sample, feature]} at sample {sample + 1}, feature {numbers[feature]} "
+            "(counting from 1); correct it, or list the feature in `ignore`"
+        )
     for number in numbers[counters(X)].tolist():
         if number not in spec.keep:
-            raise index_error(f"{where}: feature {number}", "counts the samples", number)
+            raise index_error(f"{where}: feature {number}", "it counts the samples", number)
     return X

@@ -50,6 +50,11 @@ class DataFile(TextOptions):
     keep: tuple[Column, ...] = Field(
         default=(), description="Columns that look like an id or an index, but are features."
     )
+    exact_labels: bool = Field(
+        default=False,
+        description="Take labels that differ only in case, spacing or a final full stop for "
+        "different classes. Default: refuse them.",
+    )
     x: str | None = Field(
         default=None,
         description=".npz, .mat: the variable of features; a struct's field is struct.field. "

@@ -108,7 +108,7 @@ class Table:
         """The end of a message about a missing column: what there is, and what to set."""
         width = used_width(self.names)
         if self.options.header is False:
-            return f"with `header: false` its columns are numbered 1 to {width}"
+            return f"with `header: false` its columns are numbered 1 to {width} (see `separator`)"
         shown = self.names[:width]
         if width > 10:
             shown = [*shown[:6], "...", *shown[-3:]]

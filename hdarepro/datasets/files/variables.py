@@ -9,7 +9,7 @@ import numpy as np
 from hdarepro.arrays import Floats, Labels
 from hdarepro.datasets.files.labels import as_labels
 from hdarepro.datasets.files.mat import Unreadable
-from hdarepro.datasets.files.samples import DomainFile, dense, without_ignored
+from hdarepro.datasets.files.samples import DomainFile, checked_features, dense
 from hdarepro.datasets.files.spec import DataFile
 from hdarepro.errors import InputError
 
@@ -29,15 +29,8 @@ def from_variables(path: Path, variables: Mapping[str, Any], spec: DataFile) -> 
             raise InputError(f"{path}: {name!r} is {variables[name].what}")
     y = _labels(variables[y_name], f"{path}: {y_name!r}")
     where = f"{path}: {x_name!r}"
-    X = without_ignored(_features(variables[x_name], len(y), spec, where), spec, where)
-    if not np.isfinite(X).all():
-        sample, feature = np.argwhere(~np.isfinite(X))[0]
-        number = [n for n in range(1, feature + len(spec.ignore) + 2) if n not in spec.ignore]
-        raise InputError(
-            f"{where} is {X[sample, feature]} at sample {sample + 1}, feature {number[feature]} "
-            "(counting from 1); correct it, or list the feature in `ignore`"
-        )
-    return DomainFile(X, y)
+    X = _matrix(variables[x_name], len(y), spec, where)
+    return DomainFile(checked_features(X, spec, where), y)
 
 
 def _flattened(variables: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
@@ -93,10 +86,12 @@ def _labels(value: Any, where: str) -> Labels:
 def _cell(cell: Any, where: str) -> str:
     if not isinstance(cell, np.ndarray) or cell.size > 1 or cell.dtype.kind not in "iufU":
         raise InputError(f"{where} is not one number or one text; set `y` to the labels")
-    return str(cell.item()) if cell.size else ""
+    # MATLAB's spreadsheet readers put NaN in an empty cell.
+    empty = not cell.size or (cell.dtype.kind == "f" and np.isnan(cell).all())
+    return "" if empty else str(cell.item())
 
 
-def _features(value: Any, n_labels: int, spec: DataFile, where: str) -> Floats:
+def _matrix(value: Any, n_labels: int, spec: DataFile, where: str) -> Floats:
     if value.dtype.kind not in "biuf" or 0 in value.shape:
         raise InputError(f"{where} holds no real numbers; set `x` to the features")
     if value.ndim not in (1, 2):
