@@ -32,8 +32,8 @@ def as_labels(
     spellings, first, codes = np.unique(array.astype(str), return_index=True, return_inverse=True)
     labels = [_canonical(text.strip()) for text in spellings.tolist()]
 
-    words = [label for label in labels if isinstance(label, str) and not NUMBER.fullmatch(label)]
-    missing = words if all(_NOT_FINITE.fullmatch(word) for word in words) else [""]
+    words = {str(label) for label in labels if label and not NUMBER.fullmatch(str(label))}
+    missing = {"", *words} if all(map(_NOT_FINITE.fullmatch, words)) else {""}
     gaps = [(int(at), label) for at, label in zip(first, labels, strict=True) if label in missing]
     if gaps:
         index, label = min(gaps)

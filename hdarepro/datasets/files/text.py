@@ -70,7 +70,8 @@ class Table:
         else:
             _, self.first_row = next(records, (0, []))
         if not self.first_row:
-            raise InputError(f"{path} has no rows of data{' below its `header`' * bool(cells)}")
+            below = "" if options.header is False else " below a `header` line"
+            raise InputError(f"{path} has no rows of data{below}")
 
     def rows(self) -> Iterator[tuple[int, list[str]]]:
         """Each row of data that is not blank: its line number, and a cell for every column."""
