@@ -53,6 +53,7 @@ SAME = {
     "leading-column": ("".join("," + line for line in CLEAN.splitlines(True)), {}),
     "padded-cells": (CLEAN.replace(",", " , ").replace("\n", " \n"), {}),
     "header-case": (" A ,B, Species \n" + ROWS, {"label": "species"}),
+    "header-accents": ("a,b,espe\u0300ce\n" + ROWS, {"label": "esp\u00e8ce"}),
     "quotes": (CLEAN.replace("cat", '"cat"').replace("20", ' "20"'), {}),
     "title": ('Survey "2024\n\n' + CLEAN, {"header": 3}),
     "utf-16": (CLEAN.encode("utf-16"), {"encoding": "utf-16"}),

@@ -1,6 +1,7 @@
 """One spelling for each label, whatever stored it."""
 
 import re
+import unicodedata
 from collections.abc import Callable
 from decimal import Decimal
 
@@ -45,6 +46,6 @@ def as_labels(
 
 def _canonical(text: str) -> int | str:
     if not NUMBER.fullmatch(text):
-        return text
+        return unicodedata.normalize("NFC", text)  # macOS may store an accent on its own
     number = Decimal(text)  # exact, where a float would merge labels above 2^53
     return int(number) if abs(number) < 2**63 and number == int(number) else text

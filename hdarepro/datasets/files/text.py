@@ -1,6 +1,7 @@
 """Delimited text as a header and numbered rows of cells."""
 
 import csv
+import unicodedata
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -159,7 +160,7 @@ class Table:
 
 def fold(name: str) -> str:
     """A column's name as it is compared."""
-    return name.strip().casefold()
+    return unicodedata.normalize("NFC", name).strip().casefold()
 
 
 def used_width(cells: Sequence[str]) -> int:
