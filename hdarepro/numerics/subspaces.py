@@ -1,24 +1,83 @@
 """Orthonormal bases of subspaces, as the columns of a D x d matrix."""
 
-import numpy as np
-from scipy.linalg import eigh
+from hashlib import sha256
+from typing import NamedTuple
 
-from hdarepro.arrays import Floats
+import numpy as np
+from scipy.linalg import eigh, solve
+
+from hdarepro.arrays import Floats, Ints
 
 EPSILON = float(np.finfo(float).eps)
+
+_last_spectrum: dict[tuple[object, ...], Floats] = {}
 
 
 def principal_directions(X: Floats, dim: int) -> Floats:
     """The min(dim, rank) leading principal directions of the centred rows of X."""
+    X = np.ascontiguousarray(X, dtype=float)
+    # Both folds of a search and its final fit ask about the same target rows, one after another.
+    key = X.shape, sha256(X.data).digest()
+    if (vectors := _last_spectrum.get(key)) is None:
+        _last_spectrum.clear()
+        _last_spectrum[key] = vectors = _scatter_eigenvectors(X)
+    if len(X) >= X.shape[1]:
+        return with_fixed_signs(vectors[:, :dim])
+    return orthonormalised((X - X.mean(axis=0)).T @ vectors[:, :dim])
+
+
+def _scatter_eigenvectors(X: Floats) -> Floats:
+    """Those of the smaller of XᵀX and XXᵀ, for centred X: leading first, without null ones."""
     centred = X - X.mean(axis=0)
     n, width = X.shape
-    scatter = centred @ centred.T if n < width else centred.T @ centred
-    size = len(scatter)
-    values, vectors = eigh(scatter, subset_by_index=(max(size - dim, 0), size - 1))
+    values, vectors = eigh(centred @ centred.T if n < width else centred.T @ centred, driver="evd")
     # The second term is what centring leaves of a constant column.
     noise = max(n, width) * EPSILON * (values[-1] + n * EPSILON * np.vdot(X, X))
-    vectors = vectors[:, values > noise][:, ::-1]
-    return with_fixed_signs(np.linalg.qr(centred.T @ vectors)[0] if n < width else vectors)
+    return vectors[:, values > noise][:, ::-1]
+
+
+class Scatter(NamedTuple):
+    """Fisher's two scatter matrices, by their factors: S_w = withinᵀ within, and so for S_b."""
+
+    within: Floats
+    between: Floats
+    ridge: float
+
+
+def class_scatter(X: Floats, y: Ints, rank: int) -> Scatter:
+    """The scatter of labeled rows that span `rank` directions; the ridge is S_w's mean eigenvalue.
+
+    If each class is a single point, S_w vanishes, and S_b's mean eigenvalue stands in.
+    """
+    _, codes, counts = np.unique(y, return_inverse=True, return_counts=True)
+    centred = X - X.mean(axis=0)
+    means = np.array([centred[codes == code].mean(axis=0) for code in range(len(counts))])
+    within, between = centred - means[codes], np.sqrt(counts)[:, None] * means
+    inside, outside = float(np.vdot(within, within)), float(np.vdot(between, between))
+    return Scatter(within, between, (inside if inside > EPSILON * outside else outside) / rank)
+
+
+def discriminant_directions(X: Floats, y: Ints) -> tuple[Floats, float]:
+    """The LDA basis, orthonormalised in order, and its ridge μ.
+
+    It spans the solutions of S_b v = λ (S_w + μI) v with λ > 0, of which there are at most K − 1,
+    within the span of the centred rows.
+    """
+    span = principal_directions(X, X.shape[1])
+    rank = span.shape[1]
+    if not rank:
+        return span, 0.0
+    within, between, ridge = class_scatter(X @ span, y, rank)
+    # With S_b = BᵀB, every solution is (S_w + μI)⁻¹Bᵀa for an eigenvector a of a K x K matrix.
+    solved = solve(within.T @ within + ridge * np.eye(rank), between.T, assume_a="pos")
+    values, vectors = eigh(between @ solved)
+    vectors = vectors[:, values > max(X.shape) * EPSILON * max(values[-1], 1)][:, ::-1]
+    return orthonormalised(span @ (solved @ vectors[:, : min(len(between) - 1, rank)])), ridge
+
+
+def orthonormalised(columns: Floats) -> Floats:
+    """Gram–Schmidt: the first k columns keep their span, for every k."""
+    return with_fixed_signs(np.linalg.qr(columns)[0])
 
 
 def with_fixed_signs(basis: Floats) -> Floats:

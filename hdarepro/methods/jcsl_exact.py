@@ -1,0 +1,123 @@
+"""JCSL's objective (3), minimised over w and over V in turn.
+
+For fixed V, it is an SVM without intercept on the rows XV. For fixed w, the loss sees V only
+through Vw = Tw + u, and the nearest such V to T is T + uwᵀ/‖w‖². That leaves
+
+    (α/‖w‖²) ‖u‖² + β Σ_i max(0, (1 − y_i x_iᵀTw) − y_i x_iᵀu),
+
+an SVM on the rows X, each with a margin of its own. The result is optimal in w and in V separately;
+(3) is not convex, so it need not be the joint minimum.
+"""
+
+import numpy as np
+from numba import njit
+
+from hdarepro.arrays import Floats, Ints
+
+MAX_SWEEPS = 10_000
+
+
+class Alternation:
+    """The rounds from V = S, for any α and β."""
+
+    def __init__(self, X: Floats, y: Ints, S: Floats, T: Floats, max_iter: int, tol: float) -> None:
+        self.X, self.S, self.T, self.max_iter, self.tol = X.copy(), S, T, max_iter, float(tol)
+        self.signs = np.where(np.arange(y.max() + 1)[:, None] == y, 1.0, -1.0)
+        self.XS, self.XT = X @ S, X @ T
+        self.grams = X @ X.T, self.XS @ self.XS.T, self.XT @ self.XT.T
+        self._first_steps: dict[tuple[int, float], Floats] = {}
+
+    def weights(self, alpha: float, beta: float) -> tuple[Floats, int, bool]:
+        """w for each class, the most rounds that a class took, and False: it cannot diverge."""
+        runs = [self._run(code, alpha, beta) for code in range(len(self.signs))]
+        return np.array([w for w, _, _ in runs]), max(rounds for _, _, rounds in runs), False
+
+    def bases(self, alpha: float, beta: float) -> list[Floats]:
+        """V for each class."""
+        runs = (self._run(code, alpha, beta) for code in range(len(self.signs)))
+        return [self.T + np.outer(self.X.T @ c, w / (w @ w or 1)) for w, c, _ in runs]
+
+    def _run(self, code: int, alpha: float, beta: float) -> tuple[Floats, Floats, int]:
+        y, (gram, gram_S, gram_T) = self.signs[code], self.grams
+        if (code, beta) not in self._first_steps:  # The first w, on V = S, is the same for every α.
+            self._first_steps[code, beta] = c = np.zeros(len(y))
+            _solve_svm(gram_S, y, np.ones(len(y)), beta / 2, c, self.tol)
+        c = self._first_steps[code, beta].copy()
+        w = self.XS.T @ c
+        return _alternate(gram, gram_T, self.XT, y, w, c, alpha, beta, self.max_iter, self.tol)
+
+
+@njit(cache=True, fastmath={"reassoc", "contract"})
+def _alternate(
+    gram: Floats,
+    gram_T: Floats,
+    XT: Floats,
+    y: Floats,
+    w: Floats,
+    dual_w: Floats,
+    alpha: float,
+    beta: float,
+    max_iter: int,
+    tol: float,
+) -> tuple[Floats, Floats, int]:
+    """From the first w: the last w, the c that gives its u = Xᵀc, and the number of rounds."""
+    n = len(y)
+    dual_u, gram_V = np.zeros(n), np.empty((n, n))
+    best, best_w, best_u = np.inf, w, dual_u.copy()
+    for rounds in range(1, max_iter + 1):
+        length = w @ w
+        if not length:
+            break
+        # V for this w.
+        XTw = XT @ w
+        margins = 1 - y * XTw
+        Xu = _solve_svm(gram, y, margins, beta * length / (2 * alpha), dual_u, tol)
+        loss = np.maximum(0, margins - y * Xu).sum()
+        value = length + alpha / length * (dual_u @ Xu) + beta * loss  # (3)
+        gain = best - value
+        if gain > 0:  # The two problems are solved to a tolerance, so the last round may not gain.
+            best, best_w, best_u = value, w, dual_u.copy()
+        if gain <= tol * value or rounds == max_iter:
+            break
+        # w for this V. XV = XT + zwᵀ, so its Gram matrix is that of XT plus zpᵀ + pzᵀ.
+        z = Xu / length
+        p = XTw + Xu / 2
+        for i in range(n):
+            for j in range(n):
+                gram_V[i, j] = gram_T[i, j] + z[i] * p[j] + p[i] * z[j]
+        _solve_svm(gram_V, y, np.ones(n), beta / 2, dual_w, tol)
+        w = dual_w @ XT + (dual_w @ z) * w
+    return best_w, best_u, rounds
+
+
+@njit(cache=True, fastmath={"reassoc", "contract"})
+def _solve_svm(
+    gram: Floats, y: Floats, margins: Floats, cost: float, c: Floats, tol: float
+) -> Floats:
+    """Minimise ½‖v‖² + cost Σ max(0, margin_i − y_i f_iᵀv) over v = Σ c_i f_i; return each f_iᵀv.
+
+    Coordinate descent on the dual, in which 0 ≤ y_i c_i ≤ cost. It starts from c and overwrites it,
+    and stops once the duality gap is below `tol` of the objective.
+    """
+    n = len(y)
+    for i in range(n):
+        c[i] = y[i] * min(y[i] * c[i], cost)
+    scores = gram @ c
+    for _ in range(MAX_SWEEPS):
+        for i in range(n):
+            shortfall = margins[i] - y[i] * scores[i]
+            wanted = y[i] * c[i] + shortfall / gram[i, i] if gram[i, i] > 0 else cost
+            updated = y[i] * min(max(wanted, 0.0), cost)
+            change = updated - c[i]
+            if change != 0:
+                c[i] = updated
+                for j in range(n):
+                    scores[j] += change * gram[i, j]
+        primal = gap = 0.0
+        for i in range(n):
+            shortfall = margins[i] - y[i] * scores[i]
+            primal += c[i] * scores[i] / 2 + cost * max(shortfall, 0.0)
+            gap += cost * max(shortfall, 0.0) - y[i] * c[i] * shortfall
+        if gap <= tol * primal:
+            break
+    return scores
