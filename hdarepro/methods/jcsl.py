@@ -119,7 +119,7 @@ class JCSL(UnsupervisedMethod):
         return float(total)
 
     def _predict(self, X: Floats) -> Ints:
-        return ((X @ self.target_basis_) @ self.weights_.T).argmax(axis=1)
+        return np.linalg.multi_dot([X, self.target_basis_, self.weights_.T]).argmax(axis=1)
 
 
 def starting_basis(source_directions: Floats, T: Floats) -> Floats:

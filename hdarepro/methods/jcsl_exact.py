@@ -16,6 +16,8 @@ from hdarepro.arrays import Floats, Ints
 
 MAX_SWEEPS = 10_000
 
+compiled = njit(cache=True, fastmath={"reassoc", "contract"})
+
 
 class Alternation:
     """The rounds from V = S, for any α and β."""
@@ -40,14 +42,14 @@ class Alternation:
     def _run(self, code: int, alpha: float, beta: float) -> tuple[Floats, Floats, int]:
         y, (gram, gram_S, gram_T) = self.signs[code], self.grams
         if (code, beta) not in self._first_steps:  # The first w, on V = S, is the same for every α.
-            self._first_steps[code, beta] = c = np.zeros(len(y))
-            _solve_svm(gram_S, y, np.ones(len(y)), beta / 2, c, self.tol)
+            first = self._first_steps[code, beta] = np.zeros(len(y))
+            _solve_svm(gram_S, y, np.ones(len(y)), beta / 2, first, self.tol)
         c = self._first_steps[code, beta].copy()
         w = self.XS.T @ c
         return _alternate(gram, gram_T, self.XT, y, w, c, alpha, beta, self.max_iter, self.tol)
 
 
-@njit(cache=True, fastmath={"reassoc", "contract"})
+@compiled
 def _alternate(
     gram: Floats,
     gram_T: Floats,
@@ -63,15 +65,17 @@ def _alternate(
     """From the first w: the last w, the c that gives its u = Xᵀc, and the number of rounds."""
     n = len(y)
     dual_u, gram_V = np.zeros(n), np.empty((n, n))
-    best, best_w, best_u = np.inf, w, dual_u.copy()
+    best, best_w, best_u, cost = np.inf, w, dual_u.copy(), np.inf
     for rounds in range(1, max_iter + 1):
-        length = w @ w
+        length = float(w @ w)
         if not length:
             break
-        # V for this w.
+        # V for this w. The last round's multipliers are the start; those on the bound follow it.
         XTw = XT @ w
         margins = 1 - y * XTw
-        Xu = _solve_svm(gram, y, margins, beta * length / (2 * alpha), dual_u, tol)
+        old_cost, cost = cost, beta * length / (2 * alpha)
+        dual_u = y * np.where(y * dual_u < old_cost, np.minimum(y * dual_u, cost), cost)
+        Xu = _solve_svm(gram, y, margins, cost, dual_u, tol)
         loss = np.maximum(0, margins - y * Xu).sum()
         value = length + alpha / length * (dual_u @ Xu) + beta * loss  # (3)
         gain = best - value
@@ -90,34 +94,81 @@ def _alternate(
     return best_w, best_u, rounds
 
 
-@njit(cache=True, fastmath={"reassoc", "contract"})
+@compiled
 def _solve_svm(
     gram: Floats, y: Floats, margins: Floats, cost: float, c: Floats, tol: float
 ) -> Floats:
     """Minimise ½‖v‖² + cost Σ max(0, margin_i − y_i f_iᵀv) over v = Σ c_i f_i; return each f_iᵀv.
 
-    Coordinate descent on the dual, in which 0 ≤ y_i c_i ≤ cost. It starts from c and overwrites it,
-    and stops once the duality gap is below `tol` of the objective.
+    It works on the dual, in which 0 ≤ y_i c_i ≤ cost, starting from c and overwriting it, until the
+    duality gap is below `tol` of the objective. Sweeps of coordinate descent find the multipliers
+    that lie off their bounds, but settle them slowly; Newton steps do that.
     """
     n = len(y)
-    for i in range(n):
-        c[i] = y[i] * min(y[i] * c[i], cost)
     scores = gram @ c
+    credit = 0.0  # Keeps the time in Newton steps, which is cubic, in proportion to the sweeps'.
     for _ in range(MAX_SWEEPS):
+        credit += 10 * n * n
+        while credit > 0:
+            n_free, blocked = _newton_step(gram, y, margins, cost, c, scores)
+            credit -= n_free**3 / 3 + n * n
+            if not blocked:
+                break
         for i in range(n):
             shortfall = margins[i] - y[i] * scores[i]
             wanted = y[i] * c[i] + shortfall / gram[i, i] if gram[i, i] > 0 else cost
-            updated = y[i] * min(max(wanted, 0.0), cost)
-            change = updated - c[i]
-            if change != 0:
-                c[i] = updated
-                for j in range(n):
-                    scores[j] += change * gram[i, j]
-        primal = gap = 0.0
-        for i in range(n):
-            shortfall = margins[i] - y[i] * scores[i]
-            primal += c[i] * scores[i] / 2 + cost * max(shortfall, 0.0)
-            gap += cost * max(shortfall, 0.0) - y[i] * c[i] * shortfall
-        if gap <= tol * primal:
+            _move(gram, c, scores, i, y[i] * min(max(wanted, 0.0), cost))
+        if _is_solved(y, margins, cost, c, scores, tol):
             break
     return scores
+
+
+@compiled
+def _newton_step(
+    gram: Floats, y: Floats, margins: Floats, cost: float, c: Floats, scores: Floats
+) -> tuple[int, bool]:
+    """Put the free multipliers' rows on their margins. Their count, and if a bound cut it short."""
+    free = np.flatnonzero((y * c > 0) & (y * c < cost))
+    if not len(free):
+        return 0, False
+    block = np.empty((len(free), len(free)))
+    for row, i in enumerate(free):
+        for column, j in enumerate(free):
+            block[row, column] = gram[i, j]
+    ridge = 1e-10 * (np.trace(block) or 1.0)  # Where it is singular, the step runs on to a bound.
+    for row in range(len(free)):
+        block[row, row] += ridge
+    step = np.linalg.solve(block.T, (y * margins - scores)[free])
+    length = 1.0
+    for row, i in enumerate(free):
+        room = cost - y[i] * c[i] if y[i] * step[row] > 0 else y[i] * c[i]
+        if room < length * abs(step[row]):
+            length = room / abs(step[row])
+    for row, i in enumerate(free):
+        # The overshoot puts a blocking multiplier exactly on its bound.
+        wanted = y[i] * (c[i] + (1 + 1e-12) * length * step[row])
+        _move(gram, c, scores, int(i), y[i] * min(max(wanted, 0.0), cost))
+    return len(free), length < 1
+
+
+@compiled
+def _move(gram: Floats, c: Floats, scores: Floats, i: int, value: float) -> None:
+    """Set c_i, and keep scores = gram @ c."""
+    change, c[i] = value - c[i], value
+    if change != 0:
+        for j in range(len(c)):
+            scores[j] += change * gram[i, j]
+
+
+@compiled
+def _is_solved(
+    y: Floats, margins: Floats, cost: float, c: Floats, scores: Floats, tol: float
+) -> bool:
+    primal = gap = 0.0
+    for i in range(len(y)):
+        shortfall = margins[i] - y[i] * scores[i]
+        # `cost` can be large enough to magnify a shortfall that is only round-off.
+        loss = cost * shortfall if shortfall > 1e-12 else 0.0
+        primal += c[i] * scores[i] / 2 + loss
+        gap += loss - y[i] * c[i] * shortfall
+    return gap <= tol * primal

@@ -10,6 +10,7 @@ the rows of its batch, which follows from XT, X(S − T), XXᵀ and the earlier 
 not depend on the number of features, and those three products serve every class, α and β.
 """
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -32,17 +33,17 @@ class Draws(NamedTuple):
     """The source rows that some batch holds, and the batches as indices into them."""
 
     X: Floats
-    y: Ints
+    labels: Floats  # ±1, in one row for each class
     gram: Floats
     batches: Ints
     n_source: int
-    n_classes: int
 
     @classmethod
     def of(cls, X: Floats, y: Ints, batches: Ints) -> "Draws":
         drawn, indices = np.unique(batches, return_inverse=True)
         rows, indices = X[drawn], indices.reshape(batches.shape)
-        return cls(rows, y[drawn], rows @ rows.T, indices, len(X), int(y.max()) + 1)
+        labels = np.where(np.arange(y.max() + 1)[:, None] == y[drawn], 1.0, -1.0)
+        return cls(rows, labels, rows @ rows.T, indices, len(X))
 
 
 class Descent:
@@ -58,16 +59,17 @@ class Descent:
 
     def weights(self, alpha: float, beta: float) -> tuple[Floats, int, bool]:
         """w for each class, the most steps that a class took, and whether any diverged."""
-        runs = [self._run(code, alpha, beta) for code in range(self.draws.n_classes)]
-        weights = np.array([iterates[self._kept(iterates)].mean(axis=0) for iterates, _ in runs])
-        steps = [len(iterates) - 1 for iterates, _ in runs]
-        return weights, max(steps), min(steps) < len(self.draws.batches)
+        weights, steps = [], []
+        for iterates, _ in self._runs(alpha, beta):
+            kept = iterates[self._kept(iterates)]
+            weights.append(np.add.reduce(kept) / len(kept))
+            steps.append(len(iterates) - 1)
+        return np.array(weights), max(steps), min(steps) < len(self.draws.batches)
 
     def bases(self, alpha: float, beta: float) -> list[Floats]:
         """V for each class, averaged over the same iterates as its w."""
         rho, bases = 1 - 2 * self.step_size * alpha, []
-        for code in range(self.draws.n_classes):
-            iterates, signs = self._run(code, alpha, beta)
+        for iterates, signs in self._runs(alpha, beta):
             steps = len(signs)
             kept = np.arange(steps + 1)[self._kept(iterates)]
             ages = kept[:, None] - 1 - np.arange(steps)
@@ -81,11 +83,12 @@ class Descent:
         """The iterates to average: only the last one, of a run that was cut short."""
         return slice(self.first_kept if len(iterates) > len(self.draws.batches) else -1, None)
 
-    def _run(self, code: int, alpha: float, beta: float) -> tuple[Floats, Floats]:
-        _, y, gram, batches, n_source, _ = self.draws
-        limit = RUNAWAY**2 * beta * n_source
-        y = np.where(y == code, 1.0, -1.0)
-        return _steps(self.XT, self.X_shift, gram, y, batches, alpha, beta, self.step_size, limit)
+    def _runs(self, alpha: float, beta: float) -> Iterator[tuple[Floats, Floats]]:
+        _, labels, gram, batches, n_source = self.draws
+        limit = min(RUNAWAY**2 * beta * n_source, 1e100)  # The cap keeps (3) from overflowing.
+        settings = alpha, beta, self.step_size, limit
+        for y in labels:
+            yield _steps(self.XT, self.X_shift, gram, y, batches, *settings)
 
 
 @njit(cache=True, fastmath={"reassoc", "contract"})
@@ -103,69 +106,65 @@ def _steps(
     """The iterates w_0, w_1 …, and each batch row's weight in g (0 or ±1), until ‖w‖² > limit."""
     (n, dim), (steps, batch_size) = XT.shape, batches.shape
     iterates, signs = np.zeros((steps + 1, dim)), np.zeros((steps, batch_size))
+    w, Xg, Vg = np.zeros(dim), np.empty(n), np.empty(dim)
     rho, shift_decay = 1 - 2 * eta * alpha, 1.0
 
-    # The rank-one terms of V, one for each earlier step j with g_j ≠ 0.
-    n_terms = 0
-    step_of = np.empty(steps, np.int64)
-    Xg = np.empty((n, steps))  # X g_j
+    # The m rank-one terms of V, one for each earlier step j with g_j ≠ 0.
+    m = 0
+    past_w = np.empty((steps, dim))  # w_j
+    past_Xg = np.empty((n, steps))  # X g_j
     decay = np.empty(steps)  # ηβ ρ^(k−1−j)
     pull = np.empty(steps)  # decay_j w_jᵀw
-    overlap = np.empty(steps)  # g_jᵀg
-    Xg_now = np.empty(n)
+    overlap = np.empty(steps)  # decay_j g_jᵀg
 
     for k in range(steps):
-        # Line 4: the rows with y xᵀVw < 1.
+        # Line 4: the rows with y xᵀVw < 1 make up g, of which Xg and Vᵀg are needed.
         violated = False
         for b in range(batch_size):
             i, score = batches[k, b], 0.0
             for c in range(dim):
-                score += (XT[i, c] + shift_decay * X_shift[i, c]) * iterates[k, c]
-            for j in range(n_terms):
-                score += Xg[i, j] * pull[j]
+                score += (XT[i, c] + shift_decay * X_shift[i, c]) * w[c]
+            for j in range(m):
+                score += past_Xg[i, j] * pull[j]
             if y[i] * score < 1:
                 signs[k, b], violated = y[i], True
-
-        # Line 5: w ← (1 − 2η) w + ηβ Vᵀg.
-        w = iterates[k + 1]
-        for c in range(dim):
-            w[c] = (1 - 2 * eta) * iterates[k, c]
+        Vg[:] = 0
         if violated:
-            overlap[:n_terms] = 0
-            Xg_now[:] = 0
+            Xg[:], overlap[:m] = 0, 0
             for b in range(batch_size):
                 i, sign = batches[k, b], signs[k, b]
                 if sign != 0:
-                    for c in range(dim):
-                        w[c] += eta * beta * sign * (XT[i, c] + shift_decay * X_shift[i, c])
-                    for j in range(n_terms):
-                        overlap[j] += sign * Xg[i, j]
                     for row in range(n):
-                        Xg_now[row] += sign * gram[i, row]
-            for j in range(n_terms):
-                weight, earlier = eta * beta * decay[j] * overlap[j], step_of[j]
-                for c in range(dim):
-                    w[c] += weight * iterates[earlier, c]
+                        Xg[row] += sign * gram[i, row]
+                    for j in range(m):
+                        overlap[j] += sign * decay[j] * past_Xg[i, j]
+                    for c in range(dim):
+                        Vg[c] += sign * (XT[i, c] + shift_decay * X_shift[i, c])
+            if m:
+                Vg += overlap[:m] @ past_w[:m]
 
-        # Line 6: V − T ← ρ (V − T) + ηβ g wᵀ, with the w of before line 5.
+        # Line 6: V − T ← ρ (V − T) + ηβ g wᵀ. It comes first, as it takes the old w.
         shift_decay *= rho
-        for j in range(n_terms):
+        for j in range(m):
             decay[j] *= rho
             pull[j] *= rho * (1 - 2 * eta)
         if violated:
-            step_of[n_terms], decay[n_terms] = k, eta * beta
+            decay[m] = eta * beta
+            for c in range(dim):
+                past_w[m, c] = w[c]
             for row in range(n):
-                Xg[row, n_terms] = Xg_now[row]
-            n_terms += 1
-            for j in range(n_terms):
-                product, earlier = 0.0, step_of[j]
-                for c in range(dim):
-                    product += iterates[earlier, c] * w[c]
-                pull[j] = decay[j] * product
+                past_Xg[row, m] = Xg[row]
+            m += 1
 
+        # Line 5: w ← (1 − 2η) w + ηβ Vᵀg.
         squared_norm = 0.0
         for c in range(dim):
+            w[c] = iterates[k + 1, c] = (1 - 2 * eta) * w[c] + eta * beta * Vg[c]
             squared_norm += w[c] * w[c]
         if not (squared_norm <= limit and abs(shift_decay) <= RUNAWAY):
             return iterates[: k + 1], signs[:k]
+        if violated:
+            np.dot(past_w[:m], w, pull[:m])
+            for j in range(m):
+                pull[j] *= decay[j]
     return iterates, signs

@@ -31,7 +31,7 @@ from hdarepro.numerics.subspaces import (
     principal_directions,
 )
 
-BLOCK_ROWS = 128
+BLOCK_ROWS = 96
 MIN_DIVERGENCE = 1e-5  # Domains that agree at the start must not blow round-off up to size 1.
 
 

@@ -37,7 +37,7 @@ class SharedWork:
         """T: the first `dim` principal directions of the target."""
         T = self.once(target_pca)
         RankError.check(dim, T.shape[1], "the centred target rows")
-        return T[:, :dim]
+        return T[:, :dim].copy()
 
     def bases(self, source_basis: str, dim: int | None) -> tuple[Floats, Floats]:
         """S and T. No `dim` means K − 1, or fewer if the data do not span so many directions."""
@@ -145,4 +145,4 @@ class ProjectedSVM(UnsupervisedMethod):
         Z = first._project(work.X_source, source=True)
         machines = dict(linear_svms(Z, work.y_source, [model.C for model in models]))
         for model in models:
-            vars(model).update(fitted, svm_=machines[model.C])
+            model.__dict__.update(fitted, svm_=machines[model.C])

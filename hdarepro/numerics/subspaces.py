@@ -10,17 +10,21 @@ from hdarepro.arrays import Floats, Ints
 
 EPSILON = float(np.finfo(float).eps)
 
-_last_spectrum: dict[tuple[object, ...], Floats] = {}
+# Both folds of a search and its final fit ask about the same target rows, so the latest few
+# decompositions are kept, under a digest of their rows.
+_SPECTRA_KEPT = 3
+_spectra: dict[tuple[object, ...], Floats] = {}
 
 
 def principal_directions(X: Floats, dim: int) -> Floats:
     """The min(dim, rank) leading principal directions of the centred rows of X."""
     X = np.ascontiguousarray(X, dtype=float)
-    # Both folds of a search and its final fit ask about the same target rows, one after another.
     key = X.shape, sha256(X.data).digest()
-    if (vectors := _last_spectrum.get(key)) is None:
-        _last_spectrum.clear()
-        _last_spectrum[key] = vectors = _scatter_eigenvectors(X)
+    if (vectors := _spectra.pop(key, None)) is None:
+        vectors = _scatter_eigenvectors(X)
+    _spectra[key] = vectors
+    for stale in list(_spectra)[:-_SPECTRA_KEPT]:
+        _spectra.pop(stale, None)
     if len(X) >= X.shape[1]:
         return with_fixed_signs(vectors[:, :dim])
     return orthonormalised((X - X.mean(axis=0)).T @ vectors[:, :dim])
