@@ -1,0 +1,87 @@
+"""CCA+Softmax: the baseline of Yan et al. (2017), and the point that DCA starts from."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from hdarepro.arrays import Floats, Ints
+from hdarepro.methods.base import Count, Positive, Problem, Seed
+from hdarepro.methods.linear import Linear
+from hdarepro.numerics.cca import CCA, solve_cca
+from hdarepro.numerics.rowspace import RowSpace
+from hdarepro.numerics.softmax import fit_softmax
+
+Pairing = Literal["random", "by_class"]
+
+
+def pair_rows(problem: Problem, pairing: Pairing, random_state: int | None) -> tuple[Ints, Ints]:
+    """n = min(n_S, n_T) target rows and the source rows paired with them.
+
+    The labeled target rows come first, then random unlabeled ones; the source is in random order.
+    `by_class` gives each labeled target row a source row of its class, while these last.
+    """
+    rng = np.random.default_rng(random_state)
+    n_source, n_labeled, n_unlabeled = problem.sizes[:3]
+    n = min(n_source, n_labeled + n_unlabeled)
+    target = np.concatenate([np.arange(n_labeled), n_labeled + rng.permutation(n_unlabeled)])[:n]
+    shuffled = rng.permutation(n_source)
+    source = np.full(n, -1)
+    if pairing == "by_class":
+        for label in range(problem.n_classes):
+            places = np.flatnonzero(problem.y_labeled[:n] == label)
+            partners = shuffled[problem.y_source[shuffled] == label][: len(places)]
+            source[places[: len(partners)]] = partners
+    unpaired = source < 0
+    source[unpaired] = shuffled[~np.isin(shuffled, source)][: unpaired.sum()]
+    return target, source
+
+
+class CorrelationSubspace(Linear):
+    """What CCA+Softmax and DCA share: steps 1 and 2 of Algorithm 1."""
+
+    dim: int
+    C: float
+    pairing: Pairing
+    random_state: int | None
+
+    requires = frozenset({"labeled_target"})
+
+    @property
+    def ignores(self) -> frozenset[str]:  # type: ignore[override]
+        return frozenset({"source_labels"} if self.pairing == "random" else ())
+
+    def _start(self, problem: Problem) -> tuple[RowSpace, CCA, Floats]:
+        """The target's row space, CCA in it, and w fitted on the labeled rows [x, A_Tᵀx]."""
+        self.pairs_ = target_rows, source_rows = pair_rows(problem, self.pairing, self.random_state)
+        target, source = RowSpace(problem.X_target), RowSpace(problem.X_source[source_rows])
+        cca = solve_cca(target.coordinates[target_rows], source.coordinates, self.dim)
+        self.P_, self.Q_ = target.lift(cca.A_target), source.lift(cca.A_source)
+        self.correlations_ = cca.correlations
+        self.diagnostics_ = [(0, "least_correlation", float(cca.correlations[-1]))]
+
+        X = target.coordinates[: len(problem.y_labeled)]
+        augmented = np.hstack([X, X @ cca.A_target])
+        start = np.zeros((problem.n_classes, augmented.shape[1]))
+        return target, cca, fit_softmax(augmented, problem.y_labeled, self.C, start)[0]
+
+
+def fold_projection(w: Floats, P: Floats) -> Floats:
+    """The weights on x alone that give the same scores as w on [x, Pᵀx]; features x classes."""
+    return w[:, : len(P)].T + P @ w[:, len(P) :].T
+
+
+@dataclass(eq=False, repr=False)
+class CCASoftmax(CorrelationSubspace):
+    """Softmax on the labeled target rows, each augmented to [x, Pᵀx] by the CCA projection P."""
+
+    dim: Count = 20
+    C: Positive = 1.0
+    pairing: Pairing = "random"
+    random_state: Seed = None
+
+    citation = "Baseline of Yan et al., IJCAI 2017"
+
+    def _fit(self, problem: Problem) -> None:
+        target, cca, w = self._start(problem)
+        self.coef_ = target.lift(fold_projection(w, cca.A_target)).T

@@ -1,0 +1,185 @@
+"""Cross-Domain Landmark Selection (Tsai, Yeh and Wang, CVPR 2016)."""
+
+import warnings
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Annotated
+
+import numpy as np
+from numpy.typing import ArrayLike
+from pydantic import Field
+from sklearn.svm import NuSVC
+
+from hdarepro.arrays import Floats, Ints, Labels
+from hdarepro.errors import InputError
+from hdarepro.methods.base import Count, Fraction, Method, Positive, Problem, Sizes
+from hdarepro.numerics.landmark_qp import solve_landmark_qp
+from hdarepro.numerics.subspaces import principal_directions
+
+NO_CLASS = -1  # an unlabeled row before its first pseudo-label
+SOURCE, LABELED, UNLABELED = range(3)
+
+
+@dataclass(eq=False, repr=False)
+class CDLS(Method):
+    """Map the source into the target's PCA space, matching only its most useful rows: landmarks.
+
+    Target rows are projected on `dim` principal directions (fewer if the rank is lower), and source
+    rows are mapped there by a matrix A; call either result u. Source and unlabeled rows have
+    weights w in [0, 1], and labeled target rows weigh 1. With μ a weighted mean, the energy is
+
+        E = ‖μ_S − μ_T‖² + Σ_c ‖μ_S,c − μ_T,c‖² + Σ_c e_c Σ w w′ ‖u − u′‖².
+
+    The last sum is over the source–labeled, source–unlabeled and labeled–unlabeled pairs of class
+    c, and 1/e_c is their total weight. A class absent from one domain has no distance between
+    means. Each of the `rounds` takes three steps:
+
+    1. A minimises E + `ridge` ‖A‖².
+    2. A linear ν-SVC on the weighted source and labeled rows gives the pseudo-labels. Where class
+       weights are too unequal for `nu`, it is lowered, with a warning.
+    3. w minimises E, averaging `delta` over each class's source rows and its unlabeled rows.
+       With `cross_class_cost`, as in the authors' program but not their paper, each pair from
+       different classes also costs w w′ (e_c ‖u‖² + e_c′ ‖u′‖²).
+
+    Fitted: `components_` (the principal directions), `source_map_` (A), `weights_` (w, for source,
+    labeled and unlabeled rows in that order) and `classifiers_` (one for each round).
+    """
+
+    dim: Count = 100
+    delta: Fraction = 0.5
+    ridge: Positive = 0.5
+    nu: Annotated[float, Field(gt=0, lt=1)] = 0.5
+    rounds: Count = 5
+    cross_class_cost: bool = True
+
+    requires = frozenset({"labeled_target"})
+    citation = (
+        "Tsai, Yeh and Wang, Learning Cross-Domain Landmarks for Heterogeneous Domain Adaptation, "
+        "CVPR 2016"
+    )
+
+    def staged_predict(self, X: ArrayLike) -> Iterator[Labels]:
+        """The labels of target rows after each round."""
+        Z = self._rows(X) @ self.components_
+        for classifier in self.classifiers_:
+            yield self.classes_[_classify(classifier, Z)]
+
+    def memory_needed(self, sizes: Sizes) -> int:
+        n_target = sizes.n_labeled + sizes.n_unlabeled
+        quadratics = 2 * (sizes.n_source + n_target) ** 2 + 2 * sizes.n_source**2
+        return 8 * (quadratics + 3 * n_target * sizes.target_width)
+
+    def _fit(self, problem: Problem) -> None:
+        X, X_target, sizes = problem.X_source, problem.X_target, problem.sizes
+        self.components_ = principal_directions(X_target, self.dim)
+        if not self.components_.size:
+            raise InputError("CDLS needs target rows that differ, and these are all the same")
+        Z, gram = X_target @ self.components_, X @ X.T
+
+        role = np.repeat([SOURCE, LABELED, UNLABELED], sizes[:3])
+        y = np.r_[problem.y_source, problem.y_labeled, np.full(sizes.n_unlabeled, NO_CLASS)]
+        w = np.ones(len(y))
+        known, free = role != UNLABELED, role != LABELED
+        balance = np.where(role == SOURCE, sizes.n_labeled / sizes.n_source, 1)
+
+        self.classifiers_: list[NuSVC] = []
+        for round_ in range(1, self.rounds + 1):
+            # A = Xᵀ(MXXᵀ + ridge I)⁻¹NZ, which is as large a solve as the source has rows.
+            M, NZ = map_energy(Z, w, y, role)
+            dual = np.linalg.solve(M @ gram + self.ridge * np.eye(len(X)), NZ)
+            U = np.vstack([gram @ dual, Z])
+
+            train = known & (w > 0)
+            self.classifiers_.append(self._train(U[train], y[train], (w * balance)[train]))
+            if round_ == self.rounds:
+                break
+            y[~known] = _classify(self.classifiers_[-1], U[~known])
+
+            groups = 2 * y[free] + known[free]
+            w[free] = solve_landmark_qp(
+                *weight_energy(U, y, role, self.delta, self.cross_class_cost), groups, self.delta
+            )
+        self.source_map_, self.weights_, self.n_iter_ = X.T @ dual, w, self.rounds
+
+    def _predict(self, X: Floats) -> Ints:
+        return _classify(self.classifiers_[-1], X @ self.components_)
+
+    def _train(self, U: Floats, y: Ints, weights: Floats) -> NuSVC:
+        totals = np.bincount(y, weights)
+        # At this ν every row of the lightest class is at its bound, and the margin is undefined.
+        limit = 2 * totals.min() / (totals.min() + totals.max())
+        nu = self.nu
+        if nu >= limit * (1 - 1e-9):
+            nu = 0.99 * limit
+            message = f"CDLS lowered nu below {self.nu}, which these unequal classes do not allow"
+            warnings.warn(message, stacklevel=2)
+        try:
+            return NuSVC(nu=nu, kernel="linear", max_iter=10**7).fit(U, y, sample_weight=weights)
+        except ValueError as error:
+            raise InputError(
+                f"CDLS found no margin between two classes at nu = {nu:.2g}: their rows coincide "
+                "or overlap too much; raise nu, or check the labels"
+            ) from error
+
+
+def map_energy(Z: Floats, w: Floats, y: Ints, role: Ints) -> tuple[Floats, Floats]:
+    """M and NZ such that E = tr(UᵀMU) − 2 tr(UᵀNZ) + const, for mapped source rows U = XA."""
+    source = role == SOURCE
+    member, totals, e = _class_totals(w, y, role)
+    means = w[:, None] * _mean_coefficients(w, member, role)
+    V, W = means[source], -means[~source]
+    weighted = w[:, None] * member
+    pull = weighted[source] * e
+    M = V @ V.T + np.diag(pull @ (totals[LABELED] + totals[UNLABELED]))
+    return M, V @ (W.T @ Z) + pull @ (weighted[~source].T @ Z)
+
+
+def weight_energy(
+    U: Floats, y: Ints, role: Ints, delta: float, cross_class_cost: bool
+) -> tuple[Floats, Floats]:
+    """H and f such that E = ½wᵀHw + fᵀw + const, for feasible source and unlabeled weights w.
+
+    The constraints fix every class's total weight, and with it each denominator of E.
+    """
+    free = role != LABELED
+    w = np.where(free, delta, 1.0)
+    member, totals, e = _class_totals(w, y, role)
+    means = _mean_coefficients(w, member, role)
+
+    # Inner products: E holds Σ_ij w_i w_j (left_i · right_j) (u_i · u_j).
+    same_role = [member * (role == part)[:, None] for part in range(3)]
+    left = np.hstack([means, *(-e * part for part in same_role)])
+    right = np.hstack([means, *(member - part for part in same_role)])
+    H = 2 * left[free] @ right[free].T
+    H *= U[free] @ U[free].T
+    f = 2 * np.sum(left[free] @ (right[~free].T @ U[~free]) * U[free], axis=1)
+
+    # Squared norms: a row pays e_c ‖u‖² for each unit of weight that it is paired with.
+    partners = totals.sum(axis=0) - totals
+    paired = partners.sum(axis=1)[role] if cross_class_cost else partners[role, y]
+    return H, f + (e[y] * paired * np.sum(U**2, axis=1))[free]
+
+
+def _class_totals(w: Floats, y: Ints, role: Ints) -> tuple[Floats, Floats, Floats]:
+    """Class indicators (rows x classes), total weights (roles x classes) and e."""
+    member = (y[:, None] == np.arange(y.max() + 1)).astype(float)
+    totals = (w * (role == np.arange(3)[:, None])) @ member
+    source, labeled, unlabeled = totals
+    return member, totals, _reciprocal(source * labeled + (source + labeled) * unlabeled)
+
+
+def _mean_coefficients(w: Floats, member: Floats, role: Ints) -> Floats:
+    """Columns k with Σ_i k_i w_i u_i = μ_S − μ_T: for the whole domains, then for each class."""
+    sets = np.c_[np.ones(len(w)), member]
+    source = sets * (role == SOURCE)[:, None]
+    target = sets - source
+    in_both = (w @ source > 0) & (w @ target > 0)
+    return in_both * (source * _reciprocal(w @ source) - target * _reciprocal(w @ target))
+
+
+def _reciprocal(x: Floats) -> Floats:
+    return np.divide(1, x, out=np.zeros_like(x), where=x > 0)
+
+
+def _classify(classifier: NuSVC, Z: Floats) -> Ints:
+    return classifier.predict(Z) if len(Z) else np.empty(0, int)

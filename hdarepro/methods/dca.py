@@ -1,0 +1,124 @@
+"""Discriminative Correlation Analysis. Numbers in brackets are the paper's equations."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.linalg import orth, svd
+
+from hdarepro.arrays import Floats, Ints
+from hdarepro.methods.base import Count, Positive, Problem, Seed
+from hdarepro.methods.cca_softmax import CorrelationSubspace, Pairing, fold_projection
+from hdarepro.methods.linear import StagedLinear
+from hdarepro.numerics.softmax import Objective, cross_entropy, fit_softmax, lbfgs
+
+
+@dataclass(eq=False, repr=False)
+class DCA(CorrelationSubspace, StagedLinear):
+    """Among all optimal CCA projections, find the one that best classifies the target.
+
+        minimise  C Σᵢ ξᵢ + ½‖w‖²  over w, Θ and Φ,  subject to ΘᵀΘ = I              (13)
+
+    ξᵢ is the cross-entropy of target row i, augmented to [x, Pᵀx], under its label or its
+    pseudo-label, and P = A_T Θ + B_T Φ (11) has `dim` columns. The solver is `rounds` rounds of
+    ADMM with penalty `rho`. w and B_T Φ never leave the span of the target rows, so all the work
+    is done in that basis.
+
+    Φ is not penalised, so (19) has no minimiser once the rows outside the CCA pairs are separable:
+    `projection_steps` caps its L-BFGS steps.
+
+    After `fit`, `P_` and `Q_` are the projections, and `objective_`, `residual_` (the paper's ε)
+    and `pseudo_labels_` hold one entry a round.
+    """
+
+    dim: Count = 20
+    C: Positive = 1.0
+    rho: Positive = 5.0
+    rounds: Count = 10
+    projection_steps: Count = 100
+    pairing: Pairing = "random"
+    random_state: Seed = None
+
+    citation = (
+        "Yan, Li, Ng, Tan, Wu, Min and Wu, Learning discriminative correlation subspace for "
+        "heterogeneous domain adaptation, IJCAI 2017"
+    )
+
+    def _fit(self, problem: Problem) -> None:
+        target, cca, w = self._start(problem)
+        X, P, n_labeled = target.coordinates, cca.A_target, len(problem.y_labeled)
+        XA, XB = X @ cca.A_target, X @ cca.B_target
+        theta = theta_tilde = np.eye(self.dim)
+        phi, dual = np.zeros((XB.shape[1], self.dim)), np.zeros_like(theta)
+
+        self.objective_, self.residual_, self.pseudo_labels_, self.staged_coef_ = [], [], [], []
+        for number in range(1, self.rounds + 1):
+            pseudo_labels = np.argmax(X[n_labeled:] @ fold_projection(w, P), axis=1)  # (6)
+            y = np.concatenate([problem.y_labeled, pseudo_labels])
+
+            scores, w_subspace = fold_projection(w, P).T @ X.T, w[:, -self.dim :]
+            offset = theta - theta_tilde + dual
+            step = ProjectionStep(XA, XB, scores, w_subspace, y, offset, self.C, self.rho)
+            theta_change, phi_change = step.solve(self.projection_steps)  # (19)
+            theta, phi = theta + theta_change, phi + phi_change
+            P = cca.A_target @ theta + cca.B_target @ phi  # (11)
+            w, objective = fit_softmax(np.hstack([X, X @ P]), y, self.C, w)  # (20)
+
+            U, _, Vt = svd(theta + dual)  # (21)
+            theta_tilde = U @ Vt  # (17)
+            dual = dual + theta - theta_tilde  # (18)
+
+            residual = float(np.linalg.norm(theta - theta_tilde) / np.linalg.norm(theta))
+            self.objective_.append(objective)
+            self.residual_.append(residual)
+            self.pseudo_labels_.append(self.classes_[pseudo_labels])
+            self.staged_coef_.append(target.lift(fold_projection(w, P)).T)
+            self.diagnostics_ += [(number, "objective", objective), (number, "epsilon", residual)]
+
+        self.P_, self.Q_ = target.lift(P), self.Q_ @ theta  # (11), (12)
+        self.coef_, self.n_iter_ = self.staged_coef_[-1], self.rounds
+
+
+class ProjectionStep:
+    """Subproblem (19), for the changes ΔΘ and ΔΦ from the last round, with w fixed:
+
+        minimise  C Σᵢ ξᵢ + (ρ/2) ‖ΔΘ + offset‖²,   offset = Θ − Θ̃ + Λ.
+
+    Φ acts only through the subspace's weights, so its gradient has rows in their span E, of fewer
+    dimensions than classes. Writing ΔΦ = (EΨ)ᵀ leaves every L-BFGS iterate as it was.
+    """
+
+    def __init__(
+        self,
+        XA: Floats,
+        XB: Floats,
+        scores: Floats,
+        w_subspace: Floats,
+        y: Ints,
+        offset: Floats,
+        C: float,
+        rho: float,
+    ) -> None:
+        self.dim, self.E = len(offset), orth(w_subspace.T, rcond=1e-10)
+        self.psi_shape = self.E.shape[1], XB.shape[1]
+        self.size = offset.size + self.psi_shape[0] * self.psi_shape[1]
+        wE = w_subspace @ self.E
+
+        def objective(change: Floats) -> tuple[float, Floats]:
+            theta_change, psi = self._unpack(change)
+            moved = scores + (w_subspace @ theta_change.T) @ XA.T + wE @ (psi @ XB.T)
+            loss, slope = cross_entropy(moved, y)
+            gap = theta_change + offset
+            in_theta = C * (slope @ XA).T @ w_subspace + rho * gap
+            in_psi = C * (wE.T @ slope) @ XB
+            value = C * loss + 0.5 * rho * float(np.vdot(gap, gap))
+            return value, np.concatenate([in_theta.ravel(), in_psi.ravel()])
+
+        self.objective: Objective = objective
+
+    def solve(self, max_steps: int) -> tuple[Floats, Floats]:
+        theta_change, psi = self._unpack(lbfgs(self.objective, np.zeros(self.size), max_steps)[0])
+        return theta_change, (self.E @ psi).T
+
+    def _unpack(self, change: Floats) -> tuple[Floats, Floats]:
+        split = self.dim**2
+        return change[:split].reshape(self.dim, self.dim), change[split:].reshape(self.psi_shape)

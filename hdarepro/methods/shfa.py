@@ -1,0 +1,269 @@
+"""Semi-supervised Heterogeneous Feature Augmentation (Li, Duan, Xu and Tsang, TPAMI 2014)."""
+
+import math
+import warnings
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Annotated, Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+from pydantic import Field, SkipValidation
+from scipy.linalg import block_diag
+from sklearn.exceptions import ConvergenceWarning
+
+from hdarepro.arrays import Floats, Ints
+from hdarepro.errors import InputError
+from hdarepro.methods.base import Count, Method, Positive, Problem, Sizes
+from hdarepro.methods.shfa_working_set import WorkingSet
+from hdarepro.numerics.kernels import mean_squared_distance, rbf_kernel
+from hdarepro.numerics.simplex_qp import SplitMatrix, solve_simplex_qp
+
+MAX_KERNEL_STEPS = 200
+
+
+class _Kernels(NamedTuple):
+    """What all classes share."""
+
+    n_source: int
+    G: Floats
+    F: Floats
+    F_magnitude: Floats  # |F|, in the unlabeled rows' columns
+    first_Rh: Floats
+    first_c: Floats  # G_T^-½ h_T
+
+
+class _Machine(NamedTuple):
+    """One class against the rest: its score is g(x)ᵀ`coef` + `intercept`."""
+
+    coef: Floats
+    intercept: float
+    objectives: list[float]  # ρ after each pair
+
+
+@dataclass(eq=False, repr=False)
+class SHFA(Method):
+    """One-vs-rest SVMs that learn a feature space common to both domains, and the missing labels.
+
+    G = blockdiag(G_S, G_T) holds each domain's Gaussian kernel, with γ = 1 / its mean squared
+    distance, and R = G^½. D is diagonal: 1/`C` for labeled rows, 1/`C_unlabeled` for the others. A
+    vector h with ‖h‖² = λ (`lam`) links the domains, and y labels all rows ±1. A pair of them gives
+
+        Q_m = (G + 11ᵀ + R h_m h_mᵀ R) ∘ y_m y_mᵀ,
+
+    and each class solves the ℓp multiple kernel problem
+
+        ρ = max_d min_α αᵀ(Σ d_m Q_m + D)α,   d ≥ 0, ‖d‖_p = 1,   α ≥ 0, 1ᵀα = 1,
+
+    over a working set that gains the most violated pair at each step (cutting planes). It stops
+    at `max_pairs`, the usual end, or when ρ changes by less than the fraction `tol`. With g(x) the
+    kernel from x to the target rows, the class's score is
+
+        (1/ρ) Σ d_m [g(x)ᵀ(α∘y_m)_T + 1ᵀ(α∘y_m) + (g(x)ᵀ G_T^-½ h_m,T)(h_mᵀ R (α∘y_m))].
+
+    Each y labels a fixed share of the unlabeled rows +1. `class_prior` gives these shares, as a
+    mapping from label to share or a sequence in sorted label order. By default they are those of
+    the labeled target rows; the authors' program takes them from the test labels.
+
+    Fitted: `class_prior_`, and for each class `objectives_` (ρ after each pair) and `n_pairs_`.
+    """
+
+    C: Positive = 1.0
+    C_unlabeled: Positive = 0.001
+    lam: Positive = 100.0
+    p: Annotated[float, Field(ge=1, allow_inf_nan=False)] = 1.5
+    max_pairs: Count = 50
+    tol: Positive = 0.001
+    class_prior: Annotated[Mapping[Any, float] | Sequence[float] | None, SkipValidation] = None
+
+    requires = frozenset({"labeled_target"})
+    citation = (
+        "Li, Duan, Xu and Tsang, Learning with Augmented Features for Supervised and "
+        "Semi-supervised Heterogeneous Domain Adaptation, TPAMI 2014"
+    )
+
+    def decision_function(self, X: ArrayLike) -> Floats:
+        """Each class's score for target rows: rows x classes, also for two classes."""
+        return rbf_kernel(self._rows(X), self.X_fit_, self.gamma_) @ self.coef_ + self.intercept_
+
+    def memory_needed(self, sizes: Sizes) -> int:
+        n_target = sizes.n_labeled + sizes.n_unlabeled
+        n = sizes.n_source + n_target
+        positives = sizes.n_unlabeled / max(sizes.n_classes, 1)  # if the classes are of one size
+        squares = max(6 * n**2, 4 * n**2 + self.max_pairs * positives**2)
+        return int(8 * (squares + 3 * n_target * sizes.target_width))
+
+    def _fit(self, problem: Problem) -> None:
+        self.class_prior_ = self._shares(problem)
+        X, self.X_fit_ = problem.X_source, problem.X_target
+        self.gamma_ = _bandwidth(self.X_fit_, "target")
+        kernels = self._kernels(
+            rbf_kernel(X, X, _bandwidth(X, "source")),
+            rbf_kernel(self.X_fit_, self.X_fit_, self.gamma_),
+            len(X) + len(problem.X_labeled),
+        )
+        labels = np.r_[problem.y_source, problem.y_labeled]
+        # Rounded, or a count such as 0.1 x 30 would pass for more than 3.
+        counts = np.round(self.class_prior_ * len(problem.X_unlabeled), 9)
+        machines = [
+            self._fit_class(kernels, np.where(labels == label, 1.0, -1.0), count)
+            for label, count in enumerate(counts)
+        ]
+        self.coef_ = np.column_stack([machine.coef for machine in machines])
+        self.intercept_ = np.array([machine.intercept for machine in machines])
+        self.objectives_ = [np.array(machine.objectives) for machine in machines]
+        self.n_iter_ = max(map(len, self.objectives_))
+
+    def _predict(self, X: Floats) -> Ints:
+        return self.decision_function(X).argmax(axis=1)
+
+    def _kernels(self, G_source: Floats, G_target: Floats, n_known: int) -> _Kernels:
+        G = block_diag(G_source, G_target)
+        h = np.sqrt(self.lam / len(G))  # every entry of the first h
+        (Rh_source, _), (Rh_target, c) = _root_sums(G_source), _root_sums(G_target)
+        roots, V = _root_spectrum((1 + self.lam) * G + 1)
+        V *= np.sqrt(roots)
+        F = V @ V.T
+        Rh = h * np.r_[Rh_source, Rh_target]
+        return _Kernels(len(G_source), G, F, np.abs(F[:, n_known:]), Rh, h * c)
+
+    def _fit_class(self, kernels: _Kernels, known: Floats, count: float) -> _Machine:
+        """Cutting planes, for the ±1 labels `known` and about `count` positives among the rest."""
+        G, target = kernels.G, slice(kernels.n_source, None)
+        costs = self.C, self.C_unlabeled
+        pairs = WorkingSet(G, kernels.n_source, known, costs, self.max_pairs, math.ceil(count))
+        y = np.r_[known, label_top(self._supervised_scores(kernels, known), count)]
+        Rh, c = kernels.first_Rh, kernels.first_c
+        added, path = [], [np.zeros(len(G))]
+        objectives: list[float] = []
+        while True:
+            pairs.add(Rh, y)
+            added.append((y, Rh, c))
+            alpha, d, rho, path = self._learn_weights(pairs, path)
+            objectives.append(rho)
+            if pairs.size == self.max_pairs or self._settled(objectives):
+                break
+            y = most_violated_labels(kernels.F, kernels.F_magnitude, alpha, known, count)
+            # h is R(α∘y), scaled: so Rh and G^-½ h need no matrix root.
+            Rh = G @ (alpha * y)
+            scale = np.sqrt(self.lam / max(alpha * y @ Rh, 1e-12))
+            Rh, c = scale * Rh, scale * (alpha * y)[target]
+
+        Y, RH, Cs = (np.array(part) for part in zip(*added, strict=True))
+        signed = alpha * Y
+        coef = d @ (signed[:, target] + Cs * np.sum(RH * signed, axis=1, keepdims=True))
+        return _Machine(coef / rho, d @ signed.sum(axis=1) / rho, objectives)
+
+    def _supervised_scores(self, kernels: _Kernels, known: Floats) -> Floats:
+        """The unlabeled rows' scores from the same machine on the labeled target rows alone."""
+        y = known[kernels.n_source :]
+        K = kernels.G[kernels.n_source :, kernels.n_source : len(known)] + 1
+        Q = K[: len(y)] * np.outer(y, y) + np.eye(len(y)) / self.C
+        alpha, _ = solve_simplex_qp(SplitMatrix.whole(Q), np.zeros(len(y)))
+        return K[len(y) :] @ (alpha * y)
+
+    def _learn_weights(
+        self, pairs: WorkingSet, last_path: list[Floats]
+    ) -> tuple[Floats, Floats, float, list[Floats]]:
+        """α, d and ρ by alternation from uniform d, and the path that α/ρ took.
+
+        One more pair changes that path little, so the last one says where to start each solve.
+        """
+        d = np.full(pairs.size, pairs.size ** (-1 / self.p))
+        start, path, objectives = last_path[0], [], []
+        for step in range(1, MAX_KERNEL_STEPS + 1):
+            alpha, rho = solve_simplex_qp(pairs.combine(d), start)
+            path.append(alpha / rho)
+            objectives.append(rho)
+            if pairs.size == 1 or self._settled(objectives):
+                break
+            if step == MAX_KERNEL_STEPS:
+                message = f"SHFA's kernel weights did not converge in {step} steps; raise tol"
+                warnings.warn(message, ConvergenceWarning, stacklevel=2)
+                break
+            d = (d * np.sqrt(pairs.forms(alpha))) ** (2 / (self.p + 1))
+            d /= np.linalg.norm(d, self.p)
+            start = path[-1]
+            if step < len(last_path):
+                start = start + last_path[step] - last_path[step - 1]
+        return alpha, d, rho, path
+
+    def _settled(self, objectives: list[float]) -> bool:
+        return len(objectives) > 1 and (
+            abs(objectives[-1] - objectives[-2]) <= self.tol * objectives[-1]
+        )
+
+    def _shares(self, problem: Problem) -> Floats:
+        prior: Any = self.class_prior
+        if prior is None:
+            counts = np.bincount(problem.y_labeled, minlength=problem.n_classes)
+            return counts / counts.sum()
+        labels = self.classes_.tolist()
+        if isinstance(prior, Mapping):
+            # JSON turns every key into a string.
+            keys = [label if label in prior else str(label) for label in labels]
+            if set(keys) != set(prior):
+                raise InputError(f"SHFA: class_prior has the labels {list(prior)}, not {labels}")
+            prior = [prior[key] for key in keys]
+        try:
+            shares = np.array(prior, dtype=float)
+        except (TypeError, ValueError):
+            raise InputError(f"SHFA: class_prior must hold numbers, not {prior!r}") from None
+        if shares.shape != (len(labels),):
+            raise InputError(f"SHFA: class_prior needs one share for each of {len(labels)} classes")
+        if not (shares.min() >= 0 and abs(shares.sum() - 1) <= 0.02):
+            raise InputError(f"SHFA: class_prior must be non-negative and sum to 1, not {prior}")
+        return shares / shares.sum()
+
+
+def label_top(scores: Floats, count: float) -> Floats:
+    """+1 for the `count` highest scores and −1 for the others; ties go to the earlier row.
+
+    The count is rounded down if more scores than that are positive, and up otherwise.
+    """
+    keep = math.floor(count) if np.count_nonzero(scores > 0) > count else math.ceil(count)
+    y = np.full(len(scores), -1.0)
+    y[np.argsort(-scores, kind="stable")[:keep]] = 1
+    return y
+
+
+def most_violated_labels(
+    F: Floats, F_magnitude: Floats, alpha: Floats, known: Floats, count: float
+) -> Floats:
+    """The y with the largest |Σ_i α_i y_i F_ij|, where F = ((1 + λ)G + 11ᵀ)^½.
+
+    Each column j and sign s proposes a y, from the scores s α_i F_ij. No y can beat the one in
+    which every unlabeled term has the same sign, and that bound rules out nearly every column.
+    """
+    k = len(known)
+    fixed = (alpha[:k] * known) @ F[:k]
+    bounds = np.abs(fixed) + F_magnitude @ alpha[k:]
+    best, best_y = -1.0, np.empty(0)
+    for j in np.argsort(-bounds, kind="stable"):
+        if bounds[j] <= best:
+            break
+        terms = alpha[k:] * F[j, k:]
+        for y in label_top(terms, count), label_top(-terms, count):
+            if (value := abs(fixed[j] + terms @ y)) > best:
+                best, best_y = value, y
+    return np.r_[known, best_y]
+
+
+def _bandwidth(X: Floats, domain: str) -> float:
+    if not np.ptp(X, axis=0).any():
+        raise InputError(f"SHFA needs {domain} rows that differ, and these are all the same")
+    return 1 / mean_squared_distance(X)
+
+
+def _root_spectrum(G: Floats) -> tuple[Floats, Floats]:
+    """The eigenvalues and eigenvectors of G^½, less the null space that duplicate rows give it."""
+    values, vectors = np.linalg.eigh(G)
+    null = np.count_nonzero(values <= 1e-12 * values[-1])
+    return np.sqrt(values[null:]), vectors[:, null:]
+
+
+def _root_sums(G: Floats) -> tuple[Floats, Floats]:
+    """G^½ 1 and G^-½ 1."""
+    roots, V = _root_spectrum(G)
+    ones = V.sum(axis=0)
+    return V @ (ones * roots), V @ (ones / roots)

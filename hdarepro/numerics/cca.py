@@ -1,0 +1,53 @@
+"""All the solutions of canonical correlation analysis: Theorem 1 of Yan et al. (2017)."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.linalg import svd
+
+from hdarepro.arrays import Floats
+from hdarepro.errors import RankError
+
+TIE = 1e-8
+
+
+@dataclass(frozen=True)
+class CCA:
+    """P = A_target Θ + B_target Φ and Q = A_source Θ are optimal for orthogonal Θ and any Φ."""
+
+    A_target: Floats
+    B_target: Floats
+    A_source: Floats
+    correlations: Floats
+
+
+def solve_cca(X_target: Floats, X_source: Floats, dim: int) -> CCA:
+    """Maximise tr(PᵀX_TᵀX_S Q) subject to PᵀX_TᵀX_T P = QᵀX_SᵀX_S Q = I, for paired rows.
+
+    With fewer pairs than features every correlation is 1, and round-off alone would pick the
+    directions. Among tied ones this takes those of least ‖p‖² + ‖q‖², the limit of ridge CCA.
+
+    B_target is as wide as the target: pass wide rows as `RowSpace` coordinates.
+    """
+    wide = X_target.shape[0] < X_target.shape[1]
+    V_T, whiten_T, B_target = _whiten(X_target, complete=wide)  # (8)
+    V_S, whiten_S, _ = _whiten(X_source, complete=False)  # (9)
+    RankError.check(dim, min(V_T.shape[1], V_S.shape[1]), "the paired rows")
+
+    Z_1, correlations, Z_2t = svd(V_T.T @ V_S, full_matrices=False, lapack_driver="gesvd")  # (10)
+    A_target, A_source = whiten_T @ Z_1, whiten_S @ Z_2t.T
+    breaks = np.flatnonzero(-np.diff(correlations) > TIE) + 1
+    for tied in np.split(np.arange(len(correlations)), breaks):
+        if len(tied) > 1 and tied[0] < dim:
+            both = np.vstack([A_target[:, tied], A_source[:, tied]])
+            shortest_first = svd(both, full_matrices=False)[2][::-1].T
+            A_target[:, tied] = A_target[:, tied] @ shortest_first
+            A_source[:, tied] = A_source[:, tied] @ shortest_first
+    return CCA(A_target[:, :dim], B_target, A_source[:, :dim], correlations[:dim])
+
+
+def _whiten(X: Floats, *, complete: bool) -> tuple[Floats, Floats, Floats]:
+    """V, U₁Σ⁻¹ and U₂ of Xᵀ = U₁ΣVᵀ."""
+    U, sigma, Vt = svd(X.T, full_matrices=complete)
+    rank = int(np.sum(sigma > sigma[0] * max(X.shape) * np.finfo(float).eps))
+    return Vt[:rank].T, U[:, :rank] / sigma[:rank], U[:, rank:]
