@@ -30,6 +30,11 @@ def principal_directions(X: Floats, dim: int) -> Floats:
     return orthonormalised((X - X.mean(axis=0)).T @ vectors[:, :dim])
 
 
+def forget_spectra() -> None:
+    """Drop the kept decompositions, so that a measurement starts cold."""
+    _spectra.clear()
+
+
 def _scatter_eigenvectors(X: Floats) -> Floats:
     """Those of the smaller of XᵀX and XXᵀ, for centred X: leading first, without null ones."""
     centred = X - X.mean(axis=0)
