@@ -37,6 +37,8 @@ def office(domain: str, features: str, scale: int = 1) -> Domain:
     name, key = FILES[features]
     folder = Path(os.environ.get("HDAREPRO_DATA", "data"))
     path = folder / "office-caltech10" / name.format(domain)
+    if (domain, features) == ("caltech", "surf"):
+        path = path.with_name("Caltech10_SURF_L10.mat")
     if not path.is_file():
         raise SystemExit(f"{path} is missing: run `hdarepro data fetch`, or set HDAREPRO_DATA")
     stored, rng = loadmat(path), np.random.default_rng(0)
