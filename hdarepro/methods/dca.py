@@ -9,7 +9,8 @@ from hdarepro.arrays import Floats, Ints
 from hdarepro.methods.base import Count, Positive, Problem, Seed
 from hdarepro.methods.cca_softmax import CorrelationSubspace, Pairing, fold_projection
 from hdarepro.methods.linear import StagedLinear
-from hdarepro.numerics.softmax import Objective, cross_entropy, fit_softmax, lbfgs
+from hdarepro.numerics.softmax import Objective, cross_entropy, lbfgs
+from hdarepro.numerics.softmax_newton import fit_augmented_softmax
 
 
 @dataclass(eq=False, repr=False)
@@ -24,7 +25,8 @@ class DCA(CorrelationSubspace, StagedLinear):
     is done in that basis.
 
     Φ is not penalised, so (19) has no minimiser once the rows outside the CCA pairs are separable:
-    `projection_steps` caps its L-BFGS steps.
+    `projection_steps` caps its L-BFGS steps. Φ grows large on the way, so (20), whose minimiser is
+    unique, is solved by Newton's method and not by the paper's L-BFGS.
 
     After `fit`, `P_` and `Q_` are the projections, and `objective_`, `residual_` (the paper's ε)
     and `pseudo_labels_` hold one entry a round.
@@ -47,6 +49,7 @@ class DCA(CorrelationSubspace, StagedLinear):
         target, cca, w = self._start(problem)
         X, P, n_labeled = target.coordinates, cca.A_target, len(problem.y_labeled)
         XA, XB = X @ cca.A_target, X @ cca.B_target
+        augmented = np.hstack([X, XA])
         theta = theta_tilde = np.eye(self.dim)
         phi, dual = np.zeros((XB.shape[1], self.dim)), np.zeros_like(theta)
 
@@ -61,7 +64,8 @@ class DCA(CorrelationSubspace, StagedLinear):
             theta_change, phi_change = step.solve(self.projection_steps)  # (19)
             theta, phi = theta + theta_change, phi + phi_change
             P = cca.A_target @ theta + cca.B_target @ phi  # (11)
-            w, objective = fit_softmax(np.hstack([X, X @ P]), y, self.C, w)  # (20)
+            augmented[:, -self.dim :] = X @ P
+            w, objective = fit_augmented_softmax(augmented, self.dim, y, self.C, w)  # (20)
 
             U, _, Vt = svd(theta + dual)  # (21)
             theta_tilde = U @ Vt  # (17)
