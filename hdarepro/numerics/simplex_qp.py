@@ -21,6 +21,8 @@ from hdarepro.arrays import Floats, Ints
 # Lets sums vectorise, without assuming that there is no NaN or infinity.
 REORDER_SUMS = {"reassoc", "contract"}
 
+_BOLD_PIVOTS = 12
+
 
 class SplitMatrix(NamedTuple):
     """Q = [A, B; Bᵀ, C]."""
@@ -42,7 +44,8 @@ def solve_simplex_qp(
     """α and ρ = αᵀQα, such that (Qα)_i / ρ is 1 where α_i > 0 and no less elsewhere, within `tol`.
 
     `start` is a guess at α/ρ; zeros will do. The steps have Barzilai–Borwein lengths, and are
-    halved until they improve on the worst of the last ten values.
+    halved until they improve on the worst of the last ten values. Raises LinAlgError if the head
+    turns out not to be positive definite.
     """
     start = np.maximum(start, 0)
     x, u = start[: len(Q.head)], start[len(Q.head) :]
@@ -56,8 +59,9 @@ def solve_simplex_qp(
 
     gradient, value = evaluate(u)
     recent, length = deque([value], maxlen=10), 1 / Q.tail_scale
-    for _ in range(max_steps):
-        if converged := _violation(u, gradient) <= tol:
+    for step in range(max_steps + 1):
+        converged = _violation(u, gradient) <= tol
+        if converged or step == max_steps:
             break
         trial = np.maximum(u - length * gradient, 0)
         trial_gradient, value = evaluate(trial)
@@ -99,18 +103,18 @@ def _pivot(
     A: Floats, b: Floats, x: Floats, free: Ints, size: int, L: Floats, factored: int, tol: float
 ) -> tuple[int, bool]:
     """Update x, the list `free[:size]` and its factor L, whose first `factored` rows are valid."""
-    for _ in range(10 * len(x) + 10):
+    for attempt in range(10 * len(x) + 2 * _BOLD_PIVOTS):
         _extend_cholesky(A, free, L, factored, size)
         factored = size
         goal = _solve_cholesky(L, b[free[:size]])
 
-        # Walk towards the free variables' unconstrained minimum, as far as the first bound.
+        # Walk towards the free variables' unconstrained minimum. Going all the way drops many at
+        # once but can cycle, so later walks stop at the first bound.
         reach = np.full(size, np.inf)
-        step = 1.0
         for k in range(size):
             if goal[k] < 0:
                 reach[k] = x[free[k]] / (x[free[k]] - goal[k])
-                step = min(step, reach[k])
+        step = min(reach.min(), 1.0) if size and attempt >= _BOLD_PIVOTS else 1.0
         kept = 0
         for k in range(size):
             i = free[k]
@@ -137,9 +141,23 @@ def _pivot(
 @njit(cache=True, fastmath=REORDER_SUMS, error_model="numpy")
 def _extend_cholesky(A: Floats, free: Ints, L: Floats, start: int, stop: int) -> None:
     """Rows `start` to `stop` of the factor of A[free, free], with its diagonal stored inverted."""
+    if start < 0.7 * stop:  # Most of the work is left, and LAPACK does it faster.
+        block = np.empty((stop, stop))  # Only its lower triangle is read.
+        for i in range(stop):
+            for j in range(i + 1):
+                block[i, j] = A[free[i], free[j]]
+        factor = np.linalg.cholesky(block)
+        for i in range(stop):
+            for j in range(i):
+                L[i, j] = factor[i, j]
+            L[i, i] = 1 / factor[i, i]
+        return
     for j in range(stop):
         if j >= start:
-            L[j, j] = 1 / np.sqrt(A[free[j], free[j]] - _dot(L[j], L[j], j))
+            pivot = A[free[j], free[j]] - _dot(L[j], L[j], j)
+            if not pivot > 0:
+                raise np.linalg.LinAlgError("Matrix is not positive definite.")
+            L[j, j] = 1 / np.sqrt(pivot)
         for i in range(max(start, j + 1), stop):
             L[i, j] = (A[free[j], free[i]] - _dot(L[i], L[j], j)) * L[j, j]
 
