@@ -7,22 +7,6 @@ from sklearn.svm import OneClassSVM
 from hdarepro.arrays import Floats, Labels
 
 
-def shfa(
-    X_source: Floats,
-    y_source: Labels,
-    X_unlabeled: Floats,
-    X_labeled: Floats,
-    y_labeled: Labels,
-    *,
-    max_pairs: int = 50,
-    solver_tol: float = 1e-3,
-) -> Labels:
-    """The labels of the unlabeled rows, at the paper's parameters."""
-    data = X_source, y_source, X_unlabeled, X_labeled, y_labeled
-    scores = shfa_scores(*data, max_pairs=max_pairs, solver_tol=solver_tol)
-    return np.unique(np.r_[y_source, y_labeled])[scores.argmax(axis=1)]
-
-
 def shfa_scores(
     X_source: Floats,
     y_source: Labels,
@@ -36,8 +20,12 @@ def shfa_scores(
     p: float = 1.5,
     C_unlabeled: float = 0.001,
     tol: float = 1e-3,
+    n_classes: int | None = None,
 ) -> Floats:
-    """Each class's score for each unlabeled row. `solver_tol` defaults to LIBSVM's own."""
+    """Each unlabeled row's score for the first `n_classes` classes, or for all.
+
+    `solver_tol` defaults to LIBSVM's own.
+    """
     n_source, n_known = len(X_source), len(X_source) + len(X_labeled)
     n = n_known + len(X_unlabeled)
     T, L, U = slice(n_source, n), slice(n_source, n_known), slice(n_known, n)
@@ -49,7 +37,7 @@ def shfa_scores(
     D = np.diag(np.r_[np.ones(n_known), np.full(n - n_known, 1 / C_unlabeled)])
 
     scores = []
-    for label in np.unique(np.r_[y_source, y_labeled]):
+    for label in np.unique(np.r_[y_source, y_labeled])[:n_classes]:
         known = np.where(np.r_[y_source, y_labeled] == label, 1.0, -1.0)
         count = round(np.mean(y_labeled == label) * len(X_unlabeled), 9)
         alpha, _ = _one_class((G[L, L] + 1) * np.outer(known[L], known[L]) + D[L, L], solver_tol)
@@ -57,7 +45,8 @@ def shfa_scores(
         hs = [np.full(n, np.sqrt(lam / n))]
         previous = np.inf
         while True:
-            alpha, d, rho = _learn_kernel(G, R @ np.transpose(hs), np.array(ys), D, p, tol, solver_tol)
+            RH = R @ np.transpose(hs)
+            alpha, d, rho = _learn_kernel(G, RH, np.array(ys), D, p, tol, solver_tol)
             if len(ys) == max_pairs or abs(previous - rho) <= tol * rho:
                 break
             previous = rho

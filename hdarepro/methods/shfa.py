@@ -2,20 +2,21 @@
 
 import math
 import warnings
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 from pydantic import Field, SkipValidation
-from scipy.linalg import block_diag
+from scipy.linalg import block_diag, eigh
 from sklearn.exceptions import ConvergenceWarning
 
 from hdarepro.arrays import Floats, Ints
 from hdarepro.errors import InputError
 from hdarepro.methods.base import Count, Method, Positive, Problem, Sizes
-from hdarepro.methods.shfa_working_set import WorkingSet
+from hdarepro.methods.shfa_labels import label_top, most_violated_labels
+from hdarepro.methods.shfa_prior import Prior, checked_shares, class_shares
+from hdarepro.methods.shfa_working_set import WorkingSet, symmetric_product
 from hdarepro.numerics.kernels import mean_squared_distance, rbf_kernel
 from hdarepro.numerics.simplex_qp import SplitMatrix, solve_simplex_qp
 
@@ -65,7 +66,8 @@ class SHFA(Method):
     mapping from label to share or a sequence in sorted label order. By default they are those of
     the labeled target rows; the authors' program takes them from the test labels.
 
-    Fitted: `class_prior_`, and for each class `objectives_` (ρ after each pair) and `n_pairs_`.
+    Fitted: `class_prior_`, `objectives_` (for each class, ρ after each pair) and `n_iter_` (the
+    most pairs that a class took).
     """
 
     C: Positive = 1.0
@@ -74,7 +76,7 @@ class SHFA(Method):
     p: Annotated[float, Field(ge=1, allow_inf_nan=False)] = 1.5
     max_pairs: Count = 50
     tol: Positive = 0.001
-    class_prior: Annotated[Mapping[Any, float] | Sequence[float] | None, SkipValidation] = None
+    class_prior: Annotated[Prior | None, SkipValidation] = None
 
     requires = frozenset({"labeled_target"})
     citation = (
@@ -89,12 +91,16 @@ class SHFA(Method):
     def memory_needed(self, sizes: Sizes) -> int:
         n_target = sizes.n_labeled + sizes.n_unlabeled
         n = sizes.n_source + n_target
-        positives = sizes.n_unlabeled / max(sizes.n_classes, 1)  # if the classes are of one size
-        squares = max(6 * n**2, 4 * n**2 + self.max_pairs * positives**2)
-        return int(8 * (squares + 3 * n_target * sizes.target_width))
+        rows = 3 * sizes.n_source * sizes.source_width + 4 * n_target * sizes.target_width
+        return 8 * (7 * n**2 + 8 * self.max_pairs * n + rows)
+
+    def check_params(self) -> None:
+        super().check_params()
+        if self.class_prior is not None:
+            checked_shares(self.class_prior)
 
     def _fit(self, problem: Problem) -> None:
-        self.class_prior_ = self._shares(problem)
+        self.class_prior_ = class_shares(self.class_prior, self.classes_, problem.y_labeled)
         X, self.X_fit_ = problem.X_source, problem.X_target
         self.gamma_ = _bandwidth(self.X_fit_, "target")
         kernels = self._kernels(
@@ -105,10 +111,15 @@ class SHFA(Method):
         labels = np.r_[problem.y_source, problem.y_labeled]
         # Rounded, or a count such as 0.1 x 30 would pass for more than 3.
         counts = np.round(self.class_prior_ * len(problem.X_unlabeled), 9)
-        machines = [
-            self._fit_class(kernels, np.where(labels == label, 1.0, -1.0), count)
-            for label, count in enumerate(counts)
-        ]
+        try:
+            machines = [
+                self._fit_class(kernels, np.where(labels == label, 1.0, -1.0), counts[label])
+                for label in range(problem.n_classes)
+            ]
+        except np.linalg.LinAlgError:
+            raise InputError(
+                f"SHFA's matrix is singular at C = {self.C:g} and lam = {self.lam:g}; lower them"
+            ) from None
         self.coef_ = np.column_stack([machine.coef for machine in machines])
         self.intercept_ = np.array([machine.intercept for machine in machines])
         self.objectives_ = [np.array(machine.objectives) for machine in machines]
@@ -134,7 +145,8 @@ class SHFA(Method):
         pairs = WorkingSet(G, kernels.n_source, known, costs, self.max_pairs, math.ceil(count))
         y = np.r_[known, label_top(self._supervised_scores(kernels, known), count)]
         Rh, c = kernels.first_Rh, kernels.first_c
-        added, path = [], [np.zeros(len(G))]
+        added = []
+        path: list[Floats] = [np.zeros(len(G))]
         objectives: list[float] = []
         while True:
             pairs.add(Rh, y)
@@ -145,8 +157,8 @@ class SHFA(Method):
                 break
             y = most_violated_labels(kernels.F, kernels.F_magnitude, alpha, known, count)
             # h is R(α∘y), scaled: so Rh and G^-½ h need no matrix root.
-            Rh = G @ (alpha * y)
-            scale = np.sqrt(self.lam / max(alpha * y @ Rh, 1e-12))
+            Rh = symmetric_product(G, alpha * y)
+            scale = np.sqrt(self.lam / max(float((alpha * y) @ Rh), 1e-12))
             Rh, c = scale * Rh, scale * (alpha * y)[target]
 
         Y, RH, Cs = (np.array(part) for part in zip(*added, strict=True))
@@ -193,77 +205,26 @@ class SHFA(Method):
             abs(objectives[-1] - objectives[-2]) <= self.tol * objectives[-1]
         )
 
-    def _shares(self, problem: Problem) -> Floats:
-        prior: Any = self.class_prior
-        if prior is None:
-            counts = np.bincount(problem.y_labeled, minlength=problem.n_classes)
-            return counts / counts.sum()
-        labels = self.classes_.tolist()
-        if isinstance(prior, Mapping):
-            # JSON turns every key into a string.
-            keys = [label if label in prior else str(label) for label in labels]
-            if set(keys) != set(prior):
-                raise InputError(f"SHFA: class_prior has the labels {list(prior)}, not {labels}")
-            prior = [prior[key] for key in keys]
-        try:
-            shares = np.array(prior, dtype=float)
-        except (TypeError, ValueError):
-            raise InputError(f"SHFA: class_prior must hold numbers, not {prior!r}") from None
-        if shares.shape != (len(labels),):
-            raise InputError(f"SHFA: class_prior needs one share for each of {len(labels)} classes")
-        if not (shares.min() >= 0 and abs(shares.sum() - 1) <= 0.02):
-            raise InputError(f"SHFA: class_prior must be non-negative and sum to 1, not {prior}")
-        return shares / shares.sum()
-
-
-def label_top(scores: Floats, count: float) -> Floats:
-    """+1 for the `count` highest scores and −1 for the others; ties go to the earlier row.
-
-    The count is rounded down if more scores than that are positive, and up otherwise.
-    """
-    keep = math.floor(count) if np.count_nonzero(scores > 0) > count else math.ceil(count)
-    y = np.full(len(scores), -1.0)
-    y[np.argsort(-scores, kind="stable")[:keep]] = 1
-    return y
-
-
-def most_violated_labels(
-    F: Floats, F_magnitude: Floats, alpha: Floats, known: Floats, count: float
-) -> Floats:
-    """The y with the largest |Σ_i α_i y_i F_ij|, where F = ((1 + λ)G + 11ᵀ)^½.
-
-    Each column j and sign s proposes a y, from the scores s α_i F_ij. No y can beat the one in
-    which every unlabeled term has the same sign, and that bound rules out nearly every column.
-    """
-    k = len(known)
-    fixed = (alpha[:k] * known) @ F[:k]
-    bounds = np.abs(fixed) + F_magnitude @ alpha[k:]
-    best, best_y = -1.0, np.empty(0)
-    for j in np.argsort(-bounds, kind="stable"):
-        if bounds[j] <= best:
-            break
-        terms = alpha[k:] * F[j, k:]
-        for y in label_top(terms, count), label_top(-terms, count):
-            if (value := abs(fixed[j] + terms @ y)) > best:
-                best, best_y = value, y
-    return np.r_[known, best_y]
-
 
 def _bandwidth(X: Floats, domain: str) -> float:
-    if not np.ptp(X, axis=0).any():
+    spread = mean_squared_distance(X)
+    if not (spread > 0 and np.ptp(X, axis=0).any()):  # Round-off gives equal rows some spread.
         raise InputError(f"SHFA needs {domain} rows that differ, and these are all the same")
-    return 1 / mean_squared_distance(X)
+    return 1 / spread
 
 
 def _root_spectrum(G: Floats) -> tuple[Floats, Floats]:
-    """The eigenvalues and eigenvectors of G^½, less the null space that duplicate rows give it."""
-    values, vectors = np.linalg.eigh(G)
+    """The eigenvalues and eigenvectors of G^½, less the null space that duplicate rows give it.
+
+    Overwrites G: this is where a fit's memory peaks.
+    """
+    values, vectors = eigh(G.T, driver="evd", overwrite_a=True)
     null = np.count_nonzero(values <= 1e-12 * values[-1])
     return np.sqrt(values[null:]), vectors[:, null:]
 
 
 def _root_sums(G: Floats) -> tuple[Floats, Floats]:
-    """G^½ 1 and G^-½ 1."""
+    """G^½ 1 and G^-½ 1. Overwrites G."""
     roots, V = _root_spectrum(G)
     ones = V.sum(axis=0)
     return V @ (ones * roots), V @ (ones / roots)
