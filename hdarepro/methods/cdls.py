@@ -43,6 +43,8 @@ class CDLS(Method):
 
     Fitted: `components_` (the principal directions), `source_map_` (A), `weights_` (w, for source,
     labeled and unlabeled rows in that order) and `classifiers_` (one for each round).
+
+    `ridge` is not relative to the data: the paper's value is meant for rows of unit length.
     """
 
     dim: Count = 100
@@ -62,12 +64,14 @@ class CDLS(Method):
         """The labels of target rows after each round."""
         Z = self._rows(X) @ self.components_
         for classifier in self.classifiers_:
-            yield self.classes_[_classify(classifier, Z)]
+            yield self.classes_[self._classify(classifier, Z)]
 
     def memory_needed(self, sizes: Sizes) -> int:
         n_target = sizes.n_labeled + sizes.n_unlabeled
-        quadratics = 2 * (sizes.n_source + n_target) ** 2 + 2 * sizes.n_source**2
-        return 8 * (quadratics + 3 * n_target * sizes.target_width)
+        n, dim = sizes.n_source + n_target, min(self.dim, sizes.target_width)
+        pca = 4 * n_target * sizes.target_width + 3 * min(n_target, sizes.target_width) ** 2
+        rows = n * (6 * dim + 30 * sizes.n_classes) + sizes.source_width * dim
+        return 8 * (2 * n**2 + 3 * sizes.n_source**2 + pca + rows)
 
     def _fit(self, problem: Problem) -> None:
         X, X_target, sizes = problem.X_source, problem.X_target, problem.sizes
@@ -75,6 +79,7 @@ class CDLS(Method):
         if not self.components_.size:
             raise InputError("CDLS needs target rows that differ, and these are all the same")
         Z, gram = X_target @ self.components_, X @ X.T
+        self._centre, self._spread = Z.mean(axis=0), np.sqrt(Z.var(axis=0).sum())
 
         role = np.repeat([SOURCE, LABELED, UNLABELED], sizes[:3])
         y = np.r_[problem.y_source, problem.y_labeled, np.full(sizes.n_unlabeled, NO_CLASS)]
@@ -85,15 +90,17 @@ class CDLS(Method):
         self.classifiers_: list[NuSVC] = []
         for round_ in range(1, self.rounds + 1):
             # A = Xᵀ(MXXᵀ + ridge I)⁻¹NZ, which is as large a solve as the source has rows.
-            M, NZ = map_energy(Z, w, y, role)
-            dual = np.linalg.solve(M @ gram + self.ridge * np.eye(len(X)), NZ)
+            V, m, NZ = map_energy(Z, w, y, role)
+            system = V @ (V.T @ gram) + m[:, None] * gram
+            system[np.diag_indices(len(X))] += self.ridge
+            dual = np.linalg.solve(system, NZ)
             U = np.vstack([gram @ dual, Z])
 
             train = known & (w > 0)
             self.classifiers_.append(self._train(U[train], y[train], (w * balance)[train]))
             if round_ == self.rounds:
                 break
-            y[~known] = _classify(self.classifiers_[-1], U[~known])
+            y[~known] = self._classify(self.classifiers_[-1], U[~known])
 
             groups = 2 * y[free] + known[free]
             w[free] = solve_landmark_qp(
@@ -102,7 +109,7 @@ class CDLS(Method):
         self.source_map_, self.weights_, self.n_iter_ = X.T @ dual, w, self.rounds
 
     def _predict(self, X: Floats) -> Ints:
-        return _classify(self.classifiers_[-1], X @ self.components_)
+        return self._classify(self.classifiers_[-1], X @ self.components_)
 
     def _train(self, U: Floats, y: Ints, weights: Floats) -> NuSVC:
         totals = np.bincount(y, weights)
@@ -113,25 +120,34 @@ class CDLS(Method):
             nu = 0.99 * limit
             message = f"CDLS lowered nu below {self.nu}, which these unequal classes do not allow"
             warnings.warn(message, stacklevel=2)
+        # LIBSVM draws nothing here, but without a seed it would advance NumPy's global generator.
+        classifier = NuSVC(nu=nu, kernel="linear", max_iter=10**7, random_state=0)
         try:
-            return NuSVC(nu=nu, kernel="linear", max_iter=10**7).fit(U, y, sample_weight=weights)
+            return classifier.fit(self._standardised(U), y, sample_weight=weights)
         except ValueError as error:
             raise InputError(
                 f"CDLS found no margin between two classes at nu = {nu:.2g}: their rows coincide "
                 "or overlap too much; raise nu, or check the labels"
             ) from error
 
+    def _classify(self, classifier: NuSVC, Z: Floats) -> Ints:
+        return classifier.predict(self._standardised(Z)) if len(Z) else np.empty(0, int)
 
-def map_energy(Z: Floats, w: Floats, y: Ints, role: Ints) -> tuple[Floats, Floats]:
-    """M and NZ such that E = tr(UᵀMU) − 2 tr(UᵀNZ) + const, for mapped source rows U = XA."""
+    def _standardised(self, U: Floats) -> Floats:
+        """A ν-SVC ignores origin and unit, but LIBSVM's tolerance and float32 kernel do not."""
+        return (U - self._centre) / self._spread
+
+
+def map_energy(Z: Floats, w: Floats, y: Ints, role: Ints) -> tuple[Floats, Floats, Floats]:
+    """V, m and NZ such that E = tr(UᵀMU) − 2 tr(UᵀNZ) + const, for U = XA and M = VVᵀ + diag m."""
     source = role == SOURCE
     member, totals, e = _class_totals(w, y, role)
     means = w[:, None] * _mean_coefficients(w, member, role)
     V, W = means[source], -means[~source]
     weighted = w[:, None] * member
     pull = weighted[source] * e
-    M = V @ V.T + np.diag(pull @ (totals[LABELED] + totals[UNLABELED]))
-    return M, V @ (W.T @ Z) + pull @ (weighted[~source].T @ Z)
+    m = pull @ (totals[LABELED] + totals[UNLABELED])
+    return V, m, V @ (W.T @ Z) + pull @ (weighted[~source].T @ Z)
 
 
 def weight_energy(
@@ -179,7 +195,3 @@ def _mean_coefficients(w: Floats, member: Floats, role: Ints) -> Floats:
 
 def _reciprocal(x: Floats) -> Floats:
     return np.divide(1, x, out=np.zeros_like(x), where=x > 0)
-
-
-def _classify(classifier: NuSVC, Z: Floats) -> Ints:
-    return classifier.predict(Z) if len(Z) else np.empty(0, int)
