@@ -74,7 +74,7 @@ def _alternate(
         XTw = XT @ w
         margins = 1 - y * XTw
         old_cost, cost = cost, beta * length / (2 * alpha)
-        dual_u = y * np.where(y * dual_u < old_cost, np.minimum(y * dual_u, cost), cost)
+        dual_u[:] = y * np.where(y * dual_u < old_cost, np.minimum(y * dual_u, cost), cost)
         Xu = _solve_svm(gram, y, margins, cost, dual_u, tol)
         loss = np.maximum(0, margins - y * Xu).sum()
         value = length + alpha / length * (dual_u @ Xu) + beta * loss  # (3)
