@@ -5,7 +5,6 @@ from scipy.linalg import eigvalsh
 from scipy.spatial.distance import cdist
 
 from benchmarks.literal.tca import pencil, tca_embedding
-from hdarepro.errors import InputError
 from hdarepro.methods.tca import SSTCA, TCA
 from tests.problems import blobs
 
@@ -48,8 +47,3 @@ def test_embedding_matches_the_n_by_n_form(case, gamma):
     data, kernel, G = case
     Z, expected = embedding(data, kernel, gamma), tca_embedding(G, data["y_source"], DIM, MU, gamma)
     assert_allclose(Z * np.sign(np.sum(Z * expected, axis=0)), expected, atol=1e-7)
-
-
-def test_an_rbf_kernel_too_large_for_the_machine_is_refused():
-    with pytest.raises(InputError, match="GB"):
-        TCA(kernel="rbf").fit([[0], [1]], [0, 1], np.zeros((2_000_000, 1)))

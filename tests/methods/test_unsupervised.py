@@ -1,7 +1,6 @@
 """What NA, PCA_T, SA, GFK, TCA, SSTCA, TSL and JCSL all promise."""
 
 import pickle
-import tracemalloc
 
 import numpy as np
 import pytest
@@ -150,17 +149,3 @@ def test_an_unfitted_model_says_so(method):
     for call in method.predict, method.predict_source, lambda X: method.embed(X, X):
         with pytest.raises(NotFittedError):
             call(Xt)
-
-
-@each([TCA(), SSTCA(), SA(), JCSL(random_state=0)])
-def test_memory_is_linear_in_the_target_rows(method):
-    target = np.random.default_rng(0).normal(size=(20_000, 12))
-    model = clone(method).fit(**DATA)
-    model.predict(Xt)  # Compilation is not part of the measure.
-    tracemalloc.start()
-    try:
-        model.fit(Xs, ys, target).predict(target)
-        peak = tracemalloc.get_traced_memory()[1]
-    finally:
-        tracemalloc.stop()
-    assert peak < 8 * target.nbytes

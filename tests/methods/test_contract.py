@@ -1,0 +1,169 @@
+"""What every method of the registry promises."""
+
+import pickle
+import tracemalloc
+
+import numpy as np
+import pytest
+from numpy.testing import assert_array_equal
+from scipy.sparse import csr_array
+from sklearn.base import clone
+from sklearn.exceptions import NotFittedError
+
+from hdarepro.errors import InputError, RankError
+from hdarepro.methods import CDSPP, DCA, JCSL, METHODS, SA, SHFA, SSTCA, TCA, TSL
+from tests.problems import blobs
+
+ROWS = ("X_source", "X_labeled", "X_unlabeled")
+SMALL = {"dim": 2, "rounds": 2, "random_state": 0}
+
+
+def small(cls):
+    model = cls()
+    return model.set_params(**{key: SMALL[key] for key in SMALL.keys() & model.get_params()})
+
+
+@pytest.fixture(params=METHODS)
+def method(request):
+    return small(METHODS[request.param])
+
+
+@pytest.fixture
+def case(method):
+    """`fit`'s arguments, with unequal widths where the method allows; unseen rows; their labels."""
+    data, truth = blobs(widths=(12, 12) if "equal_widths" in method.requires else (9, 12))
+    data["X_unlabeled"], unseen = np.split(data["X_unlabeled"], 2)
+    return data, unseen, truth[-len(unseen) :]
+
+
+def with_rows(data, change):
+    return data | {name: change(data[name]) for name in ROWS}
+
+
+def arrays_in(value):
+    if isinstance(value, np.ndarray):
+        yield value
+    elif isinstance(value, list | tuple):
+        for item in value:
+            yield from arrays_in(item)
+    elif hasattr(value, "__dict__"):
+        yield from arrays_in(list(vars(value).values()))
+
+
+@pytest.mark.parametrize("names", [["mug", "bike", "pen"], [-1, -7, 40]], ids=["text", "negative"])
+def test_it_labels_unseen_rows_with_the_callers_labels(method, case, names):
+    (data, unseen, truth), names = case, np.array(names)
+    method.fit(**data | {key: names[data[key]] for key in ("y_source", "y_labeled")})
+    assert_array_equal(method.classes_, np.sort(names))
+    predicted = method.predict(unseen)
+    assert np.mean(predicted == names[truth]) > 0.85
+    assert_array_equal(method.predict(unseen[:1]), predicted[:1])
+    assert method.predict(unseen[:0]).shape == (0,)
+
+
+def test_clones_pickles_and_refits_predict_alike(method, case):
+    data, anywhere = case[0], np.random.default_rng(0).normal(size=(200, 12))
+    expected = method.fit(**data).predict(anywhere)
+    assert_array_equal(pickle.loads(pickle.dumps(method)).predict(anywhere), expected)
+    fresh = clone(method)
+    with pytest.raises(NotFittedError):
+        fresh.predict(anywhere)
+    fresh.fit(**blobs(n_classes=4, seed=1)[0])
+    assert_array_equal(fresh.fit(**data).predict(anywhere), expected)
+    assert fresh.get_params() == small(type(method)).get_params()
+
+
+def test_inputs_are_not_modified(method, case):
+    data, unseen, _ = case
+    before = pickle.dumps([data, unseen])
+    method.fit(**data).predict(unseen)
+    assert pickle.dumps([data, unseen]) == before
+
+
+@pytest.mark.parametrize("form", [np.asarray, csr_array], ids=["dense", "sparse"])
+@pytest.mark.filterwarnings("ignore:JCSL's steps diverged")
+def test_uint8_counts_are_read_as_numbers(method, case, form):
+    counts = with_rows(case[0], lambda X: np.clip(8 * X + 20, 0, 255).astype(np.uint8))
+    X = counts["X_unlabeled"]
+    expected = clone(method).fit(**with_rows(counts, np.float64)).predict(X.astype(float))
+    assert_array_equal(method.fit(**with_rows(counts, form)).predict(form(X)), expected)
+
+
+@pytest.mark.parametrize("width", [12, 90])
+@pytest.mark.filterwarnings("error")
+def test_low_rank_constant_columns_and_zero_rows_give_real_finite_models(method, width):
+    mixing = np.random.default_rng(0).normal(size=(4, width)) / np.sqrt(width)
+    data, truth = blobs(widths=(4, 4), noise=0.3)
+    data = with_rows(data, lambda X: X @ mixing)
+    for name in ROWS:
+        X = data[name]
+        X[:, 0], X[:, 1], X[0] = 0, 1, 0
+    method.fit(**data)
+    numbers = [array for array in arrays_in(method) if array.dtype.kind in "fc"]
+    assert numbers
+    assert all(np.isrealobj(array) and np.isfinite(array).all() for array in numbers)
+    assert np.mean(method.predict(data["X_unlabeled"]) == truth) > 0.6
+
+
+def test_every_parameter_is_checked(method, case):
+    for name in method.get_params():
+        for value in -1, np.nan, "wrong":
+            with pytest.raises(InputError, match=name):
+                clone(method).set_params(**{name: value}).fit(**case[0])
+
+
+@pytest.mark.parametrize("name", [key for key, cls in METHODS.items() if hasattr(cls, "dim")])
+def test_a_dimension_above_the_rank_is_refused_or_left_out(name):
+    method, (data, _) = small(METHODS[name]), blobs()
+    if name == "cdls":  # Its `dim` is only a cap on a preliminary PCA.
+        X, full = data["X_unlabeled"], clone(method).set_params(dim=12).fit(**data)
+        assert_array_equal(method.set_params(dim=99).fit(**data).predict(X), full.predict(X))
+        return
+    assert list(dict(method.fit_grid([{"dim": 99}, {"dim": 2}], **data))) == [1]
+    with pytest.raises(RankError, match="dim = 99"):
+        method.set_params(dim=99).fit(**data)
+
+
+def test_one_class_is_refused(method):
+    with pytest.raises(InputError, match="two classes"):
+        method.fit(**blobs(n_classes=1)[0])
+
+
+def test_what_a_method_does_not_require_it_can_do_without(method):
+    lacking = {
+        "equal_widths": blobs(widths=(9, 12)),
+        "labeled_target": blobs(per_class=(10, 0, 12)),
+        "unlabeled_target": blobs(per_class=(10, 0, 0)),
+    }
+    if "labeled_target" in method.requires:
+        lacking["unlabeled_target"] = blobs(per_class=(10, 3, 0))
+    for requirement, (data, _) in lacking.items():
+        if requirement in method.requires:
+            with pytest.raises(InputError, match=f"needs {requirement.split('_')[0]}"):
+                method.fit(**data)
+        else:
+            assert set(method.fit(**data).predict(np.eye(12))) <= {0, 1, 2}
+
+
+@pytest.mark.parametrize("method", [SHFA(), TSL(), TCA(kernel="rbf")], ids=repr)
+def test_an_n_by_n_method_refuses_what_will_not_fit(method):
+    X, y = [[0.0], [1.0]], [0, 1]
+    with pytest.raises(InputError, match="GB for 2,000,004 rows"):
+        method.fit(X, y, np.zeros((2_000_000, 1)), X, y)
+
+
+@pytest.mark.parametrize("cls", [TCA, SSTCA, SA, JCSL, DCA, CDSPP])
+def test_memory_is_linear_in_the_target_rows(cls):
+    def peak_bytes(n_rows):
+        data, _ = blobs(widths=(30, 30), per_class=(5, 3, n_rows // 3))
+        tracemalloc.start()
+        try:
+            small(cls).fit(**data).predict(data["X_unlabeled"])
+            return tracemalloc.get_traced_memory()[1]
+        finally:
+            tracemalloc.stop()
+
+    peak_bytes(30)  # Compilation is not part of the measure.
+    fewer, more = peak_bytes(1500), peak_bytes(6000)
+    assert more < 4.5 * fewer
+    assert more < 10 * 6000 * 30 * 8  # Ten copies of the rows; one n x n matrix would be 200.
