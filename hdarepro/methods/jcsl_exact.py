@@ -106,9 +106,11 @@ def _solve_svm(
     """
     n = len(y)
     scores = gram @ c
-    credit = 0.0  # Keeps the time in Newton steps, which is cubic, in proportion to the sweeps'.
+    # Credit keeps the time in Newton steps, which is cubic, in proportion to the sweeps'. It starts
+    # in debt, as the first few sweeps move many multipliers onto their bounds at little cost.
+    credit = -150.0 * n * n
     for _ in range(MAX_SWEEPS):
-        credit += 10 * n * n
+        credit += 30 * n * n
         while credit > 0:
             n_free, blocked = _newton_step(gram, y, margins, cost, c, scores)
             credit -= n_free**3 / 3 + n * n
@@ -136,9 +138,7 @@ def _newton_step(
         for column, j in enumerate(free):
             block[row, column] = gram[i, j]
     ridge = 1e-10 * (np.trace(block) or 1.0)  # Where it is singular, the step runs on to a bound.
-    for row in range(len(free)):
-        block[row, row] += ridge
-    step = np.linalg.solve(block.T, (y * margins - scores)[free])
+    step = _solve_with_ridge(block, ridge, (y * margins - scores)[free])
     length = 1.0
     for row, i in enumerate(free):
         room = cost - y[i] * c[i] if y[i] * step[row] > 0 else y[i] * c[i]
@@ -149,6 +149,28 @@ def _newton_step(
         wanted = y[i] * (c[i] + (1 + 1e-12) * length * step[row])
         _move(gram, c, scores, int(i), y[i] * min(max(wanted, 0.0), cost))
     return len(free), length < 1
+
+
+@compiled
+def _solve_with_ridge(A: Floats, ridge: float, b: Floats) -> Floats:
+    """(A + ridge I)⁻¹b for semi-definite A, overwriting both. At these sizes LAPACK is slower.
+
+    A's lower triangle becomes the Cholesky factor, with its diagonal inverted.
+    """
+    for i in range(len(b)):
+        for j in range(i + 1):
+            entry = A[i, j]
+            for k in range(j):
+                entry -= A[i, k] * A[j, k]
+            A[i, j] = entry * A[j, j] if j < i else max(entry + ridge, ridge) ** -0.5
+        for k in range(i):
+            b[i] -= A[i, k] * b[k]
+        b[i] *= A[i, i]
+    for i in range(len(b) - 1, -1, -1):
+        b[i] *= A[i, i]
+        for k in range(i):
+            b[k] -= A[i, k] * b[i]
+    return b
 
 
 @compiled

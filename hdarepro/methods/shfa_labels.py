@@ -33,7 +33,8 @@ def most_violated_labels(
     k = len(known)
     fixed = (alpha[:k] * known) @ F[:k]
     bounds = np.abs(fixed) + F_magnitude @ alpha[k:]
-    best, best_y = -1.0, np.empty(0)
+    best = -1.0
+    best_y: Floats = np.empty(0)
     for j in np.argsort(-bounds, kind="stable"):
         if bounds[j] <= best:
             break

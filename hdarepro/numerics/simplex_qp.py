@@ -70,7 +70,7 @@ def solve_simplex_qp(
             length /= 2
             continue
         if (curvature := move @ (trial_gradient - gradient)) > 0:
-            length = move @ move / curvature
+            length = float(move @ move / curvature)
         u, gradient = trial, trial_gradient
         recent.append(value)
     if not (converged and head.converged):
