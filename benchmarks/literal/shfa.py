@@ -82,7 +82,8 @@ def _most_violated(F: Floats, alpha: Floats, known: Floats, count: float) -> Flo
     terms = F * alpha
     Y = np.vstack([_label(sign * terms[:, len(known) :], count) for sign in (1, -1)])
     Y = np.hstack([np.tile(known, (len(Y), 1)), Y])
-    return Y[np.abs(np.sum(Y * np.vstack([terms, terms]), axis=1)).argmax()]
+    best = np.abs(np.sum(Y * np.vstack([terms, terms]), axis=1)).argmax()
+    return Y[best].copy()  # A view would keep every proposal alive.
 
 
 def _label(scores: Floats, count: float) -> Floats:

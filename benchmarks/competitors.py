@@ -1,0 +1,75 @@
+"""SHFA against its plain implementation, and CDLS against its primal solve."""
+
+from dataclasses import replace
+
+from benchmarks.literal.cdls import cdls as primal_cdls
+from benchmarks.literal.shfa import shfa_scores
+from benchmarks.measure import Comparison, Run
+from benchmarks.problems import Domain, heterogeneous
+from hdarepro.methods import CDLS, SHFA
+from hdarepro.methods.base import Problem
+from hdarepro.numerics.subspaces import forget_spectra
+
+
+class _FirstMachine(SHFA):
+    """Trains only the first of the one-vs-rest machines."""
+
+    def _fit(self, problem: Problem) -> None:
+        super()._fit(replace(problem, n_classes=1))
+
+
+def shfa(scale: int) -> tuple[Run, Run]:
+    data = heterogeneous(("amazon", "surf"), ("webcam", "decaf6"), scale)
+    return (
+        lambda: SHFA().fit(**data).decision_function(data["X_unlabeled"]),
+        lambda: shfa_scores(**data),
+    )
+
+
+def shfa_one_class(scale: int) -> tuple[Run, Run]:
+    data = heterogeneous(("amazon", "surf"), ("dslr", "surf"), scale)
+    source = Domain(data["X_source"], data["y_source"])
+    data["X_source"], data["y_source"] = source.take(source.first_of_each_class(5 * scale))
+    return (
+        lambda: _FirstMachine().fit(**data).decision_function(data["X_unlabeled"]),
+        lambda: shfa_scores(**data, n_classes=1),
+    )
+
+
+def cdls(scale: int) -> tuple[Run, Run]:
+    data = heterogeneous(("webcam", "decaf6"), ("dslr", "surf"), scale)
+
+    def dual() -> object:
+        forget_spectra()
+        return CDLS().fit(**data).predict(data["X_unlabeled"])
+
+    return dual, lambda: primal_cdls(**data)
+
+
+COMPARISONS = [
+    Comparison(
+        "shfa",
+        "one fit of 50 pairs against dense Q handed to LIBSVM at each step; amazon SURF (200 rows) "
+        "→ webcam DeCAF6 (295). At ten times these rows the plain form would take most of an hour, "
+        "so that is left to `shfa_one_class`",
+        15,
+        shfa,
+        scales=(1,),
+    ),
+    Comparison(
+        "shfa_one_class",
+        "the same on a smaller base, amazon SURF (50 rows) → dslr SURF (157): 2,070 rows at ten "
+        "times. Each side prepares its kernels in full but trains only the first of ten classes, "
+        "so that shared cost weighs more than in a whole fit",
+        15,
+        shfa_one_class,
+        scales=(10,),
+    ),
+    Comparison(
+        "cdls",
+        "one fit against solving for the map in 4,096 dimensions by Cholesky; webcam DeCAF6 "
+        "(200 rows) → dslr SURF (157). The saving shrinks as the source's rows approach its width",
+        50,
+        cdls,
+    ),
+]
