@@ -1,9 +1,10 @@
 """The errors that a user can cause, and cure."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 
-__all__ = ["InputError", "RankError"]
+__all__ = ["InputError", "RankError", "UnavailableError"]
 
 
 class InputError(ValueError):
@@ -17,6 +18,27 @@ class RankError(InputError):
     def check(cls, dim: int, rank: int, of: str) -> None:
         if dim > rank:
             raise cls(f"dim = {dim} is above the rank of {of}, which is {rank}; lower dim")
+
+
+class UnavailableError(InputError):
+    """A benchmark file is not on this machine, and cannot be downloaded."""
+
+
+@contextmanager
+def located(place: object, kind: type[Exception] = InputError) -> Iterator[None]:
+    """Put a file or a key in front of the message of an error raised within."""
+    try:
+        yield
+    except kind as error:
+        cls = type(error) if isinstance(error, InputError) else InputError
+        raise cls(f"{place}: {error}") from None
+
+
+def check_known(kind: str, name: str, choices: Iterable[str]) -> str:
+    known = list(choices)
+    if name not in known:
+        raise InputError(f"unknown {kind} '{name}'; {suggest(name, known)}")
+    return name
 
 
 def suggest(word: object, choices: Iterable[object]) -> str:

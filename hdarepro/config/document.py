@@ -1,0 +1,116 @@
+"""YAML as plain data: read safely and within limits, and edited by dotted keys."""
+
+import re
+from collections.abc import Hashable
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from hdarepro.errors import InputError
+
+MAX_BYTES = 256_000
+MAX_NODES = 100_000
+MAX_DEPTH = 30
+
+_TAG = "tag:yaml.org,2002:"
+_INTEGER = re.compile(r"[-+]?[0-9]{1,100}$")
+_FLOAT = re.compile(r"[-+]?(([0-9]+\.[0-9]*|\.[0-9]+)(e[-+]?[0-9]+)?|[0-9]+e[-+]?[0-9]+)$", re.I)
+_PLAIN_TAGS = {_TAG + name for name in ("null", "bool", "int", "float", "str", "seq", "map")}
+
+
+class _Loader(yaml.SafeLoader):
+    """YAML 1.1 reads 1e-3 as text, 010 as eight, 1:30 as ninety and the key `no` as false."""
+
+    yaml_implicit_resolvers = {  # noqa: RUF012
+        first: [rule for rule in rules if rule[0].endswith((":null", ":bool", ":merge"))]
+        for first, rules in yaml.SafeLoader.yaml_implicit_resolvers.items()
+    }
+
+
+_Loader.add_implicit_resolver(_TAG + "int", _INTEGER, list("-+0123456789"))
+_Loader.add_implicit_resolver(_TAG + "float", _FLOAT, list("-+.0123456789"))
+_Loader.add_constructor(_TAG + "int", lambda _, node: int(node.value))
+
+
+def read_document(path: Path) -> dict[str, Any]:
+    try:
+        with path.open("rb") as file:
+            content = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"cannot be read: {error.strerror}") from None
+    if len(content) > MAX_BYTES:
+        raise InputError(f"is over the limit of {MAX_BYTES:,} bytes for a config")
+    document = parse(content)
+    if not isinstance(document, dict):
+        raise InputError("holds no `key: value` lines; `hdarepro init FOLDER` writes an example")
+    return document
+
+
+def parse(content: bytes | str) -> Any:
+    try:
+        loader = _Loader(content)
+        root = loader.get_single_node()
+        if root is None:
+            return None
+        _check_tree(root)
+        return loader.construct_document(root)
+    except yaml.MarkedYAMLError as error:
+        mark = error.problem_mark
+        place = f"line {mark.line + 1}, column {mark.column + 1}: " if mark else ""
+        raise InputError(f"{place}not valid YAML: {error.problem}") from None
+    except yaml.reader.ReaderError as error:
+        raise InputError(f"is not UTF-8 text ({error.reason}); save it as UTF-8") from None
+    except RecursionError:
+        raise InputError(f"is nested over the limit of {MAX_DEPTH} levels") from None
+    except InputError:
+        raise
+    except (ValueError, KeyError) as error:  # a tag that its value does not fit: !!int x
+        raise InputError(f"not valid YAML: {error}") from None
+
+
+def _check_tree(root: yaml.Node) -> None:
+    """Walk every alias in full, so that a small file cannot expand into a huge one."""
+    pending, seen = [(root, 0)], 0
+    while pending:
+        node, depth = pending.pop()
+        seen += 1
+        if depth > MAX_DEPTH:
+            raise RecursionError
+        if seen > MAX_NODES:
+            raise InputError(f"is over the limit of {MAX_NODES:,} values, with aliases expanded")
+        if node.tag not in _PLAIN_TAGS:
+            raise InputError(f"line {node.start_mark.line + 1}: the tag {node.tag} is not allowed")
+        if isinstance(node, yaml.MappingNode):
+            _check_keys(node)
+            pending += [(value, depth + 1) for _, value in node.value]
+        elif isinstance(node, yaml.SequenceNode):
+            pending += [(item, depth + 1) for item in node.value]
+
+
+def _check_keys(node: yaml.MappingNode) -> None:
+    lines: dict[Hashable, int] = {}
+    for key, _ in node.value:
+        line = key.start_mark.line + 1
+        if not isinstance(key, yaml.ScalarNode):
+            raise InputError(f"line {line}: a key must be a plain name")
+        if key.value in lines:
+            raise InputError(
+                f"line {line}: duplicate key '{key.value}', first on line {lines[key.value]}"
+            )
+        lines[key.value] = line
+        is_count = key.tag == _TAG + "int" and str(int(key.value)) == key.value
+        if not is_count and key.tag != _TAG + "merge":
+            key.tag = _TAG + "str"
+
+
+def with_value(document: Any, dotted: str, value: Any) -> dict[str, Any]:
+    """A copy of the document with `value` at the dotted key. Keys may hold dots themselves."""
+    if document is None:
+        document = {}
+    if not isinstance(document, dict):
+        raise InputError(f"'{dotted}' cannot be set inside {document!r}")
+    known = [key for key in document if f"{dotted}.".startswith(f"{key}.")]
+    head = max(known, key=lambda key: len(str(key)), default=dotted.partition(".")[0])
+    rest = dotted[len(str(head)) + 1 :]
+    return {**document, head: with_value(document.get(head), rest, value) if rest else value}

@@ -1,0 +1,99 @@
+"""The kinds of value that a config holds."""
+
+import re
+import unicodedata
+from collections import Counter
+from typing import Annotated, Any, NamedTuple
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    PlainSerializer,
+    PlainValidator,
+    WithJsonSchema,
+    model_validator,
+)
+
+from hdarepro.errors import suggest
+
+
+class Section(BaseModel):
+    """A mapping with fixed keys."""
+
+    model_config = ConfigDict(
+        frozen=True, extra="forbid", coerce_numbers_to_str=True, use_attribute_docstrings=True
+    )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _known_keys(cls, given: Any) -> Any:
+        if given is None:  # `svm:` with nothing after it
+            return {}
+        for key in given if isinstance(given, dict) else ():
+            if key not in cls.model_fields:
+                raise ValueError(f"unknown key '{key}'; {suggest(key, cls.model_fields)}")
+        return given
+
+
+class Task(NamedTuple):
+    source: str
+    target: str
+
+    def __str__(self) -> str:
+        return f"{self.source} → {self.target}"
+
+
+def parse_task(text: Any) -> Task:
+    if isinstance(text, Task):
+        return text
+    names = [name.strip() for name in re.split("->|→|:", text)] if isinstance(text, str) else []
+    if len(names) != 2 or not all(names):
+        raise ValueError(f"write a task as 'source -> target', not {text!r}")
+    if names[0] == names[1]:
+        raise ValueError(f"'{text}' would train on its own test rows; name two different domains")
+    return Task(*map(_one_line, names))
+
+
+def distinct(values: list[Any]) -> list[Any]:
+    for value, count in Counter(map(str, values)).items():
+        if count > 1:
+            raise ValueError(f"{value} is listed twice")
+    return values
+
+
+def _one_line(text: str) -> str:
+    line = unicodedata.normalize("NFC", " ".join(text.split()))
+    if any(unicodedata.category(letter) in ("Cc", "Cs") for letter in line):
+        raise ValueError("holds a control character")
+    return line
+
+
+def _identifier(text: str) -> str:
+    # Ids are stored unescaped in CSV files, where a leading = + - or @ would start a formula.
+    if not re.match(r"\w", text) or len(text) > 100:
+        raise ValueError(f"{text!r} must start with a letter or digit, and fit 100 characters")
+    return text
+
+
+def _file_name(text: str) -> str:
+    if not re.fullmatch(r"\w[\w .,()+-]*", text) or text.endswith(".") or len(text.encode()) > 150:
+        raise ValueError(
+            f"{text!r} cannot name a file in the output folder; use up to 150 letters, digits, "
+            "spaces and _ . , ( ) + -, starting with a letter or digit"
+        )
+    return text
+
+
+Count = Annotated[int, Field(strict=True, ge=1)]
+Natural = Annotated[int, Field(strict=True, ge=0)]
+Text = Annotated[str, Field(max_length=2000), AfterValidator(_one_line)]
+Id = Annotated[Text, AfterValidator(_identifier)]
+FileName = Annotated[Text, AfterValidator(_file_name)]
+TaskText = Annotated[
+    Task,
+    PlainValidator(parse_task),
+    PlainSerializer(lambda task: f"{task.source} -> {task.target}"),
+    WithJsonSchema({"type": "string", "pattern": "->|→|:"}),
+]

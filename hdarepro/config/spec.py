@@ -1,0 +1,152 @@
+"""What to compute: data, protocol and methods."""
+
+from math import prod
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AfterValidator, BeforeValidator, Field, StrictBool, model_validator
+
+from hdarepro.config.fields import Count, Id, Natural, Section, TaskText, Text, distinct
+from hdarepro.datasets.files.spec import DataFile, TextOptions
+from hdarepro.datasets.preprocess import check_step
+
+MAX_CANDIDATES = 10_000
+
+Step = Annotated[str, AfterValidator(check_step)]
+Values = Annotated[list[Any], Field(min_length=1), AfterValidator(distinct)]
+SourceCount = Count | Literal["all"]
+
+
+class DomainFile(DataFile, Section):
+    """One domain's file of features and labels."""
+
+
+class OwnData(Section):
+    domains: Annotated[dict[Id, DomainFile], Field(min_length=2)]
+    """Each domain's name and file."""
+
+
+class Side(Section):
+    features: str | None = None
+    """The feature type, where a data set has several."""
+    fallback: str | None = None
+    """The feature type that stands in for a file that cannot be had. Its rows are marked †."""
+    preprocess: list[Step] = []  # noqa: RUF012
+    """Steps, in order: l1, l2, zscore, center, binarize or pca:N."""
+
+
+class Source(Side):
+    per_class: SourceCount | dict[Id, SourceCount] | None = None
+    """Source rows a class: a number, `all`, or one for each domain and a `default`."""
+
+
+class Target(Side):
+    labeled_per_class: Natural | dict[Id, Natural] | None = None
+    """Labeled target rows a class: a number, or one for each domain and a `default`."""
+    subset: Count | None = None
+    """Keep only this many of the other target rows, at random."""
+    test_fraction: Annotated[float, Field(gt=0, lt=1)] | None = None
+    """Test on this share of the other rows, and keep it out of the unlabeled pool."""
+
+
+class Tune(Section):
+    by: Literal["source_cv", "target_cv", "oracle"]
+    """Where candidates are scored. `oracle` is the test set, and is marked ‡."""
+    grid: Annotated[dict[str, Values], Field(min_length=1)]
+    """The values of each parameter. Ties go to the first candidate."""
+    folds: Annotated[int, Field(strict=True, ge=2, le=100)] = 2
+    """Folds of the cross-validation."""
+    record_grid: StrictBool = False
+    """Also store each candidate's validation and test accuracy, for a `grid` figure."""
+
+    @model_validator(mode="after")
+    def _within_limit(self) -> Self:
+        if prod(map(len, self.grid.values())) > MAX_CANDIDATES:
+            raise ValueError(f"the grid is over the limit of {MAX_CANDIDATES:,} candidates")
+        return self
+
+
+class PredictionsFile(TextOptions, Section):
+    path: str
+    """The file, relative to the config."""
+
+
+class Column(Section):
+    """One method, which is one column of the table."""
+
+    use: str | None = None
+    """A built-in method's id, file.py:Class or package.module:Class. Default: the key."""
+    label: Text | None = None
+    """The column's heading."""
+    params: dict[str, Any] = {}  # noqa: RUF012
+    """Arguments of the method's constructor."""
+    tune: Tune | None = None
+    """Choose parameters in each trial."""
+    control: Literal["noise_source", "shuffled_labels"] | None = None
+    """Replace the source's features by noise, or shuffle its labels."""
+    train_on: Literal["source", "target", "both"] | None = None
+    """The labeled rows that a plain scikit-learn classifier learns from."""
+    predictions: str | PredictionsFile | None = None
+    """A CSV file of predictions made elsewhere, in place of a method."""
+    published_as: str | None = None
+    """The published column to compare with. Default: the key."""
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        for key in ("use", "params", "tune", "control", "train_on"):
+            if self.predictions is not None and getattr(self, key):
+                raise ValueError(f"`predictions` is a finished column, so it takes no `{key}`")
+        for name in self.tune.grid if self.tune else ():
+            if name in self.params:
+                raise ValueError(f"'{name}' is in both `params` and `tune.grid`; keep one")
+        return self
+
+    @property
+    def is_oracle(self) -> bool:
+        return self.tune is not None and self.tune.by == "oracle"
+
+
+class Reproduces(Section):
+    paper: str
+    """yan2017 or fernando2015."""
+    table: Count
+    """The table's number in the paper."""
+    block: str | None = None
+    """The part of the table, where it has several."""
+
+
+def as_columns(methods: Any) -> Any:
+    """`methods: [svm, dca]` is short for those methods with their defaults."""
+    if isinstance(methods, list) and all(isinstance(name, str) for name in methods):
+        return dict.fromkeys(distinct(methods))
+    return methods
+
+
+class Spec(Section):
+    """One block of cells: every method on every trial of every task."""
+
+    dataset: str | OwnData
+    """A name from `hdarepro data list`, or `domains:` with your own files."""
+    source: Source = Source()
+    """The source's features and sampling."""
+    target: Target = Target()
+    """The target's features and sampling."""
+    tasks: Annotated[list[TaskText], Field(min_length=1), AfterValidator(distinct)]
+    """Domain pairs, each as `source -> target`."""
+    trials: Count = 10
+    """Splits of each task."""
+    seed: Natural = 0
+    """The root of every random choice."""
+    classes: Annotated[int, Field(strict=True, ge=2)] | None = None
+    """Keep only the first so many classes, in sorted order."""
+    splits: str | None = None
+    """Fixed splits: hoffman2013, hoffman2013-target, or a file from `hdarepro splits`."""
+    metric: Literal["accuracy", "divergence"] = "accuracy"
+    """`divergence` also measures HΔH, and makes it the table's subject."""
+    methods: Annotated[
+        dict[Id, Column],
+        Field(min_length=1),
+        BeforeValidator(as_columns, json_schema_input_type=dict[str, Column | None] | list[str]),
+    ]
+    """The table's columns, by id."""
+    reproduces: Reproduces | None = None
+    """The published block that `hdarepro compare` sets this beside."""
