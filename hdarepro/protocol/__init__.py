@@ -1,0 +1,1 @@
+"""Splits, seeds, model selection, controls and scores. Test labels go no further down than this."""

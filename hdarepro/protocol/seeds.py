@@ -1,0 +1,14 @@
+"""Seeds derived from names, so that no draw depends on what else a run holds."""
+
+import hashlib
+import json
+
+import numpy as np
+
+
+def derive_seed(seed: int, *names: str | int) -> int:
+    return int.from_bytes(hashlib.sha256(json.dumps([seed, *names]).encode()).digest()[:4], "big")
+
+
+def generator(seed: int, *names: str | int) -> np.random.Generator:
+    return np.random.default_rng(derive_seed(seed, *names))

@@ -1,0 +1,102 @@
+"""Which rows play which part in a trial."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from hdarepro.arrays import Ints, Labels
+from hdarepro.errors import InputError
+from hdarepro.protocol.seeds import generator
+
+
+class Split(NamedTuple):
+    """Positions in the two domains. In a transductive split, `test` equals `unlabeled`."""
+
+    source: Ints
+    labeled: Ints
+    unlabeled: Ints
+    test: Ints
+
+    @property
+    def unseen(self) -> Ints:
+        """The test rows that no step may learn from."""
+        return np.setdiff1d(self.test, self.unlabeled)
+
+
+class TrialName(NamedTuple):
+    """All that a trial's random choices depend on."""
+
+    seed: int
+    source: str
+    target: str
+    trial: int
+
+    def source_draws(self, purpose: str) -> np.random.Generator:
+        return generator(self.seed, purpose, self.source, self.target, self.trial)
+
+    def target_draws(self, purpose: str) -> np.random.Generator:
+        """The same for every source, so that target-only columns repeat as in the papers."""
+        return generator(self.seed, purpose, self.target, self.trial)
+
+
+def draw_source(y: Labels, classes: Labels, per_class: int | None, name: TrialName) -> Ints:
+    """So many rows of each class; all of them for None."""
+    rows = _in_random_order(y, classes, name.source_draws("source rows"))
+    return rows if per_class is None else _first_of_each(rows, y, classes, per_class, name.source)
+
+
+def draw_target(
+    y: Labels,
+    classes: Labels,
+    name: TrialName,
+    labeled_per_class: int = 0,
+    subset: int | None = None,
+    test_fraction: float | None = None,
+) -> tuple[Ints, Ints, Ints]:
+    """The labeled, unlabeled and test rows."""
+    rows = _in_random_order(y, classes, name.target_draws("target rows"))
+    labeled = _first_of_each(rows, y, classes, labeled_per_class, name.target)
+    # Shuffled again, since the labeled rows thin out the front of the first order unevenly.
+    others = name.target_draws("other rows").permutation(np.setdiff1d(rows, labeled))
+    if subset is not None and subset > len(others):
+        raise InputError(f"subset is {subset}, but {name.target} has only {len(others)} rows left")
+    others = others[:subset]
+    n_test = len(others) if test_fraction is None else round(test_fraction * len(others))
+    if not n_test:
+        raise InputError(
+            f"no test rows are left in {name.target}; lower labeled_per_class"
+            + (", or raise test_fraction" if test_fraction else "")
+        )
+    return labeled, others if test_fraction is None else others[n_test:], others[:n_test]
+
+
+def shuffled(rows: Mapping[str, Ints], name: TrialName) -> Split:
+    """Each role's rows in an order that depends on the set and the trial's name alone.
+
+    Benchmark files are sorted by class, so their order would give the test labels away.
+    """
+
+    def order(role: str) -> Ints:
+        draws = name.source_draws if role == "source" else name.target_draws
+        return draws("row order").permutation(np.sort(rows[role]))
+
+    return Split(*map(order, Split._fields))
+
+
+def _in_random_order(y: Labels, classes: Labels, rng: np.random.Generator) -> Ints:
+    rows = rng.permutation(len(y))
+    return rows[np.isin(y[rows], classes)]
+
+
+def _first_of_each(rows: Ints, y: Labels, classes: Labels, count: int, domain: str) -> Ints:
+    chosen, labels = [], y[rows]
+    for label in classes.tolist():
+        members = rows[labels == label]
+        if len(members) < count:
+            raise InputError(
+                f"class {label!r} has {len(members)} rows in {domain}, fewer than the {count} "
+                "asked for"
+            )
+        chosen.append(members[:count])
+    return np.concatenate(chosen)
