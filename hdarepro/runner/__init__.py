@@ -1,0 +1,1 @@
+"""Plan cells, execute them, cache them, and store what they yield."""
