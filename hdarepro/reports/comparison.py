@@ -1,0 +1,135 @@
+"""The tables that say what reproduces."""
+
+from collections import Counter
+from collections.abc import Sequence
+from statistics import fmean
+
+from hdarepro.reports.table import FALLBACK, Table, Value
+from hdarepro.results import agreement, claims
+from hdarepro.results.agreement import COMPARABLE, JUDGED, Agreement, compare_cells
+from hdarepro.results.claims import Comparison, judge_claims
+from hdarepro.results.headings import headings
+from hdarepro.results.published import CAVEATS, CITATIONS
+from hdarepro.results.stored import Result
+from hdarepro.results.summary import Summary
+
+_FALLBACK_NOTE = (
+    f"{FALLBACK} Computed with fallback data, so not comparable with the published figure."
+)
+
+
+def comparison_tables(results: Sequence[Result]) -> list[Table]:
+    """The details first, so that a terminal ends on the verdicts."""
+    details = [
+        make(result) for result in results for make in (cell_table, method_table, effect_table)
+    ]
+    return [
+        table for table in (*details, tally_table(results), verdict_table(results)) if table.rows
+    ]
+
+
+def verdict_table(results: Sequence[Result]) -> Table:
+    rows = [
+        list(map(Value, [_place(result, found.variant), found.statement, found.verdict]))
+        for result in results
+        for found in judge_claims(result)
+    ]
+    return Table("Claims", ["Experiment", "Claim", "Verdict"], rows, claims.RULE, _caveats(results))
+
+
+def tally_table(results: Sequence[Result]) -> Table:
+    rows = []
+    for result in results:
+        if cells := compare_cells(result):
+            rows.append([Value(result.manifest.title), *_tally(cells)])
+    header = ["Experiment", "Agrees", "Higher", "Lower", "Set apart"]
+    return Table("Cells against the published ones", header, rows, agreement.RULE)
+
+
+def effect_table(result: Result) -> Table:
+    rows = [
+        [
+            Value(": ".join(filter(None, [found.variant, found.statement])) if not at else ""),
+            Value(comparison.against),
+            Value(str(found.n_tasks), found.n_tasks),
+            *_evidence(comparison),
+        ]
+        for found in judge_claims(result)
+        for at, comparison in enumerate(found.comparisons)
+    ]
+    header = ["Claim", "Against", "Tasks", "Effect", "95% interval", "p", "Published", "Verdict"]
+    return Table(f"{result.manifest.title}: claims", header, rows)
+
+
+def method_table(result: Result) -> Table:
+    """Each method's average over the rows without fallback, ours and published."""
+    cells, rows = compare_cells(result), []
+    for method, heading in headings(result.manifest).items():
+        own = [cell for cell in cells if cell.method == method]
+        pairs = [(c.ours.mean, c.published.mean) for c in own if c.ours and c.verdict in COMPARABLE]
+        if pairs:
+            ours, published = map(fmean, zip(*pairs, strict=True))
+            means = [Value.of(Summary(mean, None, 1), 2) for mean in (ours, published)]
+            rows.append([Value(heading), *means, Value.signed(ours - published), *_tally(own)])
+    header = ["Method", "Ours", "Published", "Difference", "Agrees", "Higher", "Lower", "Set apart"]
+    legend = "Averages are over the same rows on both sides: those without fallback."
+    return Table(f"{result.manifest.title}: averages", header, rows, legend)
+
+
+def cell_table(result: Result) -> Table:
+    cells, names, rows = compare_cells(result), headings(result.manifest), []
+    for cell in sorted(cells, key=lambda cell: cell.verdict not in JUDGED):
+        task = f"{cell.task} [{cell.variant.label}]" if cell.variant.label else str(cell.task)
+        rows.append(
+            [
+                Value(task + FALLBACK * cell.is_fallback),
+                Value(names[cell.method]),
+                Value.of(cell.ours, 2) if cell.ours else Value("–"),
+                Value.of(Summary(*cell.published, 0), 2),
+                Value.signed(cell.ours and cell.ours.mean - cell.published.mean),
+                Value(cell.verdict),
+            ]
+        )
+    footnotes = [_FALLBACK_NOTE] * any(cell.is_fallback for cell in cells)
+    if changed := dict.fromkeys(departure.key for departure in result.manifest.departures):
+        footnotes.append(
+            f"Not a full reproduction. Changed from the shipped config: {', '.join(changed)}."
+        )
+    sources = {
+        f"{CITATIONS[block.paper]}, Table {block.table}": None
+        for variant in result.manifest.variants
+        if (block := variant.spec.reproduces)
+    }
+    header = ["S → T", "Method", "Ours", "Published", "Difference", "Verdict"]
+    legend = f"Published figures: {'; '.join(sources)}."
+    return Table(f"{result.manifest.title}: cells", header, rows, legend, footnotes)
+
+
+def _tally(cells: Sequence[Agreement]) -> list[Value]:
+    counts = Counter(cell.verdict for cell in cells)
+    apart = ", ".join(f"{n} {verdict}" for verdict, n in counts.items() if verdict not in JUDGED)
+    return [*(Value(str(counts[name]), counts[name]) for name in JUDGED), Value(apart or "–")]
+
+
+def _evidence(comparison: Comparison) -> list[Value]:
+    effect, p, differences = comparison.effect, comparison.p, comparison.differences
+    interval = " to ".join(Value.signed(end).text for end in effect.interval) if effect else "–"
+    return [
+        Value.signed(None if differences is None else float(differences.mean())),
+        Value(interval),
+        Value("–")
+        if p is None
+        else Value("<0.001" if p < 0.001 else f"{p:.3f}", float(f"{p:.3g}")),
+        Value.signed(comparison.published),
+        Value(comparison.verdict),
+    ]
+
+
+def _place(result: Result, variant: str) -> str:
+    return ": ".join(filter(None, [result.manifest.title, variant]))
+
+
+def _caveats(results: Sequence[Result]) -> list[str]:
+    blocks = (variant.spec.reproduces for result in results for variant in result.manifest.variants)
+    papers = {block.paper for block in blocks if block}
+    return [caveat for paper, caveat in CAVEATS.items() if paper in papers]

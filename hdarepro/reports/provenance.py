@@ -1,0 +1,60 @@
+"""Where each result came from, and where it departs from its paper."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from hdarepro.config.fields import Task
+from hdarepro.reports.table import Table, Value
+from hdarepro.results.headings import headings
+from hdarepro.results.stored import Result
+
+
+def deviation_table(results: Sequence[Result]) -> Table:
+    concerned = defaultdict(list)
+    for result in results:
+        for deviation in _deviations(result):
+            concerned[deviation].append(result.folder.name)
+    rows = [[Value(text), Value(", ".join(names))] for text, names in concerned.items()]
+    return Table("Choices, stand-ins and warnings", ["What", "Where"], rows)
+
+
+def run_table(results: Sequence[Result]) -> Table:
+    rows, environments = [], defaultdict(list)
+    for result in results:
+        manifest = result.manifest
+        numbers = len(result.trials), round(sum(manifest.seconds.values()))
+        seeds = ", ".join(map(str, sorted({variant.spec.seed for variant in manifest.variants})))
+        counts = (Value(f"{number:,}", number) for number in numbers)
+        checksum = manifest.checksums["trials.csv"][:12]
+        rows.append([Value(result.folder.name), *counts, Value(seeds), Value(checksum)])
+        versions = ", ".join(f"{name} {version}" for name, version in manifest.versions.items())
+        environments[versions].append(result.folder.name)
+    notes = [
+        f"{'All' if len(environments) == 1 else ', '.join(names)}: {versions}."
+        for versions, names in environments.items()
+    ]
+    header = ["Experiment", "Cells", "Seconds", "Seed", "SHA-256 of trials.csv"]
+    legend = "Seconds sum the cells' times. A cell that experiments share counts in each."
+    return Table("Runs", header, rows, legend, notes)
+
+
+def data_table(results: Sequence[Result]) -> Table:
+    files = sorted({file for result in results for file in result.manifest.data.items()})
+    rows = [[Value(name), Value(checksum[:12])] for name, checksum in files]
+    return Table("Data files", ["File", "SHA-256"], rows, "Each manifest has the full checksums.")
+
+
+def _deviations(result: Result) -> Iterator[str]:
+    manifest, trials, names = result.manifest, result.trials, headings(result.manifest)
+    yield from manifest.config.notes
+    if manifest.overrides:
+        yield f"Run with {' '.join(manifest.overrides)}."
+    if changed := dict.fromkeys(departure.key for departure in manifest.departures):
+        yield f"Changed from the shipped config: {', '.join(changed)}."
+    on_fallback = trials[trials.fallback]
+    if tasks := dict.fromkeys(map(Task, on_fallback.source, on_fallback.target)):
+        yield f"Fallback data stands in for a missing file in {', '.join(map(str, tasks))}."
+    for method, cells in trials[trials.status != "not_applicable"].groupby("method", sort=False):
+        if len(messages := cells.message[cells.message != ""]):
+            count = f"{len(messages)} of {len(cells)} cells"
+            yield f"{names[str(method)]}: {count} have a message, such as: {messages.iloc[0]}"
