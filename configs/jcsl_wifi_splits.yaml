@@ -1,0 +1,33 @@
+# Fernando et al. 2015, Table 3, second row.
+title: WiFi, 400-row targets
+dataset: wifi
+source: {per_class: all}
+target: {subset: 400}
+tasks: [period_a -> period_b]
+trials: 10
+seed: 0
+decimals: 1
+methods:
+  na: {tune: {by: source_cv, grid: {C: &costs [0.001, 0.01, 0.1, 1, 10]}}}
+  sa:
+    params: {source_basis: pca}
+    tune: {by: source_cv, grid: {dim: &dims [10, 20, 30, 40, 50, 60, 70, 80, 90, 100], C: *costs}}
+  gfk:
+    params: {source_basis: pca}
+    tune: {by: source_cv, grid: {dim: *dims, C: *costs}}
+  tca: {tune: {by: source_cv, grid: {dim: *dims, C: *costs}}}
+  sstca: {tune: {by: source_cv, grid: {dim: *dims, C: *costs}}}
+  jcsl_printed:
+    use: jcsl
+    label: JCSL as printed
+    published_as: jcsl
+    params: {solver: sgd}
+    tune: {by: source_cv, grid: {dim: *dims, alpha: *costs, beta: *costs}}
+  jcsl: {tune: {by: source_cv, grid: {dim: *dims, alpha: *costs, beta: *costs}}}
+reproduces: {paper: fernando2015, table: 3, block: wifi-splits}
+claims:
+  - {method: jcsl, beats: &baselines [na, sa, gfk, tca, sstca], statement: JCSL has the best average}
+  - {method: jcsl_printed, beats: *baselines, statement: JCSL as printed has the best average}
+notes:
+  - JCSL as printed is the last iterate of Algorithm 1; JCSL averages the second half of the same steps.
+  - WiFi readings are used as stored, with 0 for an access point that is not heard.

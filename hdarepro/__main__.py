@@ -1,0 +1,3 @@
+from hdarepro.cli import main
+
+main()

@@ -1,0 +1,73 @@
+"""The command line. Each command imports what it needs when it runs, so that --help is quick."""
+
+import io
+import logging
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+from hdarepro import __version__
+from hdarepro.cli import data, results, run, starting
+from hdarepro.errors import InputError
+
+__all__ = ["main"]
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+for command in (
+    run.run,
+    results.table,
+    results.compare,
+    results.report,
+    starting.init,
+    starting.methods,
+    starting.schema,
+    run.splits,
+    run.verify,
+):
+    app.command()(command)
+app.add_typer(data.app, name="data")
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"hdarepro {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    _: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version.")
+    ] = False,
+) -> None:
+    """Domain-adaptation baselines, from YAML spec to paper-style table."""
+
+
+class _Notices(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        # Looked up each time, since a progress bar swaps the stream while it is shown.
+        print(f"note: {record.getMessage()}", file=sys.stderr)
+
+
+def main(arguments: list[str] | None = None) -> None:
+    """Exit 0: done. 1: some cells or checks failed. 2: bad input. 130: interrupted."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # tables hold → and ±
+    logging.getLogger("hdarepro").handlers = [_Notices()]
+    try:
+        try:
+            app(arguments, prog_name="hdarepro")
+        finally:
+            sys.stdout.flush()
+    except InputError as error:
+        print(f"error: {error}", file=sys.stderr)
+        sys.exit(2)
+    except OSError as error:
+        if not isinstance(error, BrokenPipeError):
+            place = f"{error.filename}: " if error.filename else ""
+            print(f"error: {place}{error.strerror or error}", file=sys.stderr)
+        if error.filename is None:  # stdout failed, and Python would try it again on the way out
+            os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+        sys.exit(2)
