@@ -5,6 +5,12 @@ import pytest
 from hypothesis import settings
 from threadpoolctl import threadpool_limits
 
+from hdarepro.runner.cell import compute
+from hdarepro.runner.worker import Workers
+
+pytest.register_assert_rewrite("tests.lab")
+from tests.lab import Lab  # noqa: E402
+
 ROOT = Path(__file__).parents[1]
 
 settings.register_profile("seeded", derandomize=True, max_examples=30, deadline=None, database=None)
@@ -32,3 +38,17 @@ def shared():
     if not (folder / "data").is_dir():
         pytest.skip("needs the benchmark data and reference outputs: set HDAREPRO_SHARED")
     return folder
+
+
+@pytest.fixture
+def lab_with_workers(tmp_path, monkeypatch, capfd):
+    monkeypatch.chdir(tmp_path)
+    return Lab(tmp_path, capfd)
+
+
+@pytest.fixture
+def lab(lab_with_workers, monkeypatch):
+    """Cells are computed in this process, which saves each test the start of a worker."""
+    monkeypatch.setattr(Workers, "compute", lambda self, cell: compute(cell, self._domains))
+    monkeypatch.setattr("joblib.cpu_count", lambda: 1)
+    return lab_with_workers

@@ -1,0 +1,64 @@
+import json
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from hdarepro.results import load_results
+
+FORMAT_1 = Path(__file__).with_name("format_1")
+
+
+def test_format_1_opens_whole(lab):
+    (result,) = load_results(FORMAT_1)
+    for name, table in (("trials", result.trials), ("diagnostics", result.diagnostics)):
+        raw = pd.read_csv(FORMAT_1 / f"{name}.csv")
+        assert list(table.columns[: raw.shape[1]]) == list(raw.columns)
+        numbers = raw.select_dtypes("number").dropna(axis=1, how="all").columns
+        np.testing.assert_array_equal(table[numbers], raw[numbers])
+    stored = json.loads((FORMAT_1 / "manifest.json").read_bytes())
+    assert result.manifest.model_dump(mode="json", exclude_none=True) == stored
+    assert lab.ok("table", FORMAT_1).out == (FORMAT_1 / "table.txt").read_text("utf-8")
+    assert "Claims" in lab.ok("compare", FORMAT_1).out
+
+
+def test_the_stored_predictions_give_the_stored_accuracies(lab):
+    result, truth = lab.run(), pd.read_csv("field.csv").label.to_numpy()
+    assert lab.trials_file().startswith(b"source,target,variant,method,trial,accuracy,")
+    with np.load(result.folder / "predictions.npz") as file:
+        right = pd.Series(100 * (file["prediction"] == truth[file["row"] - 1]))
+        np.testing.assert_allclose(right.groupby(file["cell"]).mean(), result.trials.accuracy)
+    assert str(lab.folder) not in (result.folder / "manifest.json").read_text("utf-8")
+
+
+def test_a_checkout_with_crlf_opens(lab):
+    shutil.copytree(FORMAT_1, "copy")
+    for path in Path("copy").iterdir():
+        path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n"))
+    assert lab.ok("table", "copy").out == lab.ok("table", FORMAT_1).out
+
+
+@pytest.mark.parametrize("name", ["trials.csv", "diagnostics.csv", "manifest.json"])
+@pytest.mark.parametrize("damage", ["last line", "empty", "binary", "gone"])
+def test_a_damaged_file_is_named(lab, name, damage):
+    path = Path(shutil.copytree(FORMAT_1, "copy"), name)
+    lines = path.read_bytes().splitlines(keepends=True)
+    path.unlink()
+    if damage != "gone":
+        path.write_bytes(
+            {"last line": b"".join(lines[:-1]), "empty": b"", "binary": b"\xff"}[damage]
+        )
+    assert f"{name} is damaged" in lab.refused("table", "copy")
+
+
+def test_a_newer_format_is_refused(lab):
+    path = Path(shutil.copytree(FORMAT_1, "copy"), "manifest.json")
+    path.write_text(json.dumps(json.loads(path.read_bytes()) | {"format": 99}))
+    assert "needs a newer hdarepro" in lab.refused("table", "copy")
+
+
+def test_a_folder_without_results_is_refused(lab):
+    assert "holds no results" in lab.refused("table", ".")
+    assert "is not a folder of results" in lab.refused("report", "nowhere")
