@@ -3,25 +3,19 @@
 import sys
 from argparse import ArgumentParser
 from collections.abc import Iterator, Sequence
-from importlib import import_module
-from importlib.util import find_spec
 
 from threadpoolctl import threadpool_limits
 
+from benchmarks import competitors, methods, runner, scale
 from benchmarks.measure import SCALES, Comparison, compare, markdown
 
-COMPARISON_MODULES = ("methods", "competitors")  # Each has a list COMPARISONS.
-REPORT_MODULES = ("scale", "runner")  # Each has report(), which returns Markdown.
+COMPARISONS = {each.name: each for each in (*methods.COMPARISONS, *competitors.COMPARISONS)}
+REPORTS = {"scale": scale.report, "runner": runner.report}
 HEADER = ("Name", "Rows", "Ours", "Reference", "Our peak", "Its peak", "Ratio", "Target", "Verdict")
 
 
 def main() -> None:
-    comparisons = {
-        comparison.name: comparison
-        for module in _present(COMPARISON_MODULES)
-        for comparison in import_module(f"benchmarks.{module}").COMPARISONS
-    }
-    known = [*comparisons, *_present(REPORT_MODULES)]
+    known = [*COMPARISONS, *REPORTS]
     parser = ArgumentParser("python -m benchmarks", description="Speed and memory, side by side.")
     parser.add_argument("names", nargs="*", help=f"any of {', '.join(known)}; all by default")
     parser.add_argument("--scale", type=int, choices=SCALES, help="compare at this scale only")
@@ -31,12 +25,12 @@ def main() -> None:
         parser.error(f"no benchmark '{unknown[0]}'; choose from: {', '.join(known)}")
 
     with threadpool_limits(1):
-        if chosen := [comparisons[name] for name in names if name in comparisons]:
+        if chosen := [COMPARISONS[name] for name in names if name in COMPARISONS]:
             print(comparison_table(chosen, arguments.scale), end="\n\n", flush=True)
         for name in names:
-            if name in REPORT_MODULES:
+            if name in REPORTS:
                 print(f"measuring {name}", file=sys.stderr)
-                print(import_module(f"benchmarks.{name}").report(), end="\n\n", flush=True)
+                print(REPORTS[name](), end="\n\n", flush=True)
 
 
 def comparison_table(comparisons: Sequence[Comparison], only_scale: int | None = None) -> str:
@@ -48,7 +42,7 @@ def comparison_table(comparisons: Sequence[Comparison], only_scale: int | None =
 
 def _rows(comparison: Comparison, only_scale: int | None) -> Iterator[list[str]]:
     print(f"measuring {comparison.name}", file=sys.stderr)
-    scales = [scale for scale in comparison.scales if only_scale in (None, scale)]
+    scales = [each for each in comparison.scales if only_scale in (None, each)]
     for outcome in compare(comparison, scales):
         costs = outcome.fast, outcome.reference
         yield [
@@ -60,10 +54,6 @@ def _rows(comparison: Comparison, only_scale: int | None) -> Iterator[list[str]]
             f"{comparison.target:g}",
             "met" if outcome.ratio >= comparison.target else "missed",
         ]
-
-
-def _present(modules: Sequence[str]) -> list[str]:
-    return [module for module in modules if find_spec(f"benchmarks.{module}")]
 
 
 if __name__ == "__main__":

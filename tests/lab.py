@@ -75,7 +75,8 @@ class Lab:
         code, out, err = self.call(*arguments)
         assert (code, out) == (2, "")
         assert "Traceback" not in err
-        assert (last := err.splitlines()[-1]).startswith("error: ")
+        last = err.splitlines()[-1]
+        assert last.startswith("error: ")
         return last
 
     def run(self, *flags, **changes):

@@ -23,7 +23,8 @@ def literal_dca(
     X, n_labeled, K = X_target, len(y_labeled), int(y_labeled.max()) + 1
     A, B = _cca(X[pairs[0]], X_source[pairs[1]], dim)
     XA, XB = X @ A, X @ B
-    theta, phi = np.eye(dim), np.zeros((B.shape[1], dim))
+    theta: Floats = np.eye(dim)
+    phi: Floats = np.zeros((B.shape[1], dim))
     theta_tilde, dual = np.eye(dim), np.zeros((dim, dim))
 
     def augmented(theta: Floats, phi: Floats) -> Floats:

@@ -62,7 +62,7 @@ class SelfTraining(TargetOnly, StagedLinear):
     def _fit(self, problem: Problem) -> None:
         space, n_labeled = RowSpace(problem.X_target), len(problem.y_labeled)
         X = space.coordinates
-        w = np.zeros((problem.n_classes, X.shape[1]))
+        w: Floats = np.zeros((problem.n_classes, X.shape[1]))
         w, _ = fit_softmax(X[:n_labeled], problem.y_labeled, self.C, w)
         self.staged_coef_ = []
         for _ in range(self.rounds):

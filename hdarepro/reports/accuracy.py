@@ -115,8 +115,9 @@ class _Layout:
     def _legend(self, variants: Sequence[Variant]) -> str:
         counts = sorted({variant.spec.trials for variant in variants})
         over = f"mean ± sample standard deviation over {' or '.join(map(str, counts))} trials"
-        legend = f"{METRIC_NAMES[self._metric(variants[0])]} (%), {'one run' if counts == [1] else over}."
-        return legend + " Lower is better." * (self._metric(variants[0]) == "divergence")
+        metric = self._metric(variants[0])
+        legend = f"{METRIC_NAMES[metric]} (%), {'one run' if counts == [1] else over}."
+        return legend + " Lower is better." * (metric == "divergence")
 
     def _footnotes(self, variants: Sequence[Variant]) -> Iterator[str]:
         notes = []

@@ -13,6 +13,7 @@ from hdarepro.results.published import CAVEATS, CITATIONS
 from hdarepro.results.stored import Result
 from hdarepro.results.summary import Summary
 
+_TALLY = "Agrees", "Higher", "Lower", "Set apart"
 _FALLBACK_NOTE = (
     f"{FALLBACK} Computed with fallback data, so not comparable with the published figure."
 )
@@ -42,7 +43,7 @@ def tally_table(results: Sequence[Result]) -> Table:
     for result in results:
         if cells := compare_cells(result):
             rows.append([Value(result.manifest.title), *_tally(cells)])
-    header = ["Experiment", "Agrees", "Higher", "Lower", "Set apart"]
+    header = ["Experiment", *_TALLY]
     return Table("Cells against the published ones", header, rows, agreement.RULE)
 
 
@@ -64,15 +65,22 @@ def effect_table(result: Result) -> Table:
 def method_table(result: Result) -> Table:
     """Each method's average over the rows without fallback, ours and published."""
     cells, rows = compare_cells(result), []
+    objectives = result.final_values("objective").groupby("method").value.median()
     for method, heading in headings(result.manifest).items():
         own = [cell for cell in cells if cell.method == method]
         pairs = [(c.ours.mean, c.published.mean) for c in own if c.ours and c.verdict in COMPARABLE]
         if pairs:
             ours, published = map(fmean, zip(*pairs, strict=True))
             means = [Value.of(Summary(mean, None, 1), 2) for mean in (ours, published)]
-            rows.append([Value(heading), *means, Value.signed(ours - published), *_tally(own)])
-    header = ["Method", "Ours", "Published", "Difference", "Agrees", "Higher", "Lower", "Set apart"]
-    legend = "Averages are over the same rows on both sides: those without fallback."
+            reached = float(f"{objectives[method]:.3g}") if method in objectives else None
+            objective = Value("–" if reached is None else f"{reached:g}", reached)
+            difference = Value.signed(ours - published)
+            rows.append([Value(heading), *means, difference, *_tally(own), objective])
+    header = ["Method", "Ours", "Published", "Difference", *_TALLY, "Objective"]
+    legend = (
+        "Averages are over the same rows on both sides: those without fallback. Objective is the "
+        "median final value of the method's own objective, at the parameters that each cell used."
+    )
     return Table(f"{result.manifest.title}: averages", header, rows, legend)
 
 

@@ -59,16 +59,14 @@ def _points(result: Result, spec: experiment.Figure) -> pd.DataFrame:
         ]
     if spec.kind == "sweep" and spec.metric in METRIC_NAMES:
         points = cells.assign(value=cells[spec.metric], step=0).dropna(subset="value")
+    elif spec.kind == "sweep":
+        points = cells.merge(result.final_values(spec.metric), on=list(CELL))
     else:
         points = cells.merge(result.diagnostics, on=list(CELL))
         if spec.kind == "grid":
             points = points[points.metric.str.contains("candidate") & (points.trial == 1)]
         else:
             points = points[points.metric == spec.metric]
-        if spec.kind == "sweep":
-            points = (
-                points.sort_values("step", kind="stable").groupby(list(CELL)).tail(1).sort_index()
-            )
 
     names, variants = headings(result.manifest), {v.label: v for v in result.manifest.variants}
     panel, series = [], []
@@ -131,10 +129,7 @@ def _grid(result: Result, spec: experiment.Figure, title: str, points: pd.DataFr
     """Test against validation accuracy of every candidate, in the first trial."""
     if points.series.nunique() > 1:
         points = points.assign(panel=points.series + ": " + points.panel)
-    note = _note(
-        points,
-        "First trial, without the candidates that diverged.",
-    )
+    note = _note(points, "First trial, without the candidates that diverged.")
     figure, axes = panels(points.panel.nunique(), title, note)
     handles: dict[str, Any] = {}
     for ax, (name, panel) in zip(axes, points.groupby("panel", sort=False), strict=True):

@@ -1,5 +1,6 @@
 """Tables as LaTeX that needs only the booktabs package."""
 
+import re
 import unicodedata
 
 from hdarepro.reports.table import Table, Value
@@ -12,7 +13,7 @@ _SIGNS = {"→": "rightarrow", "↔": "leftrightarrow", "±": "pm", "≥": "geq"
 _ESCAPES = str.maketrans(
     {letter: f"\\{letter}" for letter in "&%$#_{}"}
     # In braces, these form no ligature, and \\ cannot take them for its argument.
-    | {letter: f"{{{letter}}}" for letter in "[]*-`"}
+    | {letter: f"{{{letter}}}" for letter in "[]*`"}
     | {letter: f"$\\{name}$" for letter, name in _SIGNS.items()}
     | {k: f"$\\{name.title() if k.isupper() else name}$" for k, name in _GREEK.items()}
     | {
@@ -31,7 +32,8 @@ _ESCAPES = str.maketrans(
 
 
 def latex_text(text: str) -> str:
-    return text.translate(_ESCAPES)
+    parts = re.split("(?<=-)(?=-)", text)  # or two hyphens would become a dash
+    return "{}".join(part.translate(_ESCAPES) for part in parts)
 
 
 def latex_table(table: Table) -> str:
@@ -44,6 +46,7 @@ def latex_table(table: Table) -> str:
     rows = list(map(line, table.rows))
     if table.ends_in_average:
         rows.insert(-1, r"\midrule")
+    columns = "".join("r" if numeric else "l" for numeric in table.numeric)
     wide = len(table.header) > 5
     caption = f"{table.title.removesuffix('.')}. {table.legend}".strip()
     return "\n".join(
@@ -52,7 +55,7 @@ def latex_table(table: Table) -> str:
             r"\begin{table*}",
             r"\centering" + (r"\scriptsize\setlength{\tabcolsep}{3pt}" if wide else r"\small"),
             rf"\caption{{{latex_text(caption)}}}",
-            rf"\begin{{tabular}}{{{''.join('r' if numeric else 'l' for numeric in table.numeric)}}}",
+            rf"\begin{{tabular}}{{{columns}}}",
             r"\toprule",
             line(list(map(Value, table.header))),
             r"\midrule",

@@ -59,6 +59,11 @@ class Result:
     def cells(self, variant: Variant) -> pd.DataFrame:
         return self.trials[self.trials.variant == variant.label]
 
+    def final_values(self, metric: str) -> pd.DataFrame:
+        """The rows of `diagnostics` that hold each cell's last value of a metric."""
+        rows = self.diagnostics[self.diagnostics.metric == metric]
+        return rows.sort_values("step", kind="stable").groupby(list(CELL)).tail(1).sort_index()
+
 
 def frame(name: str, rows: Iterable[Mapping[str, Any]]) -> pd.DataFrame:
     return pd.DataFrame(list(rows), columns=list(COLUMNS[name])).astype(COLUMNS[name])

@@ -1,0 +1,49 @@
+# Each target installs what it needs into $(VENV) on first use.
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+HDAREPRO := $(BIN)/hdarepro
+EXPERIMENTS := $(filter-out configs/quickstart.yaml,$(sort $(wildcard configs/*.yaml)))
+
+.PHONY: demo test test-slow lint reproduce-all reproduce-quick verify benchmark
+
+demo: $(VENV)/.base
+	$(HDAREPRO) run quickstart
+
+test: $(VENV)/.dev
+	$(BIN)/pytest -n auto --maxprocesses 4
+
+test-slow: $(VENV)/.dev
+	$(BIN)/pytest -m slow
+
+lint: $(VENV)/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
+
+reproduce-all: $(VENV)/.base
+	$(HDAREPRO) run $(EXPERIMENTS) --skip-unavailable
+	$(HDAREPRO) report results
+
+# These three configs hold every method between them.
+reproduce-quick: $(VENV)/.base
+	$(HDAREPRO) run leaderboard audit_source_value jcsl_office_caltech \
+		--tasks webcam:dslr --trials 3 --out scratch/quick
+
+verify: $(VENV)/.base
+	$(HDAREPRO) verify results
+
+benchmark: $(VENV)/.dev
+	$(BIN)/python -m benchmarks
+
+$(BIN)/pip:
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/.base: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable .
+	@touch $@
+
+$(VENV)/.dev: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable '.[dev]'
+	@touch $(VENV)/.base $@
