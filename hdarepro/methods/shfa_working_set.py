@@ -37,15 +37,18 @@ class WorkingSet:
         self.size, self._n_source, self._known, self._costs = 0, n_source, known, costs
         self._head = (G[:k, :k] + 1) * np.outer(known, known)
         self._cross = known[n_source:, None] * G[n_source:k, k:]  # G is 0 from source to target
-        self._tail = G[k:, k:] + 1
         self._Y = np.empty((capacity, n - k))
         self._W_head, self._W_tail = np.empty((capacity, k)), np.empty((capacity, n - k))
         self._dense = capacity * positives**2 > 2 * (n - k) ** 2
+        # A large fit waits for K to be read. Where D dwarfs the rounding, K is stored in single
+        # precision; the sums stay double.
+        single = costs[1] <= 0.01 and not self._dense
+        self._tail = (G[k:, k:] + 1).astype(np.float32 if single else float)
         if self._dense:
             positives = 0
         # Unused places point at row 0 and hold a zero block.
         self._rows = np.zeros((capacity, positives), np.uint32)
-        self._blocks = np.zeros((capacity, positives, positives))
+        self._blocks = np.zeros((capacity, positives, positives), self._tail.dtype)
 
     def add(self, Rh: Floats, y: Floats) -> None:
         m, k = self.size, len(self._known)
@@ -81,7 +84,7 @@ class WorkingSet:
         if self._dense:
             forms = np.sum(signed @ self._tail * signed, axis=1)
         else:
-            Ku = symmetric_product(self._tail, u)
+            Ku = _product(self._tail, u)
             forms = 4 * _block_forms(u, self._rows[:m], self._blocks) - 2 * (signed @ Ku) - u @ Ku
         pull = x[self._n_source :] @ self._cross + self._known @ x
         forms += x @ symmetric_product(self._head, x) + 2 * (signed @ pull)
@@ -146,10 +149,25 @@ def _kernel_product(
     for m in range(len(d)):
         for i in range(len(part)):
             part[i] = u[rows[m, i]]
-        image = blocks[m] @ part
+        image = _product(blocks[m], part)
         for i in range(len(part)):
             product[rows[m, i]] += 4 * d[m] * image[i]
     return product
+
+
+@njit(cache=True, fastmath=REORDER_SUMS)
+def _product(K: Floats, u: Floats) -> Floats:
+    """Ku for a symmetric K of either precision, four rows at a time."""
+    Ku, whole = np.zeros(len(u)), len(u) - len(u) % 4
+    for i in range(0, whole, 4):
+        a, b, c, d = K[i], K[i + 1], K[i + 2], K[i + 3]
+        ua, ub, uc, ud = u[i], u[i + 1], u[i + 2], u[i + 3]
+        for j in range(len(u)):
+            Ku[j] += a[j] * ua + b[j] * ub + c[j] * uc + d[j] * ud
+    for i in range(whole, len(u)):
+        for j in range(len(u)):
+            Ku[j] += K[i, j] * u[i]
+    return Ku
 
 
 @njit(cache=True, fastmath=REORDER_SUMS)
@@ -182,5 +200,5 @@ def _block_forms(u: Floats, rows: Ints, blocks: Floats) -> Floats:
     forms = np.empty(len(rows))
     for m in range(len(rows)):
         part = u[rows[m]]
-        forms[m] = part @ (blocks[m] @ part)
+        forms[m] = part @ _product(blocks[m], part)
     return forms

@@ -56,8 +56,8 @@ def test_the_working_set_multiplies_as_the_dense_matrices_do(n_unlabeled, positi
     combined = pairs.combine(d)
     assert_allclose(combined.head, Q[:8, :8])
     assert_allclose(combined.coupling(alpha[8:]), Q[:8, 8:] @ alpha[8:])
-    assert_allclose(combined.tail(alpha[:8], alpha[8:]), Q[8:] @ alpha)
-    assert_allclose(pairs.forms(alpha), [alpha @ Q_m @ alpha for Q_m in Qs])
+    assert_allclose(combined.tail(alpha[:8], alpha[8:]), Q[8:] @ alpha, rtol=1e-6)
+    assert_allclose(pairs.forms(alpha), [alpha @ Q_m @ alpha for Q_m in Qs], rtol=1e-6)
 
 
 @pytest.mark.parametrize(
