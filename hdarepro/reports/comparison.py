@@ -31,11 +31,16 @@ def comparison_tables(results: Sequence[Result]) -> list[Table]:
 
 def verdict_table(results: Sequence[Result]) -> Table:
     rows = [
-        list(map(Value, [_place(result, found.variant), found.statement, found.verdict]))
+        [
+            *map(Value, [_place(result, found.variant), found.statement, found.verdict]),
+            Value.signed(found.weakest.mean),
+            Value(found.weakest.against),
+        ]
         for result in results
         for found in judge_claims(result)
     ]
-    return Table("Claims", ["Experiment", "Claim", "Verdict"], rows, claims.RULE, _caveats(results))
+    header = ["Experiment", "Claim", "Verdict", "Worst effect", "Against"]
+    return Table("Claims", header, rows, claims.RULE, _caveats(results))
 
 
 def tally_table(results: Sequence[Result]) -> Table:
@@ -120,10 +125,10 @@ def _tally(cells: Sequence[Agreement]) -> list[Value]:
 
 
 def _evidence(comparison: Comparison) -> list[Value]:
-    effect, p, differences = comparison.effect, comparison.p, comparison.differences
+    effect, p = comparison.effect, comparison.p
     interval = " to ".join(Value.signed(end).text for end in effect.interval) if effect else "–"
     return [
-        Value.signed(None if differences is None else float(differences.mean())),
+        Value.signed(comparison.mean),
         Value(interval),
         Value("–")
         if p is None

@@ -37,7 +37,7 @@ def draw_overview(results: Sequence[Result]) -> Drawing | None:
     papers = [paper for paper in points if points[paper]]
     if not papers:
         return None
-    title, handles = "Our mean accuracy against the published one, for each cell", {}
+    title, handles = "Each cell's mean accuracy, ours against published", {}
     with styled():
         figure, axes = panels(len(papers), title)
         for ax, paper in zip(axes, papers, strict=True):

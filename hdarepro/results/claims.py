@@ -35,6 +35,10 @@ class Comparison:
     p: float | None = None
     verdict: str = "not judged"
 
+    @property
+    def mean(self) -> float | None:
+        return None if self.differences is None else float(self.differences.mean())
+
 
 @dataclass(frozen=True)
 class Judgement:
@@ -43,6 +47,7 @@ class Judgement:
     n_tasks: int
     comparisons: list[Comparison]
     verdict: str
+    weakest: Comparison  # the one whose effect least favours the claim
 
 
 def judge_claims(result: Result) -> list[Judgement]:
@@ -130,7 +135,14 @@ def _judged(
         ]
         worst_first = ["not supported", "inconclusive", "supported"]
         verdict = min((outcome for _, outcome in outcomes), key=worst_first.index)
-    return Judgement(_statement(result, claim), variant, len(tasks), comparisons, verdict)
+    weakest = min(comparisons, key=lambda comparison: _favour(claim, comparison.mean))
+    return Judgement(_statement(result, claim), variant, len(tasks), comparisons, verdict, weakest)
+
+
+def _favour(claim: Claim, effect: float | None) -> float:
+    if effect is None:
+        return -np.inf
+    return effect if claim.beats else -abs(effect)
 
 
 def _statement(result: Result, claim: Claim) -> str:

@@ -26,6 +26,14 @@ def test_a_claim_is_a_paired_test_on_each_trials_block_mean(lab):
     assert "covers the choice of split on this data set, no more" in printed
 
 
+def test_a_claim_is_only_as_good_as_its_weakest_comparison(lab):
+    methods = GUESS | {"twin": {"use": "softmax"}}
+    claims = [{"method": "softmax", "beats": ["guess", "twin"]}]
+    (found,) = judge_claims(lab.run(methods=methods, trials=6, claims=claims))
+    assert [each.verdict for each in found.comparisons] == ["supported", "inconclusive"]
+    assert (found.verdict, found.weakest.against, found.weakest.mean) == ("inconclusive", "twin", 0)
+
+
 def test_fallback_rows_are_left_out(lab):
     claims = [{"method": "softmax", "beats": ["guess"]}]
     result = lab.run(methods=GUESS, tasks=["lab -> field", "field -> lab"], claims=claims)
