@@ -46,7 +46,8 @@ class TSL(ProjectedSVM):
     divergence_weight : λ.
     max_iter : the most gradient steps to take.
     tol : stop once a step lowers the objective by less than this share.
-    precision : that of the objective and its gradient. "single" takes half the time.
+    precision : that of the objective and its gradient. "single" takes half the time, but the
+        descent magnifies its round-off, so that another processor may give another result.
     """
 
     dim: Count = 10
@@ -54,7 +55,7 @@ class TSL(ProjectedSVM):
     divergence_weight: NonNegative = 1.0
     max_iter: Count = 100
     tol: NonNegative = 1e-5
-    precision: Literal["single", "double"] = "single"
+    precision: Literal["single", "double"] = "double"
 
     citation = "Si, Tao and Geng, IEEE Transactions on Knowledge and Data Engineering 2010"
 
