@@ -8,7 +8,7 @@ EXPERIMENTS := $(filter-out configs/quickstart.yaml,$(sort $(wildcard configs/*.
 .PHONY: demo test test-slow lint reproduce-all reproduce-quick verify benchmark
 
 demo: $(VENV)/.base
-	$(HDAREPRO) run quickstart
+	$(HDAREPRO) run quickstart --out scratch
 
 test: $(VENV)/.dev
 	$(BIN)/pytest -n auto --maxprocesses 4
