@@ -24,3 +24,4 @@ variants:
 reproduces: {paper: fernando2015, table: 2}
 notes:
   - For HΔH both domains are cut to one size, so that chance is 50; C = 1; 10 repeats a trial.
+  - Z-scoring gives both Office+Caltech domains one mean, so NA's HΔH falls to chance or below.

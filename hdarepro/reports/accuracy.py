@@ -117,7 +117,7 @@ class _Layout:
         over = f"mean ± sample standard deviation over {' or '.join(map(str, counts))} trials"
         metric = self._metric(variants[0])
         legend = f"{METRIC_NAMES[metric]} (%), {'one run' if counts == [1] else over}."
-        return legend + " Lower is better." * (metric == "divergence")
+        return legend + " Lower is better; 50 is chance." * (metric == "divergence")
 
     def _footnotes(self, variants: Sequence[Variant]) -> Iterator[str]:
         notes = []
