@@ -39,7 +39,7 @@ def verdict_table(results: Sequence[Result]) -> Table:
         for result in results
         for found in judge_claims(result)
     ]
-    header = ["Experiment", "Claim", "Verdict", "Worst effect", "Against"]
+    header = ["Experiment", "Claim", "Verdict", "Weakest effect", "Against"]
     return Table("Claims", header, rows, claims.RULE, _caveats(results))
 
 

@@ -24,6 +24,7 @@ RULE = (
     f"are, and not supported if any is not. The {1 - LEVEL:.0%} interval is uncorrected, and "
     "covers the choice of split on this data set, no more. Single runs are descriptive."
 )
+_WORST_FIRST = "not supported", "inconclusive", "supported"
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,7 @@ class Judgement:
     n_tasks: int
     comparisons: list[Comparison]
     verdict: str
-    weakest: Comparison  # the one whose effect least favours the claim
+    weakest: Comparison  # the worst verdict, and within it the least favourable effect
 
 
 def judge_claims(result: Result) -> list[Judgement]:
@@ -133,9 +134,9 @@ def _judged(
             replace(comparison, effect=effect, p=p, verdict=outcome)
             for comparison, effect, (p, outcome) in zip(comparisons, effects, outcomes, strict=True)
         ]
-        worst_first = ["not supported", "inconclusive", "supported"]
-        verdict = min((outcome for _, outcome in outcomes), key=worst_first.index)
-    weakest = min(comparisons, key=lambda comparison: _favour(claim, comparison.mean))
+        verdict = min((outcome for _, outcome in outcomes), key=_WORST_FIRST.index)
+    deciding = [each for each in comparisons if each.verdict == verdict] or comparisons
+    weakest = min(deciding, key=lambda comparison: _favour(claim, comparison.mean))
     return Judgement(_statement(result, claim), variant, len(tasks), comparisons, verdict, weakest)
 
 
