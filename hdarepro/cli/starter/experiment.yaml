@@ -21,7 +21,7 @@ seed: 0
 
 methods:                                  # `hdarepro methods` lists the built-in ones
   softmax: {}
-  dca: {params: {dim: 10}}
+  dca: {params: {dim: 10}}                # no more than either domain has features
   mine:
     use: my_method.py:NearestCentroid     # this runs that file's code
     label: Ours
