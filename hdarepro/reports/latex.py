@@ -2,8 +2,11 @@
 
 import re
 import unicodedata
+from math import ceil
 
 from hdarepro.reports.table import Table, Value
+
+PAGE_LETTERS = 120  # across the two columns of a conference page, at \scriptsize
 
 _GREEK = {
     letter: unicodedata.name(letter).split()[-1].replace("LAMDA", "LAMBDA").lower()
@@ -37,16 +40,6 @@ def latex_text(text: str) -> str:
 
 
 def latex_table(table: Table) -> str:
-    def line(cells: list[Value]) -> str:
-        texts = (
-            rf"\textbf{{{latex_text(c.text)}}}" if c.best else latex_text(c.text) for c in cells
-        )
-        return " & ".join(texts) + r" \\"
-
-    rows = list(map(line, table.rows))
-    if table.ends_in_average:
-        rows.insert(-1, r"\midrule")
-    columns = "".join("r" if numeric else "l" for numeric in table.numeric)
     wide = len(table.header) > 5
     caption = f"{table.title.removesuffix('.')}. {table.legend}".strip()
     return "\n".join(
@@ -55,14 +48,37 @@ def latex_table(table: Table) -> str:
             r"\begin{table*}",
             r"\centering" + (r"\scriptsize\setlength{\tabcolsep}{3pt}" if wide else r"\small"),
             rf"\caption{{{latex_text(caption)}}}",
-            rf"\begin{{tabular}}{{{columns}}}",
-            r"\toprule",
-            line(list(map(Value, table.header))),
-            r"\midrule",
-            *rows,
-            r"\bottomrule",
-            r"\end{tabular}",
+            *(line for columns in _column_groups(table) for line in _tabular(table, columns)),
             *(rf"\par\smallskip {latex_text(note)}" for note in table.footnotes),
             r"\end{table*}",
         ]
     )
+
+
+def _column_groups(table: Table) -> list[list[int]]:
+    """A table too wide for the page is stacked in parts, each with the first column."""
+    texts = table.header, *([value.text for value in row] for row in table.rows)
+    first, *widths = (max(map(len, column)) for column in zip(*texts, strict=True))
+    parts = min(ceil(sum(widths) / max(PAGE_LETTERS - first, 1)), len(widths))
+    size, others = ceil(len(widths) / parts), range(1, len(table.header))
+    return [[0, *others[start : start + size]] for start in range(0, len(others), size)]
+
+
+def _tabular(table: Table, columns: list[int]) -> list[str]:
+    def line(row: list[Value]) -> str:
+        texts = ((latex_text(row[at].text), row[at].best) for at in columns)
+        return " & ".join(rf"\textbf{{{text}}}" if best else text for text, best in texts) + r" \\"
+
+    rows = list(map(line, table.rows))
+    if table.ends_in_average:
+        rows.insert(-1, r"\midrule")
+    alignment = "".join("r" if table.numeric[at] else "l" for at in columns)
+    return [
+        rf"\par\medskip\begin{{tabular}}{{{alignment}}}",
+        r"\toprule",
+        line(list(map(Value, table.header))),
+        r"\midrule",
+        *rows,
+        r"\bottomrule",
+        r"\end{tabular}",
+    ]

@@ -59,3 +59,12 @@ def test_a_sweep_has_a_row_for_each_value(lab):
         "labeled_per_class=1",
         "labeled_per_class=5",
     ]
+
+
+def test_a_latex_table_too_wide_for_the_page_is_stacked(lab):
+    names = [f"column{number}" for number in range(12)]
+    lab.run(methods={name: {"use": "svm"} for name in names})
+    headers = re.findall(
+        r"\\toprule\n(.*) \\\\", lab.ok("table", "results", "--format", "latex").out
+    )
+    assert [header.split(" & ")[1:] for header in headers] == [names[:6], names[6:]]
