@@ -22,6 +22,7 @@ from hdarepro.reports.formats import markdown_table, markdown_text
 from hdarepro.reports.overview import draw_overview
 from hdarepro.reports.provenance import data_table, deviation_table, run_table
 from hdarepro.reports.table import Table
+from hdarepro.results.published import CITATIONS
 from hdarepro.results.stored import Result
 from hdarepro.storage import write_files
 
@@ -62,8 +63,7 @@ def write_report(results: Sequence[Result], folder: Path) -> list[Path]:
 
 
 def _outline(results: Sequence[Result], folder: Path) -> dict[str, list[Item]]:
-    # Reproductions come first.
-    results = sorted(results, key=lambda r: not any(v.spec.reproduces for v in r.manifest.variants))
+    results = sorted(results, key=_paper_order)
     overview = draw_overview(results)
     return {
         "Verdicts": _filled(verdict_table(results), tally_table(results)),
@@ -73,6 +73,12 @@ def _outline(results: Sequence[Result], folder: Path) -> dict[str, list[Item]]:
         "Deviations": _filled(deviation_table(results)),
         "Provenance": _filled(run_table(results), data_table(results)),
     }
+
+
+def _paper_order(result: Result) -> tuple[int, int]:
+    """Reproductions come first, by paper and table."""
+    block = result.manifest.variants[0].spec.reproduces
+    return (list(CITATIONS).index(block.paper), block.table) if block else (len(CITATIONS), 0)
 
 
 def _experiment(result: Result) -> Iterator[Item]:
