@@ -1,5 +1,6 @@
 """A user's working folder, with two small synthetic domains and the command line."""
 
+import signal
 import subprocess
 import sys
 import time
@@ -98,8 +99,15 @@ class Lab:
 
     def start(self, *arguments):
         """The command as a process of its own, in its own group as in a terminal."""
-        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-        return subprocess.Popen([*COMMAND, *map(str, arguments)], start_new_session=True, **pipes)
+        return subprocess.Popen(
+            [*COMMAND, *map(str, arguments)],
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            text=True,
+            start_new_session=True,
+            # Tests that a script starts in the background inherit an ignored Ctrl-C.
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        )
 
     def cached(self):
         return sorted(Path(self.folder, "cache").glob("*/*.gz"))
