@@ -72,7 +72,8 @@ def _tabular(table: Table, columns: list[int]) -> list[str]:
     rows = list(map(line, table.rows))
     if table.ends_in_average:
         rows.insert(-1, r"\midrule")
-    alignment = "".join("r" if table.numeric[at] else "l" for at in columns)
+    numeric = table.numeric
+    alignment = "".join("r" if numeric[at] else "l" for at in columns)
     return [
         rf"\par\medskip\begin{{tabular}}{{{alignment}}}",
         r"\toprule",
