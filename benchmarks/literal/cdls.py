@@ -10,7 +10,7 @@ from scipy.linalg import cho_factor, cho_solve
 from sklearn.svm import NuSVC
 
 from hdarepro.arrays import Floats, Ints, Labels
-from hdarepro.numerics.landmark_qp import solve_landmark_qp
+from hdarepro.methods.cdls.landmark_qp import solve_landmark_qp
 
 
 def cdls(

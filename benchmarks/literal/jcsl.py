@@ -7,7 +7,7 @@ import numpy as np
 
 from hdarepro.arrays import Floats, Ints
 from hdarepro.methods.jcsl import starting_basis
-from hdarepro.methods.jcsl_sgd import draw_batches
+from hdarepro.methods.jcsl.sgd import draw_batches
 from hdarepro.numerics.subspaces import principal_directions
 
 

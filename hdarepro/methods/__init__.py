@@ -8,55 +8,31 @@
 """
 
 from hdarepro.methods.base import Method
-from hdarepro.methods.cca_softmax import CCASoftmax
-from hdarepro.methods.cdls import CDLS
-from hdarepro.methods.cdspp import CDSPP
-from hdarepro.methods.dca import DCA
-from hdarepro.methods.gfk import GFK
-from hdarepro.methods.jcsl import JCSL
-from hdarepro.methods.na import NA
-from hdarepro.methods.pca_t import PCAT
-from hdarepro.methods.sa import SA
-from hdarepro.methods.shfa import SHFA
-from hdarepro.methods.target_only import SVM, SelfTraining, Softmax
-from hdarepro.methods.tca import SSTCA, TCA
-from hdarepro.methods.tsl import TSL
 
-__all__ = [
-    "CDLS",
-    "CDSPP",
-    "DCA",
-    "GFK",
-    "JCSL",
-    "METHODS",
-    "NA",
-    "PCAT",
-    "SA",
-    "SHFA",
-    "SSTCA",
-    "SVM",
-    "TCA",
-    "TSL",
-    "CCASoftmax",
-    "SelfTraining",
-    "Softmax",
-]
+# The registry: one line a method, in the order in which they are listed.
+# isort: off
+from hdarepro.methods.svm import SVM as SVM
+from hdarepro.methods.softmax import Softmax as Softmax
+from hdarepro.methods.self_training import SelfTraining as SelfTraining
+from hdarepro.methods.cca_softmax import CCASoftmax as CCASoftmax
+from hdarepro.methods.shfa import SHFA as SHFA
+from hdarepro.methods.cdls import CDLS as CDLS
+from hdarepro.methods.dca import DCA as DCA
+from hdarepro.methods.cdspp import CDSPP as CDSPP
+from hdarepro.methods.na import NA as NA
+from hdarepro.methods.pca_t import PCAT as PCAT
+from hdarepro.methods.sa import SA as SA
+from hdarepro.methods.gfk import GFK as GFK
+from hdarepro.methods.tca import TCA as TCA
+from hdarepro.methods.sstca import SSTCA as SSTCA
+from hdarepro.methods.tsl import TSL as TSL
+from hdarepro.methods.jcsl import JCSL as JCSL
+# isort: on
 
 METHODS: dict[str, type[Method]] = {
-    "svm": SVM,
-    "softmax": Softmax,
-    "self_training": SelfTraining,
-    "cca_softmax": CCASoftmax,
-    "shfa": SHFA,
-    "cdls": CDLS,
-    "dca": DCA,
-    "cdspp": CDSPP,
-    "na": NA,
-    "pca_t": PCAT,
-    "sa": SA,
-    "gfk": GFK,
-    "tca": TCA,
-    "sstca": SSTCA,
-    "tsl": TSL,
-    "jcsl": JCSL,
+    imported.id: imported
+    for imported in list(globals().values())
+    if isinstance(imported, type) and issubclass(imported, Method) and imported is not Method
 }
+
+__all__ = ["METHODS", *(cls.__name__ for cls in METHODS.values())]

@@ -1,13 +1,23 @@
 """CCA+Softmax: the baseline of Yan et al. (2017), and the point that DCA starts from."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import ClassVar, Literal
 
 import numpy as np
 
 from hdarepro.arrays import Floats, Ints
-from hdarepro.methods.base import Count, Positive, Problem, Seed
+from hdarepro.methods.base import (
+    COSTS,
+    Count,
+    Grid,
+    Positive,
+    Problem,
+    Seed,
+    Setting,
+    random_generator,
+)
 from hdarepro.methods.linear import Linear
+from hdarepro.methods.references import YAN_2017
 from hdarepro.numerics.cca import CCA, solve_cca
 from hdarepro.numerics.rowspace import RowSpace
 from hdarepro.numerics.softmax import fit_softmax
@@ -15,13 +25,13 @@ from hdarepro.numerics.softmax import fit_softmax
 Pairing = Literal["random", "by_class"]
 
 
-def pair_rows(problem: Problem, pairing: Pairing, random_state: int | None) -> tuple[Ints, Ints]:
+def pair_rows(problem: Problem, pairing: Pairing, random_state: Seed) -> tuple[Ints, Ints]:
     """n = min(n_S, n_T) target rows and the source rows paired with them.
 
     The labeled target rows come first, then random unlabeled ones; the source is in random order.
     `by_class` gives each labeled target row a source row of its class, while these last.
     """
-    rng = np.random.default_rng(random_state)
+    rng = random_generator(random_state)
     n_source, n_labeled, n_unlabeled = problem.sizes[:3]
     n = min(n_source, n_labeled + n_unlabeled)
     target = np.concatenate([np.arange(n_labeled), n_labeled + rng.permutation(n_unlabeled)])[:n]
@@ -43,8 +53,9 @@ class CorrelationSubspace(Linear):
     dim: int
     C: float
     pairing: Pairing
-    random_state: int | None
+    random_state: Seed
 
+    setting = Setting.HETEROGENEOUS
     requires = frozenset({"labeled_target"})
 
     @property
@@ -80,7 +91,11 @@ class CCASoftmax(CorrelationSubspace):
     pairing: Pairing = "random"
     random_state: Seed = None
 
+    id = "cca_softmax"
+    heading = "CCA+Softmax"
     citation = "Baseline of Yan et al., IJCAI 2017"
+    bibtex = YAN_2017
+    default_grid: ClassVar[Grid] = {"C": COSTS}
 
     def _fit(self, problem: Problem) -> None:
         target, cca, w = self._start(problem)

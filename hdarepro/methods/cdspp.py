@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,8 +12,17 @@ from sklearn.preprocessing import normalize
 
 from hdarepro.arrays import Floats, Ints, Labels
 from hdarepro.errors import InputError
-from hdarepro.methods.base import Count, Method, Positive, Problem
+from hdarepro.methods.base import Count, Grid, Method, Positive, Problem, Setting
 from hdarepro.numerics.rowspace import RowSpace
+
+BIBTEX = """\
+@article{wang2022cross,
+  author = {Wang, Qian and Breckon, Toby P.},
+  title = {Cross-Domain Structure Preserving Projection for Heterogeneous Domain Adaptation},
+  journal = {Pattern Recognition},
+  volume = {123},
+  year = {2022},
+}"""
 
 
 class NearestMean(NamedTuple):
@@ -45,11 +54,16 @@ class CDSPP(Method):
     alpha: Positive = 10.0
     rounds: Count = 5
 
-    requires = frozenset({"labeled_target"})
+    id = "cdspp"
+    heading = "CDSPP"
+    setting = Setting.HETEROGENEOUS
     citation = (
         "Wang and Breckon, Cross-domain structure preserving projection for heterogeneous "
         "domain adaptation, Pattern Recognition 123, 2022"
     )
+    bibtex = BIBTEX
+    default_grid: ClassVar[Grid] = {"alpha": [10.0, 1.0, 100.0]}
+    requires = frozenset({"labeled_target"})
 
     def _fit(self, problem: Problem) -> None:
         X_source, target = RowSpace(problem.X_source).coordinates, RowSpace(problem.X_target)

@@ -1,13 +1,21 @@
 """The geodesic flow kernel (Gong, Shi, Sha and Grauman, 2012)."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import ClassVar, Literal
 
 import numpy as np
 
 from hdarepro.arrays import Floats
-from hdarepro.methods.base import Count, Positive
+from hdarepro.methods.base import COSTS, Count, Grid, Positive
 from hdarepro.methods.unsupervised import ProjectedSVM, SharedWork
+
+BIBTEX = """\
+@inproceedings{gong2012geodesic,
+  author = {Gong, Boqing and Shi, Yuan and Sha, Fei and Grauman, Kristen},
+  title = {Geodesic Flow Kernel for Unsupervised Domain Adaptation},
+  booktitle = {IEEE Conference on Computer Vision and Pattern Recognition},
+  year = {2012},
+}"""
 
 
 @dataclass(eq=False, repr=False)
@@ -25,7 +33,11 @@ class GFK(ProjectedSVM):
     C: Positive = 1.0
     source_basis: Literal["lda", "pca"] = "lda"
 
+    id = "gfk"
+    heading = "GFK"
     citation = "Gong, Shi, Sha and Grauman, CVPR 2012"
+    bibtex = BIBTEX
+    default_grid: ClassVar[Grid] = {"C": COSTS}
 
     def _adapt(self, work: SharedWork) -> None:
         S, T = work.bases(self.source_basis, self.dim)

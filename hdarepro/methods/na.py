@@ -1,9 +1,11 @@
 """No adaptation."""
 
 from dataclasses import dataclass
+from typing import ClassVar
 
 from hdarepro.arrays import Floats
-from hdarepro.methods.base import Positive
+from hdarepro.methods.base import COSTS, Grid, Positive
+from hdarepro.methods.references import FERNANDO_2015
 from hdarepro.methods.unsupervised import ProjectedSVM, SharedWork
 
 
@@ -13,8 +15,12 @@ class NA(ProjectedSVM):
 
     C: Positive = 1.0
 
-    requires = frozenset({"equal_widths"})
+    id = "na"
+    heading = "NA"
     citation = "Fernando, Tommasi and Tuytelaars, Pattern Recognition Letters 2015 (baseline)"
+    bibtex = FERNANDO_2015
+    default_grid: ClassVar[Grid] = {"C": COSTS}
+    requires = frozenset({"equal_widths"})
 
     def _adapt(self, work: SharedWork) -> None:
         """There is nothing to learn."""

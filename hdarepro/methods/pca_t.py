@@ -1,8 +1,10 @@
 """The target's principal subspace, for both domains."""
 
 from dataclasses import dataclass
+from typing import ClassVar
 
-from hdarepro.methods.base import Count, Positive
+from hdarepro.methods.base import COSTS, Count, DefaultDim, Grid, Positive
+from hdarepro.methods.references import FERNANDO_2015
 from hdarepro.methods.unsupervised import ProjectedSVM, SharedWork
 
 
@@ -13,7 +15,11 @@ class PCAT(ProjectedSVM):
     dim: Count = 10
     C: Positive = 1.0
 
+    id = "pca_t"
+    heading = "PCA_T"
     citation = "Fernando, Tommasi and Tuytelaars, Pattern Recognition Letters 2015 (baseline)"
+    bibtex = FERNANDO_2015
+    default_grid: ClassVar[Grid] = {"dim": [DefaultDim(10), 30, 100], "C": COSTS}
 
     def _adapt(self, work: SharedWork) -> None:
         self.source_projection_ = self.target_projection_ = work.target_basis(self.dim)

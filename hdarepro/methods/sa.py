@@ -1,10 +1,18 @@
 """Subspace alignment. Equation numbers are those of Fernando, Tommasi and Tuytelaars (2015)."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import ClassVar, Literal
 
-from hdarepro.methods.base import Count, Positive
+from hdarepro.methods.base import COSTS, Count, Grid, Positive
 from hdarepro.methods.unsupervised import ProjectedSVM, SharedWork
+
+BIBTEX = """\
+@inproceedings{fernando2013unsupervised,
+  author = {Fernando, Basura and Habrard, Amaury and Sebban, Marc and Tuytelaars, Tinne},
+  title = {Unsupervised Visual Domain Adaptation Using Subspace Alignment},
+  booktitle = {IEEE International Conference on Computer Vision},
+  year = {2013},
+}"""
 
 
 @dataclass(eq=False, repr=False)
@@ -22,7 +30,11 @@ class SA(ProjectedSVM):
     C: Positive = 1.0
     source_basis: Literal["lda", "pca"] = "lda"
 
+    id = "sa"
+    heading = "SA"
     citation = "Fernando, Habrard, Sebban and Tuytelaars, ICCV 2013"
+    bibtex = BIBTEX
+    default_grid: ClassVar[Grid] = {"C": COSTS}
 
     def _adapt(self, work: SharedWork) -> None:
         S, T = work.bases(self.source_basis, self.dim)

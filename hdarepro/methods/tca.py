@@ -10,20 +10,31 @@ target rows, measures the distance between the domains' means. Y = I in TCA, and
 """
 
 from dataclasses import dataclass
-from typing import Annotated, Literal, NamedTuple
+from importlib import import_module
+from typing import Any, ClassVar, Literal, NamedTuple
 
 import numpy as np
-from pydantic import Field
 from scipy.linalg import eigh
 from scipy.linalg.blas import dtrmm
 from scipy.linalg.lapack import dpstrf
 
 from hdarepro.arrays import Floats
 from hdarepro.errors import RankError
-from hdarepro.methods.base import Count, Positive, Sizes
+from hdarepro.methods.base import COSTS, Count, DefaultDim, Grid, Positive, Sizes
 from hdarepro.methods.unsupervised import ProjectedSVM, SharedWork
 from hdarepro.numerics.kernels import mean_squared_distance, rbf_kernel
 from hdarepro.numerics.subspaces import EPSILON, with_fixed_signs
+
+BIBTEX = """\
+@article{pan2011domain,
+  author = {Pan, Sinno Jialin and Tsang, Ivor W. and Kwok, James T. and Yang, Qiang},
+  title = {Domain Adaptation via Transfer Component Analysis},
+  journal = {IEEE Transactions on Neural Networks},
+  volume = {22},
+  number = {2},
+  pages = {199--210},
+  year = {2011},
+}"""
 
 
 @dataclass(eq=False, repr=False)
@@ -47,7 +58,11 @@ class TCA(ProjectedSVM):
     kernel: Literal["linear", "rbf"] = "linear"
     bandwidth: Positive = 1.0
 
+    id = "tca"
+    heading = "TCA"
     citation = "Pan, Tsang, Kwok and Yang, IEEE Transactions on Neural Networks 2011"
+    bibtex = BIBTEX
+    default_grid: ClassVar[Grid] = {"dim": [DefaultDim(10), 30, 100], "C": COSTS}
 
     def memory_needed(self, sizes: Sizes) -> int:
         n = sizes.n_source + sizes.n_labeled + sizes.n_unlabeled
@@ -68,19 +83,6 @@ class TCA(ProjectedSVM):
             return X @ self.projection_
         blocks = np.array_split(X, 1 + len(X) // 1024)
         return np.vstack([self.features_(block) @ self.projection_ for block in blocks])
-
-
-@dataclass(eq=False, repr=False)
-class SSTCA(TCA):
-    """Semi-supervised TCA, without its graph term: the components also follow the source labels.
-
-    Its parameters are TCA's, and `gamma`: γ, the weight of the labels against the variance.
-    """
-
-    gamma: Annotated[float, Field(ge=0, le=1)] = 0.5
-
-    def _label_weight(self) -> float:
-        return self.gamma
 
 
 class KernelFeatures(NamedTuple):
@@ -172,3 +174,10 @@ def _leading_solutions(moments: Moments, label_weight: float, mu: float, dim: in
     V = V[:, values > noise][:, ::-1]
     W = V - np.outer(k * g, g @ V)
     return W / np.linalg.norm(W, axis=0)
+
+
+def __getattr__(name: str) -> Any:
+    """SSTCA can be imported from here too. Its file imports this one, so it is found late."""
+    if name == "SSTCA":
+        return import_module("hdarepro.methods.sstca").SSTCA
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -13,14 +13,22 @@ median squared distance under W₀.
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import ClassVar, Literal, NamedTuple
 
 import numpy as np
 from scipy.linalg.lapack import get_lapack_funcs
 
 from hdarepro.arrays import Floats
 from hdarepro.errors import RankError
-from hdarepro.methods.base import Count, NonNegative, Positive, Sizes
+from hdarepro.methods.base import (
+    COSTS,
+    Count,
+    DefaultDim,
+    Grid,
+    NonNegative,
+    Positive,
+    Sizes,
+)
 from hdarepro.methods.unsupervised import ProjectedSVM, SharedWork
 from hdarepro.numerics.kernels import squared_distances
 from hdarepro.numerics.subspaces import (
@@ -33,6 +41,17 @@ from hdarepro.numerics.subspaces import (
 
 BLOCK_ROWS = 96
 MIN_DIVERGENCE = 1e-5  # Domains that agree at the start must not blow round-off up to size 1.
+
+
+BIBTEX = """\
+@article{si2010bregman,
+  author = {Si, Si and Tao, Dacheng and Geng, Bo},
+  title = {{Bregman} Divergence-Based Regularization for Transfer Subspace Learning},
+  journal = {IEEE Transactions on Knowledge and Data Engineering},
+  volume = {22},
+  pages = {929--942},
+  year = {2010},
+}"""
 
 
 @dataclass(eq=False, repr=False)
@@ -57,7 +76,11 @@ class TSL(ProjectedSVM):
     tol: NonNegative = 1e-5
     precision: Literal["single", "double"] = "double"
 
+    id = "tsl"
+    heading = "TSL"
     citation = "Si, Tao and Geng, IEEE Transactions on Knowledge and Data Engineering 2010"
+    bibtex = BIBTEX
+    default_grid: ClassVar[Grid] = {"dim": [DefaultDim(10), 30], "C": COSTS}
 
     def memory_needed(self, sizes: Sizes) -> int:
         return 14 * (sizes.n_source + sizes.n_labeled + sizes.n_unlabeled) ** 2  # For the median.

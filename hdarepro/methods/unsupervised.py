@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from hdarepro.arrays import Floats, Ints, Labels
 from hdarepro.errors import RankError
-from hdarepro.methods.base import Method, Problem
+from hdarepro.methods.base import Method, Problem, Setting
 from hdarepro.numerics.subspaces import discriminant_directions, principal_directions
 from hdarepro.numerics.svm import linear_svms
 
@@ -70,6 +70,7 @@ class UnsupervisedMethod(Method):
     A subclass writes `_fit_group`, for models that differ only in the parameters `_batched`.
     """
 
+    setting = Setting.HOMOGENEOUS
     requires = frozenset({"equal_widths", "unlabeled_target"})
     _batched: ClassVar[tuple[str, ...]] = ()
 

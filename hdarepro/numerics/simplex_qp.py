@@ -13,13 +13,10 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from sklearn.exceptions import ConvergenceWarning
 
 from hdarepro.arrays import Floats, Ints
-
-# Lets sums vectorise, without assuming that there is no NaN or infinity.
-REORDER_SUMS = {"reassoc", "contract"}
+from hdarepro.numerics.compiled import REORDER_SUMS, compiled
 
 _BOLD_PIVOTS = 12
 
@@ -98,7 +95,7 @@ class _ActiveSet:
         return self.x
 
 
-@njit(cache=True, fastmath=REORDER_SUMS)
+@compiled(fastmath=REORDER_SUMS)
 def _pivot(
     A: Floats, b: Floats, x: Floats, free: Ints, size: int, L: Floats, factored: int, tol: float
 ) -> tuple[int, bool]:
@@ -138,7 +135,7 @@ def _pivot(
     return size, False
 
 
-@njit(cache=True, fastmath=REORDER_SUMS, error_model="numpy")
+@compiled(fastmath=REORDER_SUMS, error_model="numpy")
 def _extend_cholesky(A: Floats, free: Ints, L: Floats, start: int, stop: int) -> None:
     """Rows `start` to `stop` of the factor of A[free, free], with its diagonal stored inverted."""
     if start < 0.7 * stop:  # Most of the work is left, and LAPACK does it faster.
@@ -162,7 +159,7 @@ def _extend_cholesky(A: Floats, free: Ints, L: Floats, start: int, stop: int) ->
             L[i, j] = (A[free[j], free[i]] - _dot(L[i], L[j], j)) * L[j, j]
 
 
-@njit(cache=True, fastmath=REORDER_SUMS)
+@compiled(fastmath=REORDER_SUMS)
 def _solve_cholesky(L: Floats, z: Floats) -> Floats:
     """Overwrite z with (LLᵀ)⁻¹z."""
     for i in range(len(z)):
@@ -174,7 +171,7 @@ def _solve_cholesky(L: Floats, z: Floats) -> Floats:
     return z
 
 
-@njit(cache=True, fastmath=REORDER_SUMS, inline="always")
+@compiled(fastmath=REORDER_SUMS, inline="always")
 def _dot(a: Floats, b: Floats, length: int) -> float:
     total = 0.0
     for i in range(length):
@@ -182,7 +179,7 @@ def _dot(a: Floats, b: Floats, length: int) -> float:
     return total
 
 
-@njit(cache=True)
+@compiled()
 def _violation(u: Floats, gradient: Floats) -> float:
     worst = 0.0
     for i in range(len(u)):

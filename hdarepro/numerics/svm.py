@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
-from numba import njit
 from sklearn import config_context
 from sklearn.svm import SVC
 
 from hdarepro.arrays import Floats, Ints
+from hdarepro.numerics.compiled import compiled
 
 MAX_GRAM_ROWS = 4096  # Beyond this, LIBSVM's own kernel cache keeps memory linear in the rows.
 BLOCK_ROWS = 512
@@ -70,7 +70,7 @@ def _train(svc: SVC, data: Floats, y: Ints) -> SVC:
         return svc.fit(data, y)
 
 
-@njit(cache=True)
+@compiled()
 def _votes(kernel: Floats, starts: Ints, dual: Floats, intercepts: Floats) -> Ints:
     """Classes x rows. LIBSVM takes a row at a time; a pair at a time vectorises over the rows."""
     n_classes, n_rows = len(starts) - 1, kernel.shape[1]

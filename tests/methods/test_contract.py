@@ -1,7 +1,9 @@
 """What every method of the registry promises."""
 
 import pickle
+import re
 import tracemalloc
+from importlib import import_module
 
 import numpy as np
 import pytest
@@ -12,6 +14,7 @@ from sklearn.exceptions import NotFittedError
 
 from hdarepro.errors import InputError, RankError
 from hdarepro.methods import CDSPP, DCA, JCSL, METHODS, SA, SHFA, SSTCA, TCA, TSL
+from hdarepro.methods.base import Setting
 from tests.problems import blobs
 
 ROWS = ("X_source", "X_labeled", "X_unlabeled")
@@ -167,3 +170,27 @@ def test_memory_is_linear_in_the_target_rows(cls):
     fewer, more = peak_bytes(1500), peak_bytes(6000)
     assert more < 4.5 * fewer
     assert more < 10 * 6000 * 30 * 8  # Ten copies of the rows; one n x n matrix would be 200.
+
+
+@pytest.mark.parametrize("name", METHODS)
+def test_a_class_describes_itself_in_the_module_named_by_its_id(name):
+    cls = METHODS[name]
+    assert getattr(import_module(f"hdarepro.methods.{name}"), cls.__name__) is cls
+    assert cls.heading and cls.citation
+    assert cls.setting in list(Setting)
+    assert re.fullmatch(r"@\w+\{\w+,\n[^@]*\byear = \{\d{4}\}[^@]*\}", cls.bibtex.strip())
+    assert cls.bibtex.count("{") == cls.bibtex.count("}")
+
+
+@pytest.mark.parametrize("cls", METHODS.values())
+def test_a_default_grid_is_valid_and_starts_with_the_defaults(cls):
+    for name, values in cls.default_grid.items():
+        assert values[0] == getattr(cls(), name)
+        for value in values:
+            cls(**{name: value}).check_params()
+
+
+def test_classes_can_be_imported_from_the_modules_that_first_held_them():
+    for module, names in {"target_only": "svm softmax self_training", "tca": "sstca"}.items():
+        for cls in map(METHODS.get, names.split()):
+            assert getattr(import_module(f"hdarepro.methods.{module}"), cls.__name__) is cls

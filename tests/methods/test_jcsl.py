@@ -8,7 +8,7 @@ from sklearn.exceptions import ConvergenceWarning
 
 from benchmarks.literal.jcsl import algorithm_1, jcsl_grid
 from hdarepro.methods.jcsl import JCSL, starting_basis
-from hdarepro.methods.jcsl_sgd import draw_batches
+from hdarepro.methods.jcsl.sgd import draw_batches
 from hdarepro.numerics.subspaces import principal_directions
 from tests.problems import blobs
 

@@ -6,9 +6,10 @@ from sklearn.exceptions import ConvergenceWarning
 
 from benchmarks.literal.shfa import shfa_scores
 from hdarepro.errors import InputError
-from hdarepro.methods import SHFA, shfa
-from hdarepro.methods.shfa_labels import label_top, most_violated_labels
-from hdarepro.methods.shfa_working_set import WorkingSet
+from hdarepro.methods import SHFA
+from hdarepro.methods.shfa import estimator
+from hdarepro.methods.shfa.labels import label_top, most_violated_labels
+from hdarepro.methods.shfa.working_set import WorkingSet
 from hdarepro.numerics.kernels import rbf_kernel
 from tests.problems import blobs
 
@@ -100,7 +101,7 @@ def test_each_pair_raises_the_objective_until_the_limit_or_the_tolerance():
 
 
 def test_kernel_weights_that_do_not_settle_warn(monkeypatch):
-    monkeypatch.setattr(shfa, "MAX_KERNEL_STEPS", 2)
+    monkeypatch.setattr(estimator, "MAX_KERNEL_STEPS", 2)
     with pytest.warns(ConvergenceWarning, match="kernel weights did not converge"):
         SHFA(max_pairs=3, tol=1e-12).fit(**DATA)
 

@@ -6,10 +6,10 @@ from scipy.special import softmax
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
 
+from hdarepro.methods.dca import newton
+from hdarepro.methods.dca.newton import Hessian, fit_augmented_softmax
 from hdarepro.numerics import softmax as softmax_module
-from hdarepro.numerics import softmax_newton
 from hdarepro.numerics.softmax import cross_entropy, fit_softmax, softmax_objective
-from hdarepro.numerics.softmax_newton import Hessian, fit_augmented_softmax
 from tests.problems import blobs
 
 DATA, _ = blobs(widths=(6, 6), n_classes=4, per_class=(80, 0, 0), noise=1.5)  # Several blocks.
@@ -77,13 +77,13 @@ def test_newton_is_exact_when_large_features_separate_some_rows():
 
 
 def test_too_many_large_weights_are_left_to_lbfgs(monkeypatch):
-    monkeypatch.setattr(softmax_newton, "MAX_FACTORED", 7)
+    monkeypatch.setattr(newton, "MAX_FACTORED", 7)
     assert_allclose(fit_augmented_softmax(X, 2, y, 1.0, W)[0], fit_softmax(X, y, 1.0, W)[0], 0, 0)
 
 
 def test_running_out_of_steps_warns(monkeypatch):
     monkeypatch.setattr(softmax_module, "MAX_STEPS", 2)
-    monkeypatch.setattr(softmax_newton, "MAX_NEWTON_STEPS", 2)
+    monkeypatch.setattr(newton, "MAX_NEWTON_STEPS", 2)
     with pytest.warns(ConvergenceWarning, match="2 steps"):
         fit_softmax(X, y, 1.0, W)
     with pytest.warns(ConvergenceWarning, match="2 steps"):

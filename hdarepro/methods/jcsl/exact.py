@@ -10,13 +10,11 @@ an SVM on the rows X, each with a margin of its own. The result is optimal in w 
 """
 
 import numpy as np
-from numba import njit
 
 from hdarepro.arrays import Floats, Ints
+from hdarepro.numerics.compiled import REORDER_SUMS, compiled
 
 MAX_SWEEPS = 10_000
-
-compiled = njit(cache=True, fastmath={"reassoc", "contract"})
 
 
 class Alternation:
@@ -49,7 +47,7 @@ class Alternation:
         return _alternate(gram, gram_T, self.XT, y, w, c, alpha, beta, self.max_iter, self.tol)
 
 
-@compiled
+@compiled(fastmath=REORDER_SUMS)
 def _alternate(
     gram: Floats,
     gram_T: Floats,
@@ -94,7 +92,7 @@ def _alternate(
     return best_w, best_u, rounds
 
 
-@compiled
+@compiled(fastmath=REORDER_SUMS)
 def _solve_svm(
     gram: Floats, y: Floats, margins: Floats, cost: float, c: Floats, tol: float
 ) -> Floats:
@@ -125,7 +123,7 @@ def _solve_svm(
     return scores
 
 
-@compiled
+@compiled(fastmath=REORDER_SUMS)
 def _newton_step(
     gram: Floats, y: Floats, margins: Floats, cost: float, c: Floats, scores: Floats
 ) -> tuple[int, bool]:
@@ -151,7 +149,7 @@ def _newton_step(
     return len(free), length < 1
 
 
-@compiled
+@compiled(fastmath=REORDER_SUMS)
 def _solve_with_ridge(A: Floats, ridge: float, b: Floats) -> Floats:
     """(A + ridge I)⁻¹b for semi-definite A, overwriting both. At these sizes LAPACK is slower.
 
@@ -173,7 +171,7 @@ def _solve_with_ridge(A: Floats, ridge: float, b: Floats) -> Floats:
     return b
 
 
-@compiled
+@compiled(fastmath=REORDER_SUMS)
 def _move(gram: Floats, c: Floats, scores: Floats, i: int, value: float) -> None:
     """Set c_i, and keep scores = gram @ c."""
     change, c[i] = value - c[i], value
@@ -182,7 +180,7 @@ def _move(gram: Floats, c: Floats, scores: Floats, i: int, value: float) -> None
             scores[j] += change * gram[i, j]
 
 
-@compiled
+@compiled(fastmath=REORDER_SUMS)
 def _is_solved(
     y: Floats, margins: Floats, cost: float, c: Floats, scores: Floats, tol: float
 ) -> bool:

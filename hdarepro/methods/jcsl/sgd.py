@@ -14,18 +14,19 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
 from hdarepro.arrays import Floats, Ints
+from hdarepro.methods.base import Seed, random_generator
+from hdarepro.numerics.compiled import REORDER_SUMS, compiled
 
 # G(T, 0) = βn, so every minimiser has ‖w‖² ≤ βn. Steps have diverged once w is this many times
 # longer than that, or S − T has grown as many times.
 RUNAWAY = 1e6
 
 
-def draw_batches(n_rows: int, steps: int, batch_size: int, seed: int | None) -> Ints:
+def draw_batches(n_rows: int, steps: int, batch_size: int, seed: Seed) -> Ints:
     """For each step, `batch_size` different rows; all of them, if there are fewer."""
-    rng, size = np.random.default_rng(seed), min(batch_size, n_rows)
+    rng, size = random_generator(seed), min(batch_size, n_rows)
     return np.array([rng.choice(n_rows, size, replace=False) for _ in range(steps)])
 
 
@@ -91,7 +92,7 @@ class Descent:
             yield _steps(self.XT, self.X_shift, gram, y, batches, *settings)
 
 
-@njit(cache=True, fastmath={"reassoc", "contract"})
+@compiled(fastmath=REORDER_SUMS)
 def _steps(
     XT: Floats,
     X_shift: Floats,

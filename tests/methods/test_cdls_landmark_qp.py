@@ -6,7 +6,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy.optimize import LinearConstraint, minimize
 from sklearn.exceptions import ConvergenceWarning
 
-from hdarepro.numerics.landmark_qp import solve_landmark_qp
+from hdarepro.methods.cdls.landmark_qp import solve_landmark_qp
 
 pytestmark = pytest.mark.filterwarnings("error::sklearn.exceptions.ConvergenceWarning")
 

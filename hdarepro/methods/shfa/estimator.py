@@ -3,7 +3,7 @@
 import math
 import warnings
 from dataclasses import dataclass
-from typing import Annotated, NamedTuple
+from typing import Annotated, ClassVar, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,14 +13,35 @@ from sklearn.exceptions import ConvergenceWarning
 
 from hdarepro.arrays import Floats, Ints
 from hdarepro.errors import InputError
-from hdarepro.methods.base import Count, Method, Positive, Problem, Sizes
-from hdarepro.methods.shfa_labels import label_top, most_violated_labels
-from hdarepro.methods.shfa_prior import Prior, checked_shares, class_shares
-from hdarepro.methods.shfa_working_set import WorkingSet, symmetric_product
+from hdarepro.methods.base import (
+    Count,
+    Grid,
+    Method,
+    Positive,
+    Problem,
+    Setting,
+    Sizes,
+)
+from hdarepro.methods.shfa.labels import label_top, most_violated_labels
+from hdarepro.methods.shfa.prior import Prior, checked_shares, class_shares
+from hdarepro.methods.shfa.working_set import WorkingSet, symmetric_product
 from hdarepro.numerics.kernels import mean_squared_distance, rbf_kernel
 from hdarepro.numerics.simplex_qp import SplitMatrix, solve_simplex_qp
 
 MAX_KERNEL_STEPS = 200
+
+
+BIBTEX = """\
+@article{li2014learning,
+  author = {Li, Wen and Duan, Lixin and Xu, Dong and Tsang, Ivor W.},
+  title = {Learning with Augmented Features for Supervised and Semi-Supervised Heterogeneous
+    Domain Adaptation},
+  journal = {IEEE Transactions on Pattern Analysis and Machine Intelligence},
+  volume = {36},
+  number = {6},
+  pages = {1134--1148},
+  year = {2014},
+}"""
 
 
 class _Kernels(NamedTuple):
@@ -78,11 +99,16 @@ class SHFA(Method):
     tol: Positive = 0.001
     class_prior: Annotated[Prior | None, SkipValidation] = None
 
-    requires = frozenset({"labeled_target"})
+    id = "shfa"
+    heading = "SHFA"
+    setting = Setting.HETEROGENEOUS
     citation = (
         "Li, Duan, Xu and Tsang, Learning with Augmented Features for Supervised and "
         "Semi-supervised Heterogeneous Domain Adaptation, TPAMI 2014"
     )
+    bibtex = BIBTEX
+    default_grid: ClassVar[Grid] = {"C": [1.0, 0.1, 10.0]}
+    requires = frozenset({"labeled_target"})
 
     def decision_function(self, X: ArrayLike) -> Floats:
         """Each class's score for target rows: rows x classes, also for two classes."""

@@ -3,10 +3,10 @@
 import warnings
 
 import numpy as np
-from numba import njit
 from sklearn.exceptions import ConvergenceWarning
 
 from hdarepro.arrays import Floats, Ints
+from hdarepro.numerics.compiled import compiled
 
 
 def solve_landmark_qp(
@@ -35,7 +35,7 @@ def solve_landmark_qp(
     return w
 
 
-@njit(cache=True)
+@compiled()
 def _descend(
     H: Floats, gradient: Floats, w: Floats, members: Ints, edges: Ints, slope: float, max_steps: int
 ) -> bool:
@@ -62,7 +62,7 @@ def _descend(
     return False
 
 
-@njit(cache=True)
+@compiled()
 def _steepest_pair(gradient: Floats, w: Floats, members: Ints) -> tuple[int, int]:
     """The cheapest member that can gain weight and the dearest that can lose it; −1 for none."""
     up = down = -1

@@ -1,16 +1,18 @@
 """Discriminative Correlation Analysis. Numbers in brackets are the paper's equations."""
 
 from dataclasses import dataclass
+from typing import ClassVar
 
 import numpy as np
 from scipy.linalg import orth, svd
 
 from hdarepro.arrays import Floats, Ints
-from hdarepro.methods.base import Count, Positive, Problem, Seed
+from hdarepro.methods.base import COSTS, Count, Grid, Positive, Problem, Seed
 from hdarepro.methods.cca_softmax import CorrelationSubspace, Pairing, fold_projection
+from hdarepro.methods.dca.newton import fit_augmented_softmax
 from hdarepro.methods.linear import StagedLinear
+from hdarepro.methods.references import YAN_2017
 from hdarepro.numerics.softmax import Objective, cross_entropy, lbfgs
-from hdarepro.numerics.softmax_newton import fit_augmented_softmax
 
 
 @dataclass(eq=False, repr=False)
@@ -40,10 +42,14 @@ class DCA(CorrelationSubspace, StagedLinear):
     pairing: Pairing = "random"
     random_state: Seed = None
 
+    id = "dca"
+    heading = "DCA"
     citation = (
         "Yan, Li, Ng, Tan, Wu, Min and Wu, Learning discriminative correlation subspace for "
         "heterogeneous domain adaptation, IJCAI 2017"
     )
+    bibtex = YAN_2017
+    default_grid: ClassVar[Grid] = {"C": COSTS}
 
     def _fit(self, problem: Problem) -> None:
         target, cca, w = self._start(problem)

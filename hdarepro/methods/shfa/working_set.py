@@ -10,11 +10,11 @@ Where positives are not few, their blocks would dwarf K, and the left side is co
 """
 
 import numpy as np
-from numba import njit
 from scipy.linalg.blas import dsymv
 
 from hdarepro.arrays import Floats, Ints
-from hdarepro.numerics.simplex_qp import REORDER_SUMS, SplitMatrix
+from hdarepro.numerics.compiled import REORDER_SUMS, compiled
+from hdarepro.numerics.simplex_qp import SplitMatrix
 
 
 class WorkingSet:
@@ -96,7 +96,7 @@ def symmetric_product(A: Floats, x: Floats) -> Floats:
     return dsymv(1.0, A.T, x) if len(x) else x
 
 
-@njit(cache=True, fastmath=REORDER_SUMS)
+@compiled(fastmath=REORDER_SUMS)
 def _add_scaled(total: Floats, A: Floats, scale: float, ridge: float) -> None:
     for i in range(len(A)):
         for j in range(len(A)):
@@ -104,7 +104,7 @@ def _add_scaled(total: Floats, A: Floats, scale: float, ridge: float) -> None:
         total[i, i] += ridge
 
 
-@njit(cache=True, fastmath=REORDER_SUMS)
+@compiled(fastmath=REORDER_SUMS)
 def _coupling(
     u: Floats,
     d: Floats,
@@ -121,7 +121,7 @@ def _coupling(
     return product
 
 
-@njit(cache=True, fastmath=REORDER_SUMS)
+@compiled(fastmath=REORDER_SUMS)
 def _linked_product(
     x: Floats,
     u: Floats,
@@ -138,7 +138,7 @@ def _linked_product(
     return y_sum * pull + (d * (W_head @ x + W_tail @ u)) @ W_tail + ridge * u
 
 
-@njit(cache=True, fastmath=REORDER_SUMS)
+@compiled(fastmath=REORDER_SUMS)
 def _kernel_product(
     u: Floats, d: Floats, y_sum: Floats, K: Floats, rows: Ints, blocks: Floats
 ) -> Floats:
@@ -155,7 +155,7 @@ def _kernel_product(
     return product
 
 
-@njit(cache=True, fastmath=REORDER_SUMS)
+@compiled(fastmath=REORDER_SUMS)
 def _product(K: Floats, u: Floats) -> Floats:
     """Ku for a symmetric K of either precision, four rows at a time."""
     Ku, whole = np.zeros(len(u)), len(u) - len(u) % 4
@@ -170,7 +170,7 @@ def _product(K: Floats, u: Floats) -> Floats:
     return Ku
 
 
-@njit(cache=True, fastmath=REORDER_SUMS)
+@compiled(fastmath=REORDER_SUMS)
 def _symmetric_products(K: Floats, u: Floats, v: Floats) -> tuple[Floats, Floats]:
     """Ku and Kv from one pass over K's lower triangle: reading K is what a large fit waits for.
 
@@ -194,7 +194,7 @@ def _symmetric_products(K: Floats, u: Floats, v: Floats) -> tuple[Floats, Floats
     return Ku, Kv
 
 
-@njit(cache=True, fastmath=REORDER_SUMS)
+@compiled(fastmath=REORDER_SUMS)
 def _block_forms(u: Floats, rows: Ints, blocks: Floats) -> Floats:
     """(p_m ∘ u)ᵀ K (p_m ∘ u) for each pair."""
     forms = np.empty(len(rows))

@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,12 +12,35 @@ from sklearn.svm import NuSVC
 
 from hdarepro.arrays import Floats, Ints, Labels
 from hdarepro.errors import InputError
-from hdarepro.methods.base import Count, Fraction, Method, Positive, Problem, Sizes
-from hdarepro.numerics.landmark_qp import solve_landmark_qp
+from hdarepro.methods.base import (
+    Count,
+    Fraction,
+    Grid,
+    Method,
+    Positive,
+    Problem,
+    Setting,
+    Sizes,
+)
+from hdarepro.methods.cdls.energy import (
+    LABELED,
+    NO_CLASS,
+    SOURCE,
+    UNLABELED,
+    map_energy,
+    weight_energy,
+)
+from hdarepro.methods.cdls.landmark_qp import solve_landmark_qp
 from hdarepro.numerics.subspaces import principal_directions
 
-NO_CLASS = -1  # an unlabeled row before its first pseudo-label
-SOURCE, LABELED, UNLABELED = range(3)
+BIBTEX = """\
+@inproceedings{tsai2016learning,
+  author = {Tsai, Yao-Hung Hubert and Yeh, Yi-Ren and Wang, Yu-Chiang Frank},
+  title = {Learning Cross-Domain Landmarks for Heterogeneous Domain Adaptation},
+  booktitle = {IEEE Conference on Computer Vision and Pattern Recognition},
+  pages = {5081--5090},
+  year = {2016},
+}"""
 
 
 @dataclass(eq=False, repr=False)
@@ -54,11 +77,16 @@ class CDLS(Method):
     rounds: Count = 5
     cross_class_cost: bool = True
 
-    requires = frozenset({"labeled_target"})
+    id = "cdls"
+    heading = "CDLS"
+    setting = Setting.HETEROGENEOUS
     citation = (
         "Tsai, Yeh and Wang, Learning Cross-Domain Landmarks for Heterogeneous Domain Adaptation, "
         "CVPR 2016"
     )
+    bibtex = BIBTEX
+    default_grid: ClassVar[Grid] = {"ridge": [0.5, 0.05, 5.0]}
+    requires = frozenset({"labeled_target"})
 
     def staged_predict(self, X: ArrayLike) -> Iterator[Labels]:
         """The labels of target rows after each round."""
@@ -136,62 +164,3 @@ class CDLS(Method):
     def _standardised(self, U: Floats) -> Floats:
         """A ν-SVC ignores origin and unit, but LIBSVM's tolerance and float32 kernel do not."""
         return (U - self._centre) / self._spread
-
-
-def map_energy(Z: Floats, w: Floats, y: Ints, role: Ints) -> tuple[Floats, Floats, Floats]:
-    """V, m and NZ such that E = tr(UᵀMU) − 2 tr(UᵀNZ) + const, for U = XA and M = VVᵀ + diag m."""
-    source = role == SOURCE
-    member, totals, e = _class_totals(w, y, role)
-    means = w[:, None] * _mean_coefficients(w, member, role)
-    V, W = means[source], -means[~source]
-    weighted = w[:, None] * member
-    pull = weighted[source] * e
-    m = pull @ (totals[LABELED] + totals[UNLABELED])
-    return V, m, V @ (W.T @ Z) + pull @ (weighted[~source].T @ Z)
-
-
-def weight_energy(
-    U: Floats, y: Ints, role: Ints, delta: float, cross_class_cost: bool
-) -> tuple[Floats, Floats]:
-    """H and f such that E = ½wᵀHw + fᵀw + const, for feasible source and unlabeled weights w.
-
-    The constraints fix every class's total weight, and with it each denominator of E.
-    """
-    free = role != LABELED
-    w = np.where(free, delta, 1.0)
-    member, totals, e = _class_totals(w, y, role)
-    means = _mean_coefficients(w, member, role)
-
-    # Inner products: E holds Σ_ij w_i w_j (left_i · right_j) (u_i · u_j).
-    same_role = [member * (role == part)[:, None] for part in range(3)]
-    left = np.hstack([means, *(-e * part for part in same_role)])
-    right = np.hstack([means, *(member - part for part in same_role)])
-    H = 2 * left[free] @ right[free].T
-    H *= U[free] @ U[free].T
-    f = 2 * np.sum(left[free] @ (right[~free].T @ U[~free]) * U[free], axis=1)
-
-    # Squared norms: a row pays e_c ‖u‖² for each unit of weight that it is paired with.
-    partners = totals.sum(axis=0) - totals
-    paired = partners.sum(axis=1)[role] if cross_class_cost else partners[role, y]
-    return H, f + (e[y] * paired * np.sum(U**2, axis=1))[free]
-
-
-def _class_totals(w: Floats, y: Ints, role: Ints) -> tuple[Floats, Floats, Floats]:
-    """Class indicators (rows x classes), total weights (roles x classes) and e."""
-    member = (y[:, None] == np.arange(y.max() + 1)).astype(float)
-    totals = (w * (role == np.arange(3)[:, None])) @ member
-    source, labeled, unlabeled = totals
-    return member, totals, _reciprocal(source * labeled + (source + labeled) * unlabeled)
-
-
-def _mean_coefficients(w: Floats, member: Floats, role: Ints) -> Floats:
-    """Columns k with Σ_i k_i w_i u_i = μ_S − μ_T: for the whole domains, then for each class."""
-    sets = np.c_[np.ones(len(w)), member]
-    source = sets * (role == SOURCE)[:, None]
-    target = sets - source
-    in_both = (w @ source > 0) & (w @ target > 0)
-    return in_both * (source * _reciprocal(w @ source) - target * _reciprocal(w @ target))
-
-
-def _reciprocal(x: Floats) -> Floats:
-    return np.divide(1, x, out=np.zeros_like(x), where=x > 0)

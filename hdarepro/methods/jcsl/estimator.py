@@ -5,22 +5,32 @@ With T the target's principal directions, each class y has its own one-vs-all pr
     G(V, w) = ‖w‖² + α ‖V − T‖² + β Σ_i max(0, 1 − y_i x_iᵀVw),                             (3)
 
 over the source rows x_i, with y_i = ±1. A target row x goes to the class with the largest xᵀTw.
-The solvers are in `jcsl_sgd` (Algorithm 1) and `jcsl_exact`.
+The solvers are in `sgd` (Algorithm 1) and `exact`.
 """
 
 import warnings
 from dataclasses import dataclass
 from functools import partial
-from typing import Literal, Self
+from typing import ClassVar, Literal, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.exceptions import ConvergenceWarning
 
 from hdarepro.arrays import Floats, Ints, Labels
-from hdarepro.methods.base import Count, NonNegative, Positive, Problem, Seed, Sizes
-from hdarepro.methods.jcsl_exact import Alternation
-from hdarepro.methods.jcsl_sgd import Descent, Draws, draw_batches
+from hdarepro.methods.base import (
+    Count,
+    DefaultDim,
+    Grid,
+    NonNegative,
+    Positive,
+    Problem,
+    Seed,
+    Sizes,
+)
+from hdarepro.methods.jcsl.exact import Alternation
+from hdarepro.methods.jcsl.sgd import Descent, Draws, draw_batches
+from hdarepro.methods.references import FERNANDO_2015
 from hdarepro.methods.unsupervised import SharedWork, UnsupervisedMethod, source_pca
 
 
@@ -59,7 +69,15 @@ class JCSL(UnsupervisedMethod):
     tol: NonNegative = 1e-5
     random_state: Seed = None
 
+    id = "jcsl"
+    heading = "JCSL"
     citation = "Fernando, Tommasi and Tuytelaars, Pattern Recognition Letters 2015"
+    bibtex = FERNANDO_2015
+    default_grid: ClassVar[Grid] = {
+        "dim": [DefaultDim(10), 30, 100],
+        "alpha": [0.1, 0.01, 1.0],
+        "beta": [0.1, 0.01, 1.0],
+    }
     _batched = ("alpha", "beta")
 
     def predict_source(self, X: ArrayLike) -> Labels:
@@ -129,6 +147,6 @@ def starting_basis(source_directions: Floats, T: Floats) -> Floats:
     return np.hstack([known * np.where(np.sum(known * shared, axis=0) < 0, -1, 1), rest])
 
 
-def _draws(work: SharedWork, steps: int, batch_size: int, seed: int | None) -> Draws:
+def _draws(work: SharedWork, steps: int, batch_size: int, seed: Seed) -> Draws:
     batches = draw_batches(len(work.X_source), steps, batch_size, seed)
     return Draws.of(work.X_source, work.y_source, batches)

@@ -1,0 +1,67 @@
+"""CDLS's energy E, as a quadratic in the source map and as one in the landmark weights."""
+
+import numpy as np
+
+from hdarepro.arrays import Floats, Ints
+
+NO_CLASS = -1  # an unlabeled row before its first pseudo-label
+SOURCE, LABELED, UNLABELED = range(3)
+
+
+def map_energy(Z: Floats, w: Floats, y: Ints, role: Ints) -> tuple[Floats, Floats, Floats]:
+    """V, m and NZ such that E = tr(UᵀMU) − 2 tr(UᵀNZ) + const, for U = XA and M = VVᵀ + diag m."""
+    source = role == SOURCE
+    member, totals, e = _class_totals(w, y, role)
+    means = w[:, None] * _mean_coefficients(w, member, role)
+    V, W = means[source], -means[~source]
+    weighted = w[:, None] * member
+    pull = weighted[source] * e
+    m = pull @ (totals[LABELED] + totals[UNLABELED])
+    return V, m, V @ (W.T @ Z) + pull @ (weighted[~source].T @ Z)
+
+
+def weight_energy(
+    U: Floats, y: Ints, role: Ints, delta: float, cross_class_cost: bool
+) -> tuple[Floats, Floats]:
+    """H and f such that E = ½wᵀHw + fᵀw + const, for feasible source and unlabeled weights w.
+
+    The constraints fix every class's total weight, and with it each denominator of E.
+    """
+    free = role != LABELED
+    w = np.where(free, delta, 1.0)
+    member, totals, e = _class_totals(w, y, role)
+    means = _mean_coefficients(w, member, role)
+
+    # Inner products: E holds Σ_ij w_i w_j (left_i · right_j) (u_i · u_j).
+    same_role = [member * (role == part)[:, None] for part in range(3)]
+    left = np.hstack([means, *(-e * part for part in same_role)])
+    right = np.hstack([means, *(member - part for part in same_role)])
+    H = 2 * left[free] @ right[free].T
+    H *= U[free] @ U[free].T
+    f = 2 * np.sum(left[free] @ (right[~free].T @ U[~free]) * U[free], axis=1)
+
+    # Squared norms: a row pays e_c ‖u‖² for each unit of weight that it is paired with.
+    partners = totals.sum(axis=0) - totals
+    paired = partners.sum(axis=1)[role] if cross_class_cost else partners[role, y]
+    return H, f + (e[y] * paired * np.sum(U**2, axis=1))[free]
+
+
+def _class_totals(w: Floats, y: Ints, role: Ints) -> tuple[Floats, Floats, Floats]:
+    """Class indicators (rows x classes), total weights (roles x classes) and e."""
+    member = (y[:, None] == np.arange(y.max() + 1)).astype(float)
+    totals = (w * (role == np.arange(3)[:, None])) @ member
+    source, labeled, unlabeled = totals
+    return member, totals, _reciprocal(source * labeled + (source + labeled) * unlabeled)
+
+
+def _mean_coefficients(w: Floats, member: Floats, role: Ints) -> Floats:
+    """Columns k with Σ_i k_i w_i u_i = μ_S − μ_T: for the whole domains, then for each class."""
+    sets = np.c_[np.ones(len(w)), member]
+    source = sets * (role == SOURCE)[:, None]
+    target = sets - source
+    in_both = (w @ source > 0) & (w @ target > 0)
+    return in_both * (source * _reciprocal(w @ source) - target * _reciprocal(w @ target))
+
+
+def _reciprocal(x: Floats) -> Floats:
+    return np.divide(1, x, out=np.zeros_like(x), where=x > 0)

@@ -1,0 +1,5 @@
+"""Discriminative Correlation Analysis."""
+
+from hdarepro.methods.dca.estimator import DCA, ProjectionStep
+
+__all__ = ["DCA", "ProjectionStep"]

@@ -1,0 +1,43 @@
+"""Self-training: what the unlabeled target rows give without any source."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+
+from hdarepro.arrays import Floats
+from hdarepro.methods.base import COSTS, Count, Grid, Positive, Problem
+from hdarepro.methods.baseline import TargetOnly
+from hdarepro.methods.linear import StagedLinear
+from hdarepro.methods.references import YAN_2017
+from hdarepro.numerics.rowspace import RowSpace
+from hdarepro.numerics.softmax import fit_softmax
+
+
+@dataclass(eq=False, repr=False)
+class SelfTraining(TargetOnly, StagedLinear):
+    """Softmax, refitted `rounds` times on all target rows under its own pseudo-labels.
+
+    This is DCA without the correlation subspace, and so without the source.
+    """
+
+    C: Positive = 1.0
+    rounds: Count = 10
+
+    id = "self_training"
+    heading = "Self-training"
+    citation = "A control for Yan et al., IJCAI 2017: their (7) without the projection"
+    bibtex = YAN_2017
+    default_grid: ClassVar[Grid] = {"C": COSTS}
+
+    def _fit(self, problem: Problem) -> None:
+        space, n_labeled = RowSpace(problem.X_target), len(problem.y_labeled)
+        X = space.coordinates
+        w: Floats = np.zeros((problem.n_classes, X.shape[1]))
+        w, _ = fit_softmax(X[:n_labeled], problem.y_labeled, self.C, w)
+        self.staged_coef_ = []
+        for _ in range(self.rounds):
+            y = np.concatenate([problem.y_labeled, np.argmax(X[n_labeled:] @ w.T, axis=1)])
+            w, _ = fit_softmax(X, y, self.C, w)
+            self.staged_coef_.append(space.lift(w.T).T)
+        self.coef_, self.n_iter_ = self.staged_coef_[-1], self.rounds
