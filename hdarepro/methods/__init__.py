@@ -27,6 +27,13 @@ from hdarepro.methods.tca import TCA as TCA
 from hdarepro.methods.sstca import SSTCA as SSTCA
 from hdarepro.methods.tsl import TSL as TSL
 from hdarepro.methods.jcsl import JCSL as JCSL
+from hdarepro.methods.nn import NearestNeighbor as NearestNeighbor
+from hdarepro.methods.jda import JDA as JDA
+from hdarepro.methods.jgsa import JGSA as JGSA
+from hdarepro.methods.meda import MEDA as MEDA
+from hdarepro.methods.easytl import EasyTL as EasyTL
+from hdarepro.methods.spl import SPL as SPL
+from hdarepro.methods.vote import Vote as Vote
 # isort: on
 
 METHODS: dict[str, type[Method]] = {

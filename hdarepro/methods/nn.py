@@ -1,0 +1,53 @@
+"""The nearest source row, with no adaptation."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+from hdarepro.arrays import Floats
+from hdarepro.methods.base import Grid, Sizes
+from hdarepro.methods.footprint import dense_bytes
+from hdarepro.methods.scoring import DomainScorer
+from hdarepro.methods.unsupervised import SharedWork
+from hdarepro.numerics.neighbors import NearestRow
+from hdarepro.numerics.rows import unit_rows
+
+BIBTEX = """\
+@article{cover1967nearest,
+  author = {Cover, Thomas M. and Hart, Peter E.},
+  title = {Nearest Neighbor Pattern Classification},
+  journal = {IEEE Transactions on Information Theory},
+  year = {1967},
+}"""
+
+
+@dataclass(eq=False, repr=False)
+class NearestNeighbor(DomainScorer):
+    """1-NN: a row takes the label of the source row x′ that minimises ‖x − x′‖.
+
+    A tie goes to the first source row. A class's score is minus the distance to its nearest row.
+
+    Parameters
+    ----------
+    l2 : whether rows are first scaled to unit length. JDA, JGSA and MEDA do so themselves, but the
+        1-NN column that is published beside them does not.
+    """
+
+    l2: bool = False
+
+    id = "nn"
+    heading = "1-NN"
+    citation = "Cover and Hart, IEEE Transactions on Information Theory 1967"
+    bibtex = BIBTEX
+    default_grid: ClassVar[Grid] = {"l2": [False, True]}
+
+    def memory_needed(self, sizes: Sizes) -> int:
+        return dense_bytes(sizes, copies=3, squares=0, blocks=4)
+
+    def _adapt(self, work: SharedWork) -> None:
+        self.neighbors_ = NearestRow(self._project(work.X_source, source=True), work.y_source)
+
+    def _project(self, X: Floats, *, source: bool) -> Floats:
+        return unit_rows(X) if self.l2 else X
+
+    def _classify(self, Z: Floats) -> Floats:
+        return self.neighbors_.scores(Z)

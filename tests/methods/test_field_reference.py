@@ -1,0 +1,69 @@
+"""The field's baselines against the predictions of their authors' programs."""
+
+import json
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+from scipy.io import loadmat
+from sklearn.preprocessing import StandardScaler, normalize
+
+from hdarepro.methods import JDA, JGSA, MEDA, SPL, EasyTL, NearestNeighbor
+
+pytestmark = pytest.mark.filterwarnings("error")
+
+STEPS = {
+    "l1": lambda X: normalize(X, "l1"),
+    "l2": normalize,
+    "zscore": lambda X: StandardScaler().fit_transform(X),
+    "first_1000_columns": lambda X: X[:, :1000],
+}
+SURF, ACROSS = "amazon-surf_to_dslr-surf", "amazon-surf_to_dslr-decaf6"
+
+
+def reference(shared, name):
+    """`fit`'s arguments, and what the authors' program gave."""
+    case = json.loads((shared / "reference-outputs" / "field" / f"{name}.json").read_text())
+
+    def rows(domain, part):
+        stored = loadmat(shared / "data" / case["files"][domain])
+        X = stored["fts" if "fts" in stored else "feas"].astype(float)
+        for step in case["preprocessing"]:
+            X = STEPS[step](X)
+        picked = case["indices"].get(part, [])
+        picked = slice(None) if picked == "all" else picked
+        return X[picked], stored["labels"].ravel()[picked]
+
+    [expected] = case["methods"].values()
+    unlabeled = rows("target", "unlabelled")[0]
+    return (*rows("source", "source"), unlabeled, *rows("target", "labelled")), expected
+
+
+def agreement(model, data, labels):
+    share = np.mean(model.fit(*data).predict(data[2]) == labels)
+    print(f"{model!r}: {share:.1%} of {len(labels)} predictions are the authors'")
+    return share
+
+
+@pytest.mark.parametrize(
+    ("name", "model", "key", "required"),
+    [
+        (f"jda_{SURF}", JDA(), "predicted", 0.99),
+        ("jda_dslr-surf_to_webcam-surf", JDA(), "predicted", 0.99),
+        ("jda_dslr-surf_to_webcam-surf", JDA(rounds=1), "predicted_first_iteration", 0.99),
+        (f"jgsa_{SURF}", JGSA(), "predicted", 0.99),
+        (f"jgsa_{SURF}", NearestNeighbor(l2=True), "predicted_1nn", 1.0),
+        (f"easytl_{SURF}", EasyTL(), "predicted", 0.99),
+        (f"spl_{SURF}", SPL(), "predicted", 0.99),
+        ("spl_dslr-decaf6_to_webcam-decaf6", SPL(), "predicted", 0.99),
+    ],
+)
+def test_predictions_agree_with_the_authors(shared, name, model, key, required):
+    data, expected = reference(shared, name)
+    assert agreement(model, data, expected[key]) >= required
+
+
+def test_meda_agrees_and_finds_the_authors_mu(shared):
+    (data, expected), model = reference(shared, f"meda_{SURF}"), MEDA()
+    assert agreement(model, data, expected["predicted"]) >= 0.99
+    assert_allclose(model.mu_, expected["mu_per_iteration"][-1], atol=0.005)
