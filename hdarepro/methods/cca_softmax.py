@@ -18,7 +18,7 @@ from hdarepro.methods.base import (
 )
 from hdarepro.methods.linear import Linear
 from hdarepro.methods.references import YAN_2017
-from hdarepro.numerics.cca import CCA, solve_cca
+from hdarepro.numerics.cca import CCA, Ties, solve_cca
 from hdarepro.numerics.rowspace import RowSpace
 from hdarepro.numerics.softmax import fit_softmax
 
@@ -54,6 +54,7 @@ class CorrelationSubspace(Linear):
     C: float
     pairing: Pairing
     random_state: Seed
+    ties: Ties
 
     setting = Setting.HETEROGENEOUS
     requires = frozenset({"labeled_target"})
@@ -66,7 +67,8 @@ class CorrelationSubspace(Linear):
         """The target's row space, CCA in it, and w fitted on the labeled rows [x, A_Tᵀx]."""
         self.pairs_ = target_rows, source_rows = pair_rows(problem, self.pairing, self.random_state)
         target, source = RowSpace(problem.X_target), RowSpace(problem.X_source[source_rows])
-        cca = solve_cca(target.coordinates[target_rows], source.coordinates, self.dim)
+        cca = solve_cca(target.coordinates[target_rows], source.coordinates, self.dim, self.ties)
+        self.dim_ = len(cca.correlations)
         self.P_, self.Q_ = target.lift(cca.A_target), source.lift(cca.A_source)
         self.correlations_ = cca.correlations
         self.diagnostics_ = [(0, "least_correlation", float(cca.correlations[-1]))]
@@ -84,12 +86,25 @@ def fold_projection(w: Floats, P: Floats) -> Floats:
 
 @dataclass(eq=False, repr=False)
 class CCASoftmax(CorrelationSubspace):
-    """Softmax on the labeled target rows, each augmented to [x, Pᵀx] by the CCA projection P."""
+    """Softmax on the labeled target rows, each augmented to [x, Pᵀx] by the CCA projection P.
+
+    Parameters
+    ----------
+    dim : the columns of P.
+    C : the weight of the cross-entropy against ½‖w‖².
+    pairing : CCA needs its rows in pairs. "random" reads no source label; "by_class" gives each
+        labeled target row a source row of its class.
+    random_state : the seed of the pairing.
+    ties : which of equally correlated directions CCA keeps: those whose projections are shortest in
+        "both" domains, or in the "target" alone. With fewer pairs than features all are tied, and
+        "target" then keeps the target's own principal directions, whatever the source holds.
+    """
 
     dim: Count = 20
     C: Positive = 1.0
     pairing: Pairing = "random"
     random_state: Seed = None
+    ties: Ties = "both"
 
     id = "cca_softmax"
     heading = "CCA+Softmax"

@@ -39,7 +39,8 @@ def check_parameter(cls: type, name: str, value: Any) -> None:
         plain = value.item() if isinstance(value, np.generic) else value
         validators[name].validate_python(plain, strict=True)
     except ValidationError as error:
-        reason = error.errors()[0]["msg"].removeprefix("Input ")
+        first, *others = (fault["msg"].removeprefix("Input ") for fault in error.errors())
+        reason = " or ".join([first, *(other.removeprefix("should be ") for other in others)])
         raise InputError(f"{cls.__name__}: {name} {reason}, not {value!r}") from None
 
 

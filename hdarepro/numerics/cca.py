@@ -1,14 +1,17 @@
 """All the solutions of canonical correlation analysis: Theorem 1 of Yan et al. (2017)."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 from scipy.linalg import svd
 
 from hdarepro.arrays import Floats
-from hdarepro.errors import RankError
+from hdarepro.numerics.rank import usable_dim
 
 TIE = 1e-8
+
+Ties = Literal["both", "target"]
 
 
 @dataclass(frozen=True)
@@ -21,26 +24,29 @@ class CCA:
     correlations: Floats
 
 
-def solve_cca(X_target: Floats, X_source: Floats, dim: int) -> CCA:
+def solve_cca(X_target: Floats, X_source: Floats, dim: int, ties: Ties = "both") -> CCA:
     """Maximise tr(PᵀX_TᵀX_S Q) subject to PᵀX_TᵀX_T P = QᵀX_SᵀX_S Q = I, for paired rows.
 
     With fewer pairs than features every correlation is 1, and round-off alone would pick the
-    directions. Among tied ones this takes those of least ‖p‖² + ‖q‖², the limit of ridge CCA.
+    directions. Among tied ones this takes those of least ‖p‖² + ‖q‖², the limit of ridge CCA, or
+    with `ties` = "target" those of least ‖p‖², the limit of a ridge on the target alone.
 
     B_target is as wide as the target: pass wide rows as `RowSpace` coordinates.
     """
     wide = X_target.shape[0] < X_target.shape[1]
     V_T, whiten_T, B_target = _whiten(X_target, complete=wide)  # (8)
     V_S, whiten_S, _ = _whiten(X_source, complete=False)  # (9)
-    RankError.check(dim, min(V_T.shape[1], V_S.shape[1]), "the paired rows")
+    dim = usable_dim(dim, min(V_T.shape[1], V_S.shape[1]), "the paired rows")
 
     Z_1, correlations, Z_2t = svd(V_T.T @ V_S, full_matrices=False, lapack_driver="gesvd")  # (10)
     A_target, A_source = whiten_T @ Z_1, whiten_S @ Z_2t.T
     breaks = np.flatnonzero(-np.diff(correlations) > TIE) + 1
     for tied in np.split(np.arange(len(correlations)), breaks):
         if len(tied) > 1 and tied[0] < dim:
-            both = np.vstack([A_target[:, tied], A_source[:, tied]])
-            shortest_first = svd(both, full_matrices=False)[2][::-1].T
+            measured = A_target[:, tied]
+            if ties == "both":
+                measured = np.vstack([measured, A_source[:, tied]])
+            shortest_first = svd(measured, full_matrices=False)[2][::-1].T
             A_target[:, tied] = A_target[:, tied] @ shortest_first
             A_source[:, tied] = A_source[:, tied] @ shortest_first
     return CCA(A_target[:, :dim], B_target, A_source[:, :dim], correlations[:dim])

@@ -8,7 +8,7 @@ from scipy.special import log_softmax
 from sklearn.linear_model import LogisticRegression
 
 from benchmarks.literal.dca import literal_dca
-from hdarepro.methods import DCA, CCASoftmax
+from hdarepro.methods import DCA, CCASoftmax, SelfTraining
 from hdarepro.methods.dca import ProjectionStep
 from tests.problems import blobs
 
@@ -115,3 +115,38 @@ def test_pairing_by_class_matches_the_labels():
     data, _ = problem()
     _, source = CCASoftmax(DIM, pairing="by_class", random_state=0).fit(**data).pairs_
     assert_array_equal(data["y_source"][source[:9]], data["y_labeled"])
+
+
+def test_ties_on_the_target_keep_its_scaled_uncentred_principal_directions():
+    data, X = problem()
+    model = CCASoftmax(dim=DIM, ties="target", random_state=0).fit(**data)
+    assert_allclose(model.correlations_, 1)
+    _, sigma, Vt = np.linalg.svd(X[model.pairs_[0]])
+    expected = Vt[:DIM].T / sigma[:DIM]
+    assert_allclose(model.P_ * np.sign(np.sum(model.P_ * expected, axis=0)), expected, atol=1e-8)
+    assert_allclose(data["X_source"][model.pairs_[1]] @ model.Q_, X[model.pairs_[0]] @ model.P_)
+
+
+@pytest.mark.parametrize("cls", [CCASoftmax, DCA])
+@pytest.mark.parametrize("ties", ["both", "target"])
+def test_only_with_ties_on_the_target_do_the_sources_values_change_no_prediction(cls, ties):
+    data, _ = problem()
+    rng = np.random.default_rng(1)
+    noise, anywhere = rng.normal(size=data["X_source"].shape) / 20, rng.normal(size=(300, 60))
+    first, second = (
+        cls(dim=DIM, ties=ties, random_state=0).fit(**given).predict(anywhere)
+        for given in (data, data | {"X_source": noise})
+    )
+    assert np.array_equal(first, second) == (ties == "target")
+
+
+def test_no_projection_steps_leave_self_training_on_the_cca_projection():
+    data, X = problem()
+    start = CCASoftmax(dim=DIM, random_state=0).fit(**data)
+    model = DCA(dim=DIM, projection_steps=0, rounds=3, random_state=0).fit(**data)
+    assert_allclose(model.P_, start.P_)
+    assert_allclose(model.Q_, start.Q_)
+    assert_allclose(model.residual_, 0, atol=1e-12)
+    labeled, unlabeled = np.split(np.hstack([X, X @ start.P_]), [len(data["y_labeled"])])
+    expected = SelfTraining(rounds=3).fit(None, None, unlabeled, labeled, data["y_labeled"])
+    assert_allclose(data["X_unlabeled"] @ model.coef_.T, unlabeled @ expected.coef_.T, atol=1e-3)

@@ -106,3 +106,34 @@ def test_the_start_agrees_in_sign_with_t_and_is_filled_up_from_it():
     start = starting_basis(T[:, :2] * [-1, 1], T)
     assert_array_equal(start, T)
     assert JCSL(dim=10).fit(Xs[:3], [0, 1, 2], Xt).weights_.shape == (3, 10)
+
+
+@pytest.mark.parametrize("solver", ["sgd", "averaged", "exact", "released"])
+def test_the_score_rules_rescale_each_class_alike_in_both_domains(solver):
+    raw, unit, standard = (
+        JCSL(4, solver=solver, random_state=0, scores=scores).fit(**DATA)
+        for scores in ("raw", "unit", "standard")
+    )
+    on_source, on_target = Xs @ T @ raw.weights_.T, Xt @ T @ raw.weights_.T
+    expected = {
+        raw: on_source,
+        unit: on_source / np.linalg.norm(raw.weights_, axis=1),
+        standard: (on_source - on_target.mean(axis=0)) / on_target.std(axis=0),
+    }
+    for model, scores in expected.items():
+        assert_allclose(model.decision_function(Xs), scores, atol=1e-9)
+        assert_array_equal(model.predict_source(Xs), scores.argmax(axis=1))
+
+
+@pytest.mark.parametrize("scores", ["unit", "standard"])
+def test_a_zero_weight_vector_scores_zero(scores):
+    model = JCSL(4, scores=scores).fit(np.zeros_like(Xs), ys, Xt)
+    assert_array_equal(model.decision_function(Xt), np.zeros((len(Xt), 3)))
+
+
+@pytest.mark.parametrize(("start", "V"), [("source", S), ("target", T)], ids=["S", "T"])
+def test_a_batch_of_all_rows_is_gradient_descent_whatever_the_seed(start, V):
+    model = JCSL(4, 0.5, 0.01, max_iter=8, batch_size="all", start=start).fit(**DATA)
+    batches = np.tile(np.arange(len(Xs)), (8, 1))
+    expected = [algorithm_1(Xs, y, V, T, batches, 0.5, 0.01, 0.1, True)[1] for y in SIGNS]
+    assert_allclose(model.weights_, expected, atol=1e-10)

@@ -54,3 +54,12 @@ def test_ties_are_broken_as_by_a_vanishing_ridge():
 def test_a_dimension_above_the_rank_is_refused():
     with pytest.raises(RankError, match="paired rows, which is 2"):
         solve_cca(*paired_rows(30, 9, 6, rank=2), DIM)
+
+
+def test_ties_on_the_target_are_the_limit_of_a_ridge_on_the_target_alone():
+    X_target, X_source = paired_rows(10, 20, 6)  # Every correlation is 1, in 6 of 10 directions.
+    onto_source = X_source @ np.linalg.pinv(X_source)
+    ridged = X_target.T @ X_target + 1e-5 * np.eye(20)
+    leading = eigh(X_target.T @ onto_source @ X_target, ridged)[1][:, -DIM:]
+    found = solve_cca(X_target, X_source, DIM, "target").A_target
+    assert subspace_angles(found, leading).max() < 1e-4

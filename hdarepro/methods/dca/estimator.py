@@ -1,9 +1,10 @@
 """Discriminative Correlation Analysis. Numbers in brackets are the paper's equations."""
 
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import Annotated, ClassVar
 
 import numpy as np
+from pydantic import Field
 from scipy.linalg import orth, svd
 
 from hdarepro.arrays import Floats, Ints
@@ -12,6 +13,7 @@ from hdarepro.methods.cca_softmax import CorrelationSubspace, Pairing, fold_proj
 from hdarepro.methods.dca.newton import fit_augmented_softmax
 from hdarepro.methods.linear import StagedLinear
 from hdarepro.methods.references import YAN_2017
+from hdarepro.numerics.cca import Ties
 from hdarepro.numerics.softmax import Objective, cross_entropy, lbfgs
 
 
@@ -30,17 +32,35 @@ class DCA(CorrelationSubspace, StagedLinear):
     `projection_steps` caps its L-BFGS steps. Φ grows large on the way, so (20), whose minimiser is
     unique, is solved by Newton's method and not by the paper's L-BFGS.
 
-    After `fit`, `P_` and `Q_` are the projections, and `objective_`, `residual_` (the paper's ε)
-    and `pseudo_labels_` hold one entry a round.
+    Parameters
+    ----------
+    dim : the columns of P.
+    C : the weight of the cross-entropy.
+    rho : ρ, the penalty of ADMM.
+    rounds : the rounds of ADMM. Each starts with new pseudo-labels.
+    projection_steps : the most L-BFGS steps on (19) in a round. 0 keeps Θ = I and Φ = 0, which
+        leaves self-training on CCA's projection.
+    pairing : CCA needs its rows in pairs. "random" reads no source label; "by_class" gives each
+        labeled target row a source row of its class.
+    random_state : the seed of the pairing.
+    ties : which of equally correlated directions CCA keeps: those whose projections are shortest in
+        "both" domains, or in the "target" alone. With fewer pairs than features all are tied, and
+        "target" then keeps the target's own principal directions, whatever the source holds.
+
+    Attributes
+    ----------
+    P_, Q_ : the projections of the target and of the source.
+    objective_, residual_, pseudo_labels_ : one value for each round. The residual is the paper's ε.
     """
 
     dim: Count = 20
     C: Positive = 1.0
     rho: Positive = 5.0
     rounds: Count = 10
-    projection_steps: Count = 100
+    projection_steps: Annotated[int, Field(ge=0)] = 100
     pairing: Pairing = "random"
     random_state: Seed = None
+    ties: Ties = "both"
 
     id = "dca"
     heading = "DCA"
@@ -56,22 +76,22 @@ class DCA(CorrelationSubspace, StagedLinear):
         X, P, n_labeled = target.coordinates, cca.A_target, len(problem.y_labeled)
         XA, XB = X @ cca.A_target, X @ cca.B_target
         augmented = np.hstack([X, XA])
-        theta = theta_tilde = np.eye(self.dim)
-        phi, dual = np.zeros((XB.shape[1], self.dim)), np.zeros_like(theta)
+        theta = theta_tilde = np.eye(self.dim_)
+        phi, dual = np.zeros((XB.shape[1], self.dim_)), np.zeros_like(theta)
 
         self.objective_, self.residual_, self.pseudo_labels_, self.staged_coef_ = [], [], [], []
         for number in range(1, self.rounds + 1):
             pseudo_labels = np.argmax(X[n_labeled:] @ fold_projection(w, P), axis=1)  # (6)
             y = np.concatenate([problem.y_labeled, pseudo_labels])
 
-            scores, w_subspace = fold_projection(w, P).T @ X.T, w[:, -self.dim :]
+            scores, w_subspace = fold_projection(w, P).T @ X.T, w[:, -self.dim_ :]
             offset = theta - theta_tilde + dual
             step = ProjectionStep(XA, XB, scores, w_subspace, y, offset, self.C, self.rho)
             theta_change, phi_change = step.solve(self.projection_steps)  # (19)
             theta, phi = theta + theta_change, phi + phi_change
             P = cca.A_target @ theta + cca.B_target @ phi  # (11)
-            augmented[:, -self.dim :] = X @ P
-            w, objective = fit_augmented_softmax(augmented, self.dim, y, self.C, w)  # (20)
+            augmented[:, -self.dim_ :] = X @ P
+            w, objective = fit_augmented_softmax(augmented, self.dim_, y, self.C, w)  # (20)
 
             U, _, Vt = svd(theta + dual)  # (21)
             theta_tilde = U @ Vt  # (17)
@@ -126,7 +146,10 @@ class ProjectionStep:
         self.objective: Objective = objective
 
     def solve(self, max_steps: int) -> tuple[Floats, Floats]:
-        theta_change, psi = self._unpack(lbfgs(self.objective, np.zeros(self.size), max_steps)[0])
+        change: Floats = np.zeros(self.size)
+        if max_steps:  # SciPy would take one step even so.
+            change, _, _ = lbfgs(self.objective, change, max_steps)
+        theta_change, psi = self._unpack(change)
         return theta_change, (self.E @ psi).T
 
     def _unpack(self, change: Floats) -> tuple[Floats, Floats]:

@@ -5,7 +5,7 @@ With T the target's principal directions, each class y has its own one-vs-all pr
     G(V, w) = ‖w‖² + α ‖V − T‖² + β Σ_i max(0, 1 − y_i x_iᵀVw),                             (3)
 
 over the source rows x_i, with y_i = ±1. A target row x goes to the class with the largest xᵀTw.
-The solvers are in `sgd` (Algorithm 1) and `exact`.
+The solvers are in `sgd` (Algorithm 1), `exact` and `released`.
 """
 
 import warnings
@@ -27,8 +27,10 @@ from hdarepro.methods.base import (
     Problem,
     Seed,
     Sizes,
+    random_generator,
 )
 from hdarepro.methods.jcsl.exact import Alternation
+from hdarepro.methods.jcsl.released import ReleasedDescent
 from hdarepro.methods.jcsl.sgd import Descent, Draws, draw_batches
 from hdarepro.methods.references import FERNANDO_2015
 from hdarepro.methods.unsupervised import SharedWork, UnsupervisedMethod, source_pca
@@ -45,29 +47,36 @@ class JCSL(UnsupervisedMethod):
     beta : β, the weight of the hinge loss.
     solver : "sgd" is Algorithm 1 as printed. Each of its steps multiplies w by 1 − 2η, so its last
         iterate remembers only a few batches. "averaged" takes the same steps, and averages their
-        second half. "exact" solves for w and for V in turn.
-    max_iter : the steps of "sgd" and "averaged"; the most rounds of "exact".
-    step_size, batch_size : η and γ of Algorithm 1.
+        second half. "exact" solves for w and for V in turn. "released" is the update of the
+        authors' program, which has `batch_size` 25 and `max_iter` 1000.
+    max_iter : the steps of "sgd" and "averaged"; the most rounds of "exact", or epochs of
+        "released".
+    step_size, batch_size : η and γ of Algorithm 1. A batch of "all" is the whole source.
     tol : "exact" stops once a round lowers the objective by less than this share.
-    random_state : the seed of the batches, which all classes share.
+    random_state : the seed of the batches.
+    scores : how the classes' scores xᵀTw, which share no scale, are compared. "raw" is the paper's
+        rule. "unit" divides each by its ‖w‖. "standard" z-scores each over the fitted target.
+    start : V starts at the principal directions of the "source", S, or of the "target", T.
 
     Attributes
     ----------
     target_basis_ : T.
     weights_ : w, in one row for each class.
     diverged_ : whether some class's steps ran away. That class keeps its last iterate in range.
-    n_iter_ : the most steps or rounds that a class took.
+    n_iter_ : the most steps, rounds or epochs that a class took.
     """
 
     dim: Count = 10
     alpha: Positive = 0.1
     beta: Positive = 0.1
-    solver: Literal["sgd", "averaged", "exact"] = "averaged"
+    solver: Literal["sgd", "averaged", "exact", "released"] = "averaged"
     max_iter: Count = 100
     step_size: Positive = 0.1
-    batch_size: Count = 10
+    batch_size: Count | Literal["all"] = 10
     tol: NonNegative = 1e-5
     random_state: Seed = None
+    scores: Literal["raw", "unit", "standard"] = "raw"
+    start: Literal["source", "target"] = "source"
 
     id = "jcsl"
     heading = "JCSL"
@@ -78,7 +87,7 @@ class JCSL(UnsupervisedMethod):
         "alpha": [0.1, 0.01, 1.0],
         "beta": [0.1, 0.01, 1.0],
     }
-    _batched = ("alpha", "beta")
+    _batched = ("alpha", "beta", "scores")
 
     def predict_source(self, X: ArrayLike) -> Labels:
         """The labels of held-out source rows. They are scored with T, as target rows are."""
@@ -96,25 +105,48 @@ class JCSL(UnsupervisedMethod):
     def memory_needed(self, sizes: Sizes) -> int:
         if self.solver == "exact":
             return 4 * 8 * sizes.n_source**2
-        drawn = min(sizes.n_source, self.max_iter * self.batch_size)
+        if self.solver == "released":
+            return 8 * sizes.n_source * (3 * sizes.n_source + 2 * self.max_iter)
+        drawn = min(sizes.n_source, self.max_iter * self._batch_rows(sizes.n_source))
         return 8 * drawn * (drawn + self.max_iter)
 
     @classmethod
     def _fit_group(cls, models: list[Self], work: SharedWork) -> None:
         first = models[0]
         T = work.target_basis(first.dim)
-        S = starting_basis(work.once(source_pca), T)
-        solver: Alternation | Descent
-        if first.solver == "exact":
-            solver = Alternation(work.X_source, work.y_source, S, T, first.max_iter, first.tol)
-        else:
-            draws = work.once(_draws, first.max_iter, first.batch_size, first.random_state)
-            solver = Descent(draws, S, T, first.step_size, averaged=first.solver == "averaged")
+        solver = first._solver(work, T)
         for model in models:
             alpha, beta = float(model.alpha), float(model.beta)
             model.weights_, model.n_iter_, model.diverged_ = solver.weights(alpha, beta)
             model.target_basis_, model._form_bases = T, partial(solver.bases, alpha, beta)
-            model.diagnostics_ = []
+            model.dim_, model.diagnostics_ = T.shape[1], []
+            model._set_score_scale(work)
+
+    def _solver(self, work: SharedWork, T: Floats) -> Alternation | Descent | ReleasedDescent:
+        X, y, S = work.X_source, work.y_source, T
+        if self.start == "source":
+            S = starting_basis(work.once(source_pca), T, match_signs=self.solver != "released")
+        if self.solver == "exact":
+            return Alternation(X, y, S, T, self.max_iter, self.tol)
+        batch_size = self._batch_rows(len(X))
+        if self.solver == "released":
+            seed = work.once(_drawn_seed, self.random_state)
+            return ReleasedDescent(X, y, S, T, self.max_iter, batch_size, self.step_size, seed)
+        draws = work.once(_draws, self.max_iter, batch_size, self.random_state)
+        return Descent(draws, S, T, self.step_size, averaged=self.solver == "averaged")
+
+    def _batch_rows(self, n_source: int) -> int:
+        return n_source if self.batch_size == "all" else min(int(self.batch_size), n_source)
+
+    def _set_score_scale(self, work: SharedWork) -> None:
+        """A class whose w is zero keeps the score 0 under every rule."""
+        centre, spread = np.zeros(work.n_classes), np.ones(work.n_classes)
+        if self.scores == "unit":
+            spread = np.linalg.norm(self.weights_, axis=1)
+        elif self.scores == "standard":
+            raw = self._raw_scores(work.X_target)
+            centre, spread = raw.mean(axis=0), raw.std(axis=0)
+        self._centre, self._spread = centre, np.where(spread > 0, spread, 1)
 
     def _fit(self, problem: Problem) -> None:
         super()._fit(problem)
@@ -136,15 +168,24 @@ class JCSL(UnsupervisedMethod):
             total += w @ w + self.alpha * np.vdot(shift, shift) + self.beta * hinge.sum()
         return float(total)
 
-    def _predict(self, X: Floats) -> Ints:
-        return np.linalg.multi_dot([X, self.target_basis_, self.weights_.T]).argmax(axis=1)
+    def _scores(self, X: Floats) -> Floats:
+        return (self._raw_scores(X) - self._centre) / self._spread
+
+    def _raw_scores(self, X: Floats) -> Floats:
+        return np.linalg.multi_dot([X, self.target_basis_, self.weights_.T])
 
 
-def starting_basis(source_directions: Floats, T: Floats) -> Floats:
+def starting_basis(source_directions: Floats, T: Floats, *, match_signs: bool = True) -> Floats:
     """S: the source's principal directions, signed to agree with T's, and T's beyond their rank."""
     known = source_directions[:, : T.shape[1]]
     shared, rest = np.split(T, [known.shape[1]], axis=1)
-    return np.hstack([known * np.where(np.sum(known * shared, axis=0) < 0, -1, 1), rest])
+    if match_signs:
+        known = known * np.where(np.sum(known * shared, axis=0) < 0, -1, 1)
+    return np.hstack([known, rest])
+
+
+def _drawn_seed(work: SharedWork, random_state: Seed) -> int:
+    return int(random_generator(random_state).integers(2**63))
 
 
 def _draws(work: SharedWork, steps: int, batch_size: int, seed: Seed) -> Draws:

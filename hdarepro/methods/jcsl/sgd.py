@@ -75,7 +75,9 @@ class Descent:
             kept = np.arange(steps + 1)[self._kept(iterates)]
             ages = kept[:, None] - 1 - np.arange(steps)
             decay = np.where(ages >= 0, rho ** np.maximum(ages, 0), 0).mean(axis=0)
-            g = np.einsum("kb,kbf->kf", signs, self.draws.X[self.draws.batches[:steps]])
+            g = np.empty((steps, len(self.T)))
+            for k in range(steps):  # One at a time, as a batch may be the whole source.
+                g[k] = np.einsum("b,bf->f", signs[k], self.draws.X[self.draws.batches[k]])
             updates = self.step_size * beta * (g.T * decay) @ iterates[:-1]
             bases.append(self.T + np.mean(rho**kept) * (self.S - self.T) + updates)
         return bases

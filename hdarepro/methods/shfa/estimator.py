@@ -24,9 +24,9 @@ from hdarepro.methods.base import (
 )
 from hdarepro.methods.shfa.labels import label_top, most_violated_labels
 from hdarepro.methods.shfa.prior import Prior, checked_shares, class_shares
+from hdarepro.methods.shfa.simplex_qp import SplitMatrix, solve_simplex_qp
 from hdarepro.methods.shfa.working_set import WorkingSet, symmetric_product
 from hdarepro.numerics.kernels import mean_squared_distance, rbf_kernel
-from hdarepro.numerics.simplex_qp import SplitMatrix, solve_simplex_qp
 
 MAX_KERNEL_STEPS = 200
 

@@ -13,8 +13,8 @@ import numpy as np
 from scipy.linalg.blas import dsymv
 
 from hdarepro.arrays import Floats, Ints
+from hdarepro.methods.shfa.simplex_qp import SplitMatrix
 from hdarepro.numerics.compiled import REORDER_SUMS, compiled
-from hdarepro.numerics.simplex_qp import SplitMatrix
 
 
 class WorkingSet:

@@ -6,8 +6,8 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy.optimize import nnls
 from sklearn.exceptions import ConvergenceWarning
 
-from hdarepro.numerics import simplex_qp
-from hdarepro.numerics.simplex_qp import SplitMatrix, solve_simplex_qp
+from hdarepro.methods.shfa import simplex_qp
+from hdarepro.methods.shfa.simplex_qp import SplitMatrix, solve_simplex_qp
 
 pytestmark = pytest.mark.filterwarnings("error")
 
