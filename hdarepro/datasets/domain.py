@@ -1,7 +1,8 @@
 """One domain in memory."""
 
 import hashlib
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -9,21 +10,30 @@ import numpy as np
 
 from hdarepro.arrays import Floats, Ints, Labels
 
+# For each categorical column's position, its categories. X holds an index into them.
+Categories = Mapping[int, tuple[str, ...]]
+
 
 @dataclass(frozen=True, eq=False)
 class Domain:
-    X: Floats
+    X: Floats  # a row a sample; NaN where a value is missing
     y: Labels
-    rows: Ints  # each sample's number in its file, from 1
+    rows: Ints  # each sample's number in its file, from 1, ascending
     files: dict[str, str]  # the SHA-256 of each file read
     is_fallback: bool = False
+    columns: tuple[str, ...] | None = None
+    categories: Categories = field(default_factory=dict)
+    notes: tuple[str, ...] = ()  # what was skipped, for the log
+    warnings: tuple[str, ...] = ()  # what may be wrong, but could be intended
 
     def as_fallback(self) -> "Domain":
         return replace(self, is_fallback=True)
 
     @cached_property
     def digest(self) -> str:
-        content = hashlib.sha256(repr((self.X.shape, self.y.tolist())).encode())
+        """Covers all that decides a score. Names do not: X is already in their order."""
+        described = self.X.shape, self.y.tolist(), sorted(self.categories.items())
+        content = hashlib.sha256(repr(described).encode())
         content.update(np.ascontiguousarray(self.X).data)
         return content.hexdigest()
 

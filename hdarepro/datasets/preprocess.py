@@ -1,14 +1,68 @@
-"""Preprocessing steps. None of them reads a label."""
+"""Preprocessing steps, which fit and transform. None of them reads a label."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
+from itertools import takewhile
+from typing import Self
 
 import numpy as np
 
 from hdarepro.arrays import Floats, Ints
+from hdarepro.datasets.domain import Categories, Domain
 from hdarepro.errors import InputError, check_known
 
-STEPS = ("l1", "l2", "zscore", "center", "binarize", "pca:N")
+# These make a table into plain numbers, so they come before the others.
+CLEANING_STEPS = ("impute", "onehot")
+STEPS = (*CLEANING_STEPS, "l1", "l2", "zscore", "zscore_rows", "center", "binarize", "pca:N")
+
+Transform = Callable[[Floats], Floats]
+
+
+class Preprocessing:
+    """Named steps and, once fitted, their statistics. `categories` is that of the `Domain`."""
+
+    def __init__(self, steps: Sequence[str], categories: Categories | None = None) -> None:
+        self.steps = tuple(map(check_step, steps))
+        self.categories = dict(categories or {})
+
+    def fit(self, X: Floats) -> Self:
+        self.fit_transform(X)
+        return self
+
+    def fit_transform(self, X: Floats, unseen: Ints | None = None) -> Floats:
+        """Transform all rows. The `unseen` ones stay out of the column statistics."""
+        self._check_complete(X)
+        self.transforms_: list[Transform] = []
+        categories = self.categories
+        for step in self.steps:
+            seen = X if unseen is None else np.delete(X, unseen, axis=0)
+            self.transforms_.append(_fitted(step, seen, categories))
+            X = self.transforms_[-1](X)
+            if step == "onehot":
+                categories = {}
+        return X
+
+    def transform(self, X: Floats) -> Floats:
+        self._check_complete(X)
+        for transform in self.transforms_:
+            X = transform(X)
+        return X
+
+    def _check_complete(self, X: Floats) -> None:
+        if lacking := _lacking(X, self.categories, self.steps):
+            step, reason = next(iter(lacking.items()))
+            raise InputError(f"the data has {reason}; start `preprocess` with the step {step}")
+
+
+def preprocess(
+    X: Floats,
+    steps: Sequence[str],
+    unseen: Ints | None = None,
+    categories: Categories | None = None,
+) -> Floats:
+    """Apply the steps to a whole domain. The `unseen` rows stay out of the column statistics."""
+    return Preprocessing(steps, categories).fit_transform(X, unseen)
 
 
 def check_step(step: str) -> str:
@@ -19,31 +73,121 @@ def check_step(step: str) -> str:
     return step
 
 
+def missing_steps(domain: Domain, steps: Sequence[str]) -> dict[str, str]:
+    """The steps that must be put in front of these, each with what the domain has that needs it."""
+    return _lacking(domain.X, domain.categories, steps, domain.columns)
+
+
+def width_after(domain: Domain, steps: Sequence[str]) -> int:
+    """The number of features that a method gets."""
+    n_rows, width = domain.X.shape
+    if "onehot" in steps:
+        width += sum(len(names) - 1 for names in domain.categories.values())
+    reduced = pca_width(steps)
+    if reduced and reduced > min(n_rows - 1, width):
+        raise InputError(
+            f"pca:{reduced} is above the rank of {n_rows} centred rows of {width} features"
+        )
+    return reduced or width
+
+
 def pca_width(steps: Sequence[str]) -> int | None:
     """The width that these steps reduce the rows to, if they do."""
     return min((int(step[4:]) for step in steps if step.startswith("pca:")), default=None)
 
 
-def preprocess(X: Floats, steps: Sequence[str], unseen: Ints | None = None) -> Floats:
-    """Apply the steps to a whole domain. The `unseen` rows stay out of the column statistics."""
-    for step in steps:
-        seen = X if unseen is None else np.delete(X, unseen, axis=0)
-        match step:
-            case "l1" | "l2":
-                norms = np.linalg.norm(X, ord=int(step[1]), axis=1, keepdims=True)
-                X = X / np.where(norms > 0, norms, 1)
-            case "binarize":
-                X = (X > 0).astype(float)
-            case "center":
-                X = X - seen.mean(axis=0)
-            case "zscore":
-                # The deviation of a constant column is round-off, not zero: test its range.
-                varies = np.ptp(seen, axis=0) > 0
-                X = (X - seen.mean(axis=0)) / np.where(varies, seen.std(axis=0, ddof=1), np.inf)
-            case _:
-                mean = seen.mean(axis=0)
-                X = (X - mean) @ _directions(seen - mean, int(step[4:]))
-    return X
+def _lacking(
+    X: Floats, categories: Categories, steps: Sequence[str], names: Sequence[str] | None = None
+) -> dict[str, str]:
+    def feature(at: int) -> str:
+        return f"column {names[at]!r}" if names else f"feature {at + 1}"
+
+    leading = set(takewhile(lambda step: step in CLEANING_STEPS, steps))
+    lacking = {}
+    if "impute" not in leading and (gaps := np.isnan(X)).any():
+        first = feature(int(gaps.any(axis=0).argmax()))
+        lacking["impute"] = f"missing values ({gaps.sum():,} in all, some in {first})"
+    if "onehot" not in leading and categories:
+        at = min(categories)
+        example = f"{feature(at)}, with {categories[at][0][:40]!r}"
+        lacking["onehot"] = f"categorical columns ({len(categories)} in all, such as {example})"
+    return lacking
+
+
+def _fitted(step: str, seen: Floats, categories: Categories) -> Transform:
+    match step:
+        case "impute":
+            return partial(_fill, _typical_values(seen, categories))
+        case "onehot":
+            return partial(_one_hot, categories)
+        case "l1" | "l2":
+            return partial(_unit_rows, int(step[1]))
+        case "binarize":
+            return _binarize
+        case "center":
+            return partial(_shift_and_scale, seen.mean(axis=0), 1.0)
+        case "zscore":
+            return partial(_shift_and_scale, seen.mean(axis=0), _deviations(seen))
+        case "zscore_rows":
+            return _zscore_rows
+        case _:
+            mean = seen.mean(axis=0)
+            return partial(_project, mean, _directions(seen - mean, int(step[4:])))
+
+
+def _typical_values(seen: Floats, categories: Categories) -> Floats:
+    """Each column's median, or its commonest category; 0 for a column with no value at all."""
+    from sklearn.impute import SimpleImputer  # slow to import, and configs import this module
+
+    values = np.zeros(seen.shape[1])
+    is_categorical = np.isin(np.arange(len(values)), list(categories))
+    for strategy, columns in (("median", ~is_categorical), ("most_frequent", is_categorical)):
+        if columns.any():
+            imputer = SimpleImputer(strategy=strategy, keep_empty_features=True)
+            values[columns] = imputer.fit(seen[:, columns]).statistics_
+    return values
+
+
+def _fill(values: Floats, X: Floats) -> Floats:
+    return np.where(np.isnan(X), values, X)
+
+
+def _one_hot(categories: Categories, X: Floats) -> Floats:
+    """The numeric columns, then a column for each category. An unknown one gives only zeros."""
+    from sklearn.preprocessing import OneHotEncoder
+
+    if not categories:
+        return X
+    columns = sorted(categories)
+    codes = [np.arange(len(categories[at]), dtype=float) for at in columns]
+    encoder = OneHotEncoder(categories=codes, handle_unknown="ignore", sparse_output=False)
+    return np.hstack([np.delete(X, columns, axis=1), encoder.fit_transform(X[:, columns])])
+
+
+def _unit_rows(order: int, X: Floats) -> Floats:
+    norms = np.linalg.norm(X, ord=order, axis=1, keepdims=True)
+    return X / np.where(norms > 0, norms, 1)
+
+
+def _binarize(X: Floats) -> Floats:
+    return (X > 0).astype(float)
+
+
+def _shift_and_scale(mean: Floats, scale: Floats | float, X: Floats) -> Floats:
+    return (X - mean) / scale
+
+
+def _deviations(X: Floats) -> Floats:
+    # The deviation of a constant column is round-off, not zero: test its range.
+    return np.where(np.ptp(X, axis=0) > 0, X.std(axis=0, ddof=1), np.inf)
+
+
+def _zscore_rows(X: Floats) -> Floats:
+    return (X - X.mean(axis=1, keepdims=True)) / _deviations(X.T)[:, np.newaxis]
+
+
+def _project(mean: Floats, directions: Floats, X: Floats) -> Floats:
+    return (X - mean) @ directions
 
 
 def _directions(centred: Floats, count: int) -> Floats:

@@ -19,7 +19,7 @@ from hdarepro.datasets.files.text import fold
 from hdarepro.datasets.files.variables import from_variables
 from hdarepro.errors import InputError
 
-__all__ = ["DomainFile", "read_domain", "read_domains"]
+__all__ = ["DomainFile", "in_agreement", "read_domain", "read_domains"]
 
 Files = Mapping[str, tuple[Path, DataFile]]
 
@@ -57,7 +57,10 @@ def read_domain(path: Path, spec: DataFile) -> DomainFile:
 
 def read_domains(files: Files) -> dict[str, DomainFile]:
     """Read each domain's file, so that a label or a feature's position means the same in all."""
-    domains = {name: read_domain(*file) for name, file in files.items()}
+    return in_agreement(files, {name: read_domain(*file) for name, file in files.items()})
+
+
+def in_agreement(files: Files, domains: dict[str, DomainFile]) -> dict[str, DomainFile]:
     for a, b in combinations(files, 2):
         if _format(*files[a]) == _format(*files[b]) == "libsvm":
             _check_libsvm(files, domains, a, b)
