@@ -1,7 +1,39 @@
 """Domain-adaptation baselines, from YAML spec to paper-style table.
 
+    result = hdarepro.run("quickstart", trials=2)
+    result.summary()
+
 The estimators are in `hdarepro.methods`, and the exceptions in `hdarepro.errors`.
 """
 
-__version__ = "0.1.0"
-__all__ = ["__version__"]
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from hdarepro.api.data import load_domain as load_domain
+    from hdarepro.api.running import Study as Study
+    from hdarepro.api.running import export_splits as export_splits
+    from hdarepro.api.running import run as run
+    from hdarepro.api.verifying import verify as verify
+
+__version__ = "0.2.0"
+
+# Each is imported on first use, so that --help stays quick.
+_MODULE_OF = {
+    "run": "running",
+    "Study": "running",
+    "export_splits": "running",
+    "load_domain": "data",
+    "verify": "verifying",
+}
+__all__ = ["__version__", *_MODULE_OF]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULE_OF:
+        raise AttributeError(f"module 'hdarepro' has no attribute {name!r}")
+    return getattr(import_module(f"hdarepro.api.{_MODULE_OF[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,5 +1,6 @@
 """The errors that a user can cause, and cure."""
 
+import unicodedata
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
@@ -34,6 +35,14 @@ def located(place: object, kind: type[Exception] = InputError) -> Iterator[None]
         raise cls(f"{place}: {error}") from None
 
 
+def printable(text: str) -> str:
+    """The text with terminal escapes, line breaks and undecodable bytes spelled out."""
+    return "".join(
+        ascii(letter)[1:-1] if unicodedata.category(letter) in ("Cc", "Cs") else letter
+        for letter in text
+    )
+
+
 def check_known(kind: str, name: str, choices: Iterable[str]) -> str:
     known = list(choices)
     if name not in known:
@@ -44,7 +53,9 @@ def check_known(kind: str, name: str, choices: Iterable[str]) -> str:
 def suggest(word: object, choices: Iterable[object]) -> str:
     """The end of a message about an unknown name: its nearest valid spelling, or all of them."""
     names = {str(choice).lower(): str(choice) for choice in choices}
-    nearest = get_close_matches(str(word).lower(), names, n=1)
+    typed = str(word).lower()
+    transposed = [name for name in names if sorted(name) == sorted(typed)]
+    nearest = transposed or get_close_matches(typed, names, n=1)
     if nearest:
         return f"did you mean '{names[nearest[0]]}'?"
     return f"choose from: {', '.join(names.values())}" if names else "there is none to choose from"

@@ -14,7 +14,9 @@ def write_files(contents: Mapping[Path, bytes | str]) -> None:
     try:
         for path, content in contents.items():
             path.parent.mkdir(parents=True, exist_ok=True)
-            staged[path].write_bytes(content.encode() if isinstance(content, str) else content)
+            if isinstance(content, str):
+                content = content.encode(errors="backslashreplace")  # an undecodable file name
+            staged[path].write_bytes(content)
         for path in contents:
             staged[path].replace(path)
     except OSError as error:

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import settings
 from threadpoolctl import threadpool_limits
 
-from hdarepro.runner.cell import compute
-from hdarepro.runner.worker import Workers
+from hdarepro.execution.worker import Workers
+from hdarepro.protocol.job import compute
 
 pytest.register_assert_rewrite("tests.lab")
 from tests.lab import Lab  # noqa: E402
@@ -48,7 +48,7 @@ def lab_with_workers(tmp_path, monkeypatch, capfd):
 
 @pytest.fixture
 def lab(lab_with_workers, monkeypatch):
-    """Cells are computed in this process, which saves each test the start of a worker."""
-    monkeypatch.setattr(Workers, "compute", lambda self, cell: compute(cell, self._domains))
+    """Jobs are computed in this process, which saves each test the start of a worker."""
+    monkeypatch.setattr(Workers, "compute", lambda self, job: compute(job, self._domains))
     monkeypatch.setattr("joblib.cpu_count", lambda: 1)
     return lab_with_workers

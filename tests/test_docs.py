@@ -71,4 +71,8 @@ def test_every_config_key_and_method_is_documented():
     schema, reference = json_schema(), TEXTS["config.md"] + TEXTS["own-data.md"]
     keys = {key for part in (schema, *schema["$defs"].values()) for key in part["properties"]}
     assert [key for key in keys if not re.search(f"`{key}[`:]|{key}: ", reference)] == []
-    assert [name for name in METHODS if f"`{name}`" not in TEXTS["methods.md"]] == []
+    assert [
+        name
+        for name in METHODS
+        if f"`{name}`" not in TEXTS["methods.md"] + TEXTS["field-methods.md"]
+    ] == []

@@ -9,7 +9,8 @@ from typing import Annotated
 import typer
 
 from hdarepro import __version__
-from hdarepro.cli import data, results, run, starting
+from hdarepro.cli import compare, data, report, run, splits, starting, table, verify
+from hdarepro.cli.terminal import say
 from hdarepro.errors import InputError
 
 __all__ = ["main"]
@@ -17,14 +18,14 @@ __all__ = ["main"]
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 for command in (
     run.run,
-    results.table,
-    results.compare,
-    results.report,
+    table.table,
+    compare.compare,
+    report.report,
     starting.init,
     starting.methods,
     starting.schema,
-    run.splits,
-    run.verify,
+    splits.splits,
+    verify.verify,
 ):
     app.command()(command)
 app.add_typer(data.app, name="data")
@@ -47,14 +48,14 @@ def _options(
 
 class _Notices(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
-        # Looked up each time, since a progress bar swaps the stream while it is shown.
-        print(f"note: {record.getMessage()}", file=sys.stderr)
+        text = record.getMessage()
+        say(text if text.startswith(("warning: ", "error: ")) else f"note: {text}")
 
 
 def main(arguments: list[str] | None = None) -> None:
-    """Exit 0: done. 1: some cells or checks failed. 2: bad input. 130: interrupted."""
+    """Exit 0: done. 1: some jobs or checks failed. 2: bad input. 130: interrupted."""
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8")  # tables hold → and ±
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")  # tables hold → and ±
     logging.getLogger("hdarepro").handlers = [_Notices()]
     try:
         try:
@@ -62,12 +63,15 @@ def main(arguments: list[str] | None = None) -> None:
         finally:
             sys.stdout.flush()
     except InputError as error:
-        print(f"error: {error}", file=sys.stderr)
+        say(f"error: {error}")
+        sys.exit(2)
+    except MemoryError as error:
+        say(f"error: out of memory ({error}); use fewer rows or features, or raise the limit")
         sys.exit(2)
     except OSError as error:
         if not isinstance(error, BrokenPipeError):
             place = f"{error.filename}: " if error.filename else ""
-            print(f"error: {place}{error.strerror or error}", file=sys.stderr)
+            say(f"error: {place}{error.strerror or error}")
         if error.filename is None:  # stdout failed, and Python would try it again on the way out
             os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
         sys.exit(2)

@@ -1,37 +1,43 @@
-"""The commands that plan experiments."""
+"""`hdarepro run`."""
 
+import sys
+from contextlib import closing
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from hdarepro.cli.results import Results
+from hdarepro.cli.options import Jobs, Settings, Tasks, Trials
+from hdarepro.cli.terminal import progress_bar, say
 
-Jobs = Annotated[int | None, typer.Option(min=1, help="Worker processes. Default: all cores.")]
-Settings = Annotated[
-    list[str] | None,
-    typer.Option("--set", metavar="KEY=VALUE", help="Change a dotted key. May be repeated."),
-]
-Trials = Annotated[int | None, typer.Option(min=1, help="Run this many trials.")]
-Tasks = Annotated[str | None, typer.Option(help="Only these tasks: amazon:dslr,dslr:webcam.")]
+if TYPE_CHECKING:
+    from hdarepro.api.running import Study
 
 
 def run(
     configs: Annotated[list[str], typer.Argument(help="YAML files, or names of shipped configs.")],
-    out: Annotated[Path, typer.Option(help="Each result goes to a folder in here.")] = Path(
-        "results"
-    ),
+    out: Annotated[
+        Path, typer.Option(metavar="FOLDER", help="Each result goes to a folder in here.")
+    ] = Path("results"),
     jobs: Jobs = None,
     trials: Trials = None,
-    methods: Annotated[str | None, typer.Option(help="Only these columns: svm,dca.")] = None,
+    methods: Annotated[
+        str | None, typer.Option(metavar="ID,...", help="Only these columns: svm,dca.")
+    ] = None,
     tasks: Tasks = None,
     settings: Settings = None,
     dry_run: Annotated[
-        bool, typer.Option("--dry-run", help="List the cells, and how many are cached.")
+        bool, typer.Option("--dry-run", help="List the jobs, and how many are cached.")
     ] = False,
     no_cache: Annotated[
-        bool, typer.Option("--no-cache", help="Neither read nor write the cell cache.")
+        bool, typer.Option("--no-cache", help="Neither read nor write the cache.")
     ] = False,
+    recompute: Annotated[
+        bool, typer.Option("--recompute", help="Compute every job again, and renew the cache.")
+    ] = False,
+    timeout: Annotated[
+        float | None, typer.Option(metavar="SECONDS", help="Fail a job that takes longer.")
+    ] = None,
     scheduler: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster.")
     ] = None,
@@ -43,67 +49,66 @@ def run(
         ),
     ] = False,
 ) -> None:
-    """Run experiments, store their results, and print their tables."""
-    from hdarepro.cli.running import list_cells, plan_configs, run_plans
+    """Run experiments, store their results, and print their tables.
+
+    Example: hdarepro run quickstart --trials 2 --methods svm,dca
+    """
+    from hdarepro.api.running import Study
     from hdarepro.config.load import Overrides
-    from hdarepro.runner.execute import Execution
 
-    overrides = Overrides(trials, methods, tasks, settings or ())
-    plans, not_run = plan_configs(configs, overrides, scheduler is None, skip_unavailable)
-    execution, failed = Execution(plans, use_cache=not no_cache), False
+    study = Study(
+        configs,
+        Overrides(trials, methods, tasks, settings or ()),
+        cache=not no_cache,
+        recompute=recompute,
+        scheduler=scheduler,
+        skip_unavailable=skip_unavailable,
+    )
+    has_failed = False
     if dry_run:
-        list_cells(execution)
+        _list_jobs(study)
     else:
-        failed = run_plans(execution, out, jobs, scheduler)
-    for reason in not_run:
-        typer.echo(f"not run: {reason}", err=True)
-    raise typer.Exit(int(failed))
+        try:
+            has_failed = _run_and_print(study, out, jobs, timeout)
+        except KeyboardInterrupt:
+            say("interrupted" if no_cache else "interrupted; run it again to do only what is left")
+            raise
+    for reason in study.not_run:
+        say(f"not run: {reason}")
+    raise typer.Exit(int(has_failed))
 
 
-def splits(
-    config: Annotated[str, typer.Argument(help="A YAML file, or the name of a shipped config.")],
-    out: Annotated[Path, typer.Option(help="The folder for the two files.")] = Path("splits"),
-    trials: Trials = None,
-    tasks: Tasks = None,
-    settings: Settings = None,
-) -> None:
-    """Export an experiment's exact splits, as CSV and .mat."""
-    from hdarepro.config.load import Overrides, find_config, load_experiment
-    from hdarepro.errors import located
-    from hdarepro.runner.export import export_splits
+def _run_and_print(study: "Study", out: Path, jobs: int | None, timeout: float | None) -> bool:
+    """Whether any job failed."""
+    from hdarepro.reports.accuracy import result_tables
+    from hdarepro.reports.formats import render
 
-    path = find_config(config)
-    experiment = load_experiment(path, Overrides(trials, None, tasks, settings or ()))
-    with located(path):
-        print(*export_splits(experiment, path.parent, out), sep="\n")
+    say(_counts(study))
+    results = []
+    with (
+        progress_bar(study.n_pending) as advance,
+        closing(study.run(out, jobs, timeout, advance)) as finished,
+    ):
+        for result in finished:
+            results.append(result)
+            say(f"wrote {result.folder}")
+    if tables := [table for result in results for table in result_tables(result)]:
+        print(render(tables, "text", sys.stdout.isatty()), end="")
+    return any((result.trials.status == "failed").any() for result in results)
 
 
-def verify(
-    path: Results,
-    sample: Annotated[
-        int, typer.Option(min=1, help="Cells of each method of each experiment.")
-    ] = 1,
-    tolerance: Annotated[
-        float, typer.Option(min=0, help="The difference allowed, in points.")
-    ] = 1.0,
-    seed: Annotated[int, typer.Option(help="Picks the sample.")] = 0,
-    config_folder: Annotated[
-        Path, typer.Option(help="Where the configs' own relative paths start.")
-    ] = Path(),
-    jobs: Jobs = None,
-) -> None:
-    """Recompute a sample of stored cells, without the cache."""
-    from hdarepro.results import load_results
-    from hdarepro.runner.verify import recompute
+def _list_jobs(study: "Study") -> None:
+    from tabulate import tabulate
 
-    outside = total = 0
-    for check in recompute(load_results(path), config_folder, sample, seed, jobs):
-        agrees = abs(check.recomputed - check.stored) <= tolerance + 1e-5  # 8 digits are stored
-        outside, total = outside + (not agrees), total + 1
-        print(
-            f"{'ok' if agrees else 'DIFFERS':8}{check.name}: stored {check.stored:.2f}, "
-            f"recomputed {check.recomputed:.2f} {'' if agrees else check.message}".rstrip(),
-            flush=True,
-        )
-    print(f"{total - outside} of {total} cells are within {tolerance:g} of the stored value")
-    raise typer.Exit(int(outside > 0 or total == 0))
+    headings = {"variant": "Variant", "task": "S → T", "method": "Method"}
+    for title, rows in study.listing().groupby("experiment", sort=False):
+        names = [name for name in headings if rows[name].any()]
+        header = [*(headings[name] for name in names), "Jobs", "Cached"]
+        body = rows[[*names, "jobs", "cached"]].to_numpy().tolist()
+        print(title, tabulate(body, header, disable_numparse=True), sep="\n\n", end="\n\n")
+    print(_counts(study))
+
+
+def _counts(study: "Study") -> str:
+    cached, pending = study.n_cached, study.n_pending
+    return f"{cached + pending} distinct jobs: {cached} cached, {pending} to compute"

@@ -13,6 +13,9 @@ MAX_BYTES = 256_000
 MAX_NODES = 100_000
 MAX_DEPTH = 30
 
+PATH_KEYS = "path", "predictions", "splits", "use", "extends"
+
+_BACKSLASH = "in double quotes a backslash starts an escape; use / or single quotes"
 _TAG = "tag:yaml.org,2002:"
 _INTEGER = re.compile(r"[-+]?[0-9]{1,100}$")
 _FLOAT = re.compile(r"[-+]?(([0-9]+\.[0-9]*|\.[0-9]+)(e[-+]?[0-9]+)?|[0-9]+e[-+]?[0-9]+)$", re.I)
@@ -58,6 +61,8 @@ def parse(content: bytes | str) -> Any:
     except yaml.MarkedYAMLError as error:
         mark = error.problem_mark
         place = f"line {mark.line + 1}, column {mark.column + 1}: " if mark else ""
+        if error.context == "while scanning a double-quoted scalar" and "escape" in str(error):
+            raise InputError(f"{place}{_BACKSLASH}") from None
         raise InputError(f"{place}not valid YAML: {error.problem}") from None
     except yaml.reader.ReaderError as error:
         raise InputError(f"is not UTF-8 text ({error.reason}); save it as UTF-8") from None
@@ -83,6 +88,7 @@ def _check_tree(root: yaml.Node) -> None:
             raise InputError(f"line {node.start_mark.line + 1}: the tag {node.tag} is not allowed")
         if isinstance(node, yaml.MappingNode):
             _check_keys(node)
+            _check_paths(node)
             pending += [(value, depth + 1) for _, value in node.value]
         elif isinstance(node, yaml.SequenceNode):
             pending += [(item, depth + 1) for item in node.value]
@@ -102,6 +108,14 @@ def _check_keys(node: yaml.MappingNode) -> None:
         is_count = key.tag == _TAG + "int" and str(int(key.value)) == key.value
         if not is_count and key.tag != _TAG + "merge":
             key.tag = _TAG + "str"
+
+
+def _check_paths(node: yaml.MappingNode) -> None:
+    r"""YAML reads "data\new.csv" without complaint, as two lines."""
+    for key, value in node.value:
+        is_quoted = isinstance(value, yaml.ScalarNode) and value.style == '"'
+        if key.value in PATH_KEYS and is_quoted and not value.value.isprintable():
+            raise InputError(f"line {value.start_mark.line + 1}: {key.value}: {_BACKSLASH}")
 
 
 def with_value(document: Any, dotted: str, value: Any) -> dict[str, Any]:

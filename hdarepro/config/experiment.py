@@ -1,13 +1,22 @@
 """A whole config file: a spec, its variants, and what to conclude from them."""
 
-import json
-from collections.abc import Mapping
 from functools import cached_property
-from typing import Annotated, Any, Literal, Self
+from pathlib import Path
+from typing import Annotated, Any, Self
 
-from pydantic import AfterValidator, BaseModel, Field, model_validator
+from pydantic import AfterValidator, BaseModel, Field, StrictBool, model_validator
 
-from hdarepro.config.fields import Count, FileName, Id, Section, TaskText, Text, distinct
+from hdarepro.config.fields import (
+    Count,
+    FileName,
+    Id,
+    Section,
+    Text,
+    distinct,
+    variant_label,
+)
+from hdarepro.config.figure import FigureSpec
+from hdarepro.config.objects import plain
 from hdarepro.config.spec import Spec, Values
 
 Ids = Annotated[list[Id], Field(min_length=1), AfterValidator(distinct)]
@@ -27,7 +36,7 @@ class Claim(Section):
     rounds: tuple[Count, Count] | None = None
     """After the first of these rounds it is `within` so many points of the second."""
     within: Annotated[float, Field(gt=0, le=100)] = 1.0
-    """The margin, in points of accuracy."""
+    """The margin, in points of the metric."""
     statement: Text | None = None
     """The claim in words. Default: made from the other keys."""
 
@@ -38,19 +47,6 @@ class Claim(Section):
         return self
 
 
-class Figure(Section):
-    name: FileName
-    """The files are figure_<name>.png and .pdf."""
-    kind: Literal["sweep", "rounds", "grid"]
-    """A metric against the first swept key or the round; or test against validation accuracy."""
-    title: Text | None = None
-    """The heading. Default: the experiment's."""
-    metric: str = "accuracy"
-    """A column of trials.csv, or a metric of diagnostics.csv such as epsilon."""
-    tasks: list[TaskText] | None = None
-    """Draw only these tasks."""
-
-
 class Config(Spec):
     """An hdarepro experiment."""
 
@@ -58,6 +54,12 @@ class Config(Spec):
     """The result's folder. Default: the file's stem."""
     title: Text | None = None
     """The table's caption. Default: the name."""
+    extends: str | None = None
+    """A shipped config's name or a path. Keys here override its keys; `methods` adds columns."""
+    without: list[Id] = []  # noqa: RUF012
+    """Columns of the extended config to leave out."""
+    supporting: StrictBool = False
+    """A control, a sensitivity run or a cause: left out of the default summaries."""
     notes: list[Text] = []  # noqa: RUF012
     """Choices and deviations, for the report."""
     decimals: Annotated[int, Field(strict=True, ge=0, le=6)] = 2
@@ -68,7 +70,7 @@ class Config(Spec):
     """Named variants, each a set of dotted keys and values."""
     claims: list[Claim] = []  # noqa: RUF012
     """What `hdarepro compare` judges."""
-    figures: list[Figure] = []  # noqa: RUF012
+    figures: list[FigureSpec] = []  # noqa: RUF012
     """What `run` and `report` draw."""
 
 
@@ -81,31 +83,14 @@ class Variant(BaseModel):
 
     @cached_property
     def label(self) -> str:
-        return variant_label(self.named, self.point)
-
-    @property
-    def label_without_first_key(self) -> str:
-        return variant_label(self.named, dict(list(self.point.items())[1:]))
-
-
-def variant_label(named: str, point: Mapping[str, Any]) -> str:
-    """Such as `small, rho=5`. Stored results name their variants by it."""
-    ends = [key.rpartition(".")[2] for key in point]
-    keys = ends if len(set(ends)) == len(ends) else point
-    settings = (f"{key}={shown(value)}" for key, value in zip(keys, point.values(), strict=True))
-    return ", ".join(filter(None, [named, *settings]))
-
-
-def shown(value: Any) -> str:
-    if isinstance(value, list):
-        return "+".join(map(shown, value)) or "none"
-    return " ".join(value.split()) if isinstance(value, str) else json.dumps(value)
+        return variant_label(self.named, plain(self.point))
 
 
 class Experiment(BaseModel):
     config: Config
     variants: list[Variant]
     overrides: list[str]  # the command-line flags that changed the config
+    folder: Path  # where its relative paths start
 
     @property
     def title(self) -> str:

@@ -1,8 +1,10 @@
 """The kinds of value that a config holds."""
 
+import json
 import re
 import unicodedata
 from collections import Counter
+from collections.abc import Mapping
 from typing import Annotated, Any, NamedTuple
 
 from pydantic import (
@@ -43,6 +45,20 @@ class Task(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.source} → {self.target}"
+
+
+def variant_label(named: str, point: Mapping[str, Any]) -> str:
+    """Such as `small, rho=5`. Stored results name their variants by it."""
+    ends = [key.rpartition(".")[2] for key in point]
+    keys = ends if len(set(ends)) == len(ends) else point
+    settings = (f"{key}={shown(value)}" for key, value in zip(keys, point.values(), strict=True))
+    return ", ".join(filter(None, [named, *settings]))
+
+
+def shown(value: Any) -> str:
+    if isinstance(value, list | tuple):
+        return "+".join(map(shown, value)) or "none"
+    return " ".join(value.split()) if isinstance(value, str) else json.dumps(value)
 
 
 def parse_task(text: Any) -> Task:

@@ -1,82 +1,100 @@
 """From a file and the command line's flags to the variants that will run."""
 
+import json
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
 from math import prod
+from numbers import Integral
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from hdarepro.config.document import parse, read_document, with_value
-from hdarepro.config.experiment import Config, Experiment, Variant, variant_label
-from hdarepro.config.fields import Task, parse_task
-from hdarepro.config.spec import Spec, as_columns
+from hdarepro.config.experiment import Config, Experiment, Variant
+from hdarepro.config.extending import extended
+from hdarepro.config.fields import Task, parse_task, variant_label
+from hdarepro.config.objects import as_document, plain
+from hdarepro.config.shipped import find_config
+from hdarepro.config.spec import Spec
 from hdarepro.config.validation import validated
-from hdarepro.errors import InputError, check_known, located, suggest
+from hdarepro.errors import InputError, check_known, located, printable
 
 MAX_VARIANTS = 1_000
-MAX_CELLS = 100_000
+MAX_JOBS = 100_000
+MAX_GRID_VALUES = 500_000  # over all the variants, each of which is checked and stored
 
 
 @dataclass(frozen=True)
 class Overrides:
-    """The flags of `hdarepro run` that change an experiment, as typed."""
+    """The flags of `hdarepro run` that change an experiment, as typed or as Python values."""
 
     trials: int | None = None
-    methods: str | None = None
-    tasks: str | None = None
-    settings: Sequence[str] = ()
+    methods: str | Sequence[str] | None = None
+    tasks: str | Sequence[str] | None = None
+    settings: Sequence[str] | Mapping[str, Any] = ()
 
     def flags(self) -> list[str]:
-        given = {"trials": self.trials, "methods": self.methods, "tasks": self.tasks}
-        flags = [f"--{flag} {value}" for flag, value in given.items() if value is not None]
-        return flags + [f"--set {' '.join(setting.split())}" for setting in self.settings]
+        flags = [] if self.trials is None else [f"--trials {self.trials}"]
+        for flag, names in (("--methods", self.methods), ("--tasks", self.tasks)):
+            if names is not None:
+                flags.append(f"{flag} {','.join(_listed(names))}")
+        settings = self.settings
+        if isinstance(settings, Mapping):
+            settings = [f"{key}={json.dumps(plain(value))}" for key, value in settings.items()]
+        flags += [f"--set {' '.join(setting.split())}" for setting in settings]
+        return list(map(printable, flags))
 
-
-def shipped_configs() -> dict[str, Path]:
-    package = Path(__file__).parents[1]
-    folder = package / "configs" if (package / "configs").is_dir() else package.parent / "configs"
-    return {path.stem: path for path in sorted(folder.glob("*.yaml"))}
-
-
-def find_config(name: str) -> Path:
-    """A path, or else the name of a shipped config: quickstart, or configs/quickstart.yaml."""
-    path, shipped = Path(name), shipped_configs()
-    if path.is_file():
-        return path
-    if path.stem in shipped and path.parent in (Path(), Path("configs")):
-        return shipped[path.stem]
-    raise InputError(f"{name} is not a file or a shipped config; {suggest(path.stem, shipped)}")
-
-
-def load_experiment(path: Path, overrides: Overrides = Overrides()) -> Experiment:
-    with located(path):
-        document = {"name": path.stem, **read_document(path)}
-        if "methods" in document:
-            with located("methods", ValueError):
-                document["methods"] = as_columns(document["methods"])
-        for setting in overrides.settings:
+    def changes(self) -> Iterator[tuple[str, Any]]:
+        """Each setting's dotted key and value."""
+        if isinstance(self.settings, Mapping):
+            yield from as_document(self.settings).items()
+            return
+        for setting in self.settings:
             with located(f"--set {setting}"):
-                document = _apply_setting(document, setting)
-        config = validated(Config, document)
-        variants = list(_expand(config, document))
-        _check_references(config, variants)
-        variants = _restrict(variants, overrides)
-        cells = sum(len(v.spec.tasks) * len(v.spec.methods) * v.spec.trials for v in variants)
-        if cells > MAX_CELLS:
-            raise InputError(f"its {cells:,} cells are over the limit of {MAX_CELLS:,} in a run")
+                key, equals, text = (part.strip() for part in setting.partition("="))
+                if not equals or not key:
+                    raise InputError("write it as key=value")
+                value = parse(text)
+            yield key, value
+
+
+def _listed(names: str | Sequence[str]) -> list[str]:
+    return names.split(",") if isinstance(names, str) else list(map(str, names))
+
+
+def load_experiment(
+    config: str | Path | Mapping[str, Any], overrides: Overrides = Overrides()
+) -> Experiment:
+    """The experiment in a file, a shipped config or a dict."""
+    if isinstance(config, Mapping):
+        return _experiment({"name": "experiment", **as_document(config)}, Path(), overrides)
+    if not isinstance(config, str | PathLike):
+        raise InputError(f"a config is a path, a shipped name or a dict, not {plain(config)}")
+    path = find_config(config)
+    with located(path):
+        return _experiment({"name": path.stem, **read_document(path)}, path.parent, overrides)
+
+
+def _experiment(document: dict[str, Any], folder: Path, overrides: Overrides) -> Experiment:
+    document = extended(document, folder)
+    for key, value in overrides.changes():
+        with located(f"--set {key}"):
+            if isinstance(sweep := document.get("sweep"), dict) and key in sweep:
+                raise InputError(f"the sweep sets this key; use --set 'sweep.{key}=[...]'")
+            if key in ("extends", "without"):
+                raise InputError("this key takes effect only in the config itself")
+            document = _changed(document, {key: value})
+    config = validated(Config, document)
+    variants = list(_expand(config, document))
+    _check_references(config, variants)
+    variants = _restrict(variants, overrides)
+    jobs = sum(len(v.spec.tasks) * len(v.spec.methods) * v.spec.trials for v in variants)
+    if jobs > MAX_JOBS:
+        raise InputError(f"its {jobs:,} jobs are over the limit of {MAX_JOBS:,} in a run")
     if not variants[0].label:
         config = config.model_copy(update=dict(variants[0].spec))
-    return Experiment(config=config, variants=variants, overrides=overrides.flags())
-
-
-def _apply_setting(document: dict[str, Any], setting: str) -> dict[str, Any]:
-    key, equals, value = (part.strip() for part in setting.partition("="))
-    if not equals or not key:
-        raise InputError("write it as key=value")
-    if isinstance(sweep := document.get("sweep"), dict) and key in sweep:
-        raise InputError(f"the sweep sets this key; use --set 'sweep.{key}=[...]'")
-    return _changed(document, {key: parse(value)})
+    return Experiment(config=config, variants=variants, overrides=overrides.flags(), folder=folder)
 
 
 def _changed(document: dict[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
@@ -90,16 +108,24 @@ def _changed(document: dict[str, Any], changes: Mapping[str, Any]) -> dict[str, 
 
 def _expand(config: Config, document: dict[str, Any]) -> Iterator[Variant]:
     named = config.variants or {"": None}
-    if len(named) * prod(map(len, config.sweep.values())) > MAX_VARIANTS:
+    n_variants = len(named) * prod(map(len, config.sweep.values()))
+    if n_variants > MAX_VARIANTS:
         raise InputError(f"sweep: it is over the limit of {MAX_VARIANTS:,} variants")
     base = {key: value for key, value in document.items() if key in Spec.model_fields}
     labels = set()
     for (name, changes), values in product(named.items(), product(*config.sweep.values())):
         point = dict(zip(config.sweep, values, strict=True))
-        with located(f"variant '{(label := variant_label(name, point))}'"):
+        with located(f"variant '{(label := variant_label(name, plain(point)))}'"):
             if label in labels:
                 raise InputError("two variants have this name")
             spec = validated(Spec, _changed(_changed(base, changes or {}), point))
+        grids = (column.tune.stated_grid for column in spec.methods.values() if column.tune)
+        n_values = sum(len(listed) for grid in grids for listed in grid.values())
+        if n_values * n_variants > MAX_GRID_VALUES:
+            raise InputError(
+                f"{n_values:,} grid values in each of {n_variants:,} variants are over the limit "
+                f"of {MAX_GRID_VALUES:,}; shorten the grid or the sweep"
+            )
         labels.add(label)
         yield Variant(named=name, point=point, spec=spec)
 
@@ -113,17 +139,14 @@ def _check_references(config: Config, variants: list[Variant]) -> None:
             for label in claim.across or []:
                 check_known("variant", label, [variant.label for variant in variants])
     tasks = [str(task) for variant in variants for task in variant.spec.tasks]
-    tunes = [column.tune for variant in variants for column in variant.spec.methods.values()]
     for number, figure in enumerate(config.figures, 1):
         with located(f"figures[{number}]"):
+            for name in figure.methods or []:
+                check_known("method", name, columns)
             for task in figure.tasks or []:
                 check_known("task", str(task), tasks)
             if figure.name in [other.name for other in config.figures[: number - 1]]:
                 raise InputError(f"the name '{figure.name}' is used twice")
-            if figure.kind == "sweep" and not config.sweep:
-                raise InputError("a sweep figure needs a `sweep`")
-            if figure.kind == "grid" and not any(tune and tune.record_grid for tune in tunes):
-                raise InputError("a grid figure needs a method with `tune.record_grid: true`")
 
 
 def _restrict(variants: list[Variant], overrides: Overrides) -> list[Variant]:
@@ -131,16 +154,20 @@ def _restrict(variants: list[Variant], overrides: Overrides) -> list[Variant]:
     tasks = list(dict.fromkeys(task for variant in variants for task in variant.spec.tasks))
     if overrides.methods is not None:
         with located("--methods"):
-            names = overrides.methods.split(",")
+            names = _listed(overrides.methods)
             methods = [check_known("method", name.strip(), methods) for name in names]
     if overrides.tasks is not None:
         with located("--tasks", ValueError):
-            tasks = [_known_task(parse_task(text), tasks) for text in overrides.tasks.split(",")]
+            tasks = [_known_task(parse_task(text), tasks) for text in _listed(overrides.tasks)]
+    if overrides.trials is not None and not (
+        isinstance(overrides.trials, Integral) and overrides.trials >= 1
+    ):
+        raise InputError(f"trials should be a whole number from 1, not {overrides.trials!r}")
     kept = []
     for variant in variants:
         spec = variant.spec
         narrowed = {
-            "trials": overrides.trials or spec.trials,
+            "trials": int(overrides.trials or spec.trials),
             "methods": {name: column for name, column in spec.methods.items() if name in methods},
             "tasks": [task for task in spec.tasks if task in tasks],
         }

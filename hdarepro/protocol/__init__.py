@@ -1,1 +1,1 @@
-"""Splits, seeds, model selection, controls and scores. Test labels go no further down than this."""
+"""All that a worker runs: splits, seeds, selection, controls and scores."""

@@ -1,23 +1,24 @@
 """Other libraries' estimators behind the `fit` and `predict` of a method."""
 
 import inspect
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
+from copy import deepcopy
 from typing import Any, Self
 
 import numpy as np
 from sklearn import config_context
+from sklearn.pipeline import Pipeline
 
 from hdarepro.arrays import Floats, Labels
-from hdarepro.errors import InputError
+from hdarepro.errors import InputError, check_known
+from hdarepro.protocol.returns import checked_labels
 from hdarepro.protocol.training import accepts
 
 
-def build(
-    factory: Callable[..., Any], params: Mapping[str, Any], train_on: str | None, seed: int
-) -> Any:
-    """A fresh method, with the cell's seed as its `random_state` unless `params` has one."""
-    seeded = "random_state" in inspect.signature(factory).parameters
-    model = factory(**({"random_state": seed} if seeded else {}) | dict(params))
+def build(factory: Any, params: Mapping[str, Any], train_on: str | None, seed: int) -> Any:
+    """A fresh method, with the job's seed as its `random_state` unless it is given one."""
+    with config_context(enable_metadata_routing=True):  # skada's reweighting needs it already here
+        model = _fresh(factory, deepcopy(dict(params)), seed)
     name = type(model).__name__
     if not (hasattr(model, "fit") and hasattr(model, "predict")):
         raise InputError(f"{name} needs the methods `fit` and `predict`")
@@ -36,6 +37,26 @@ def build(
     )
 
 
+def is_instance(factory: Any) -> bool:
+    """Whether this is a method to copy, and not a class or a function that makes one."""
+    return not isinstance(factory, type) and (hasattr(factory, "fit") or not callable(factory))
+
+
+def _fresh(factory: Any, params: dict[str, Any], seed: int) -> Any:
+    if not is_instance(factory):
+        is_seeded = "random_state" in inspect.signature(factory).parameters
+        return factory(**({"random_state": seed} if is_seeded else {}) | params)
+    model = deepcopy(factory)
+    if getattr(model, "random_state", 0) is None:
+        model.random_state = seed
+    if hasattr(model, "set_params"):
+        model.set_params(**params)
+    else:
+        for name, value in params.items():
+            setattr(model, check_known("parameter", name, dir(model)), value)
+    return model
+
+
 class PlainClassifier:
     """A scikit-learn classifier on the labeled rows of the source, the target or both."""
 
@@ -52,11 +73,31 @@ class PlainClassifier:
         parts = [] if self.train_on == "target" else [(X_source, y_source)]
         if self.train_on != "source":
             parts.append((target["X_labeled"], target["y_labeled"]))
-        self.classifier.fit(*map(np.concatenate, zip(*parts, strict=True)))
+        X, y = map(np.concatenate, zip(*parts, strict=True))
+        self._decoding: Labels | None = None
+        try:  # the labels as they are come first, since a parameter may name one
+            self.classifier.fit(X, y)
+        except ValueError:
+            classes, codes = np.unique(y, return_inverse=True)
+            if classes.tolist() == list(range(len(classes))) or _names_a_label(self.classifier):
+                raise
+            self.classifier.fit(X, codes)  # XGBoost takes only 0, 1, 2 …
+            self._decoding = classes
         return self
 
     def predict(self, X: Floats) -> Labels:
-        return self.classifier.predict(X)
+        return _decoded(self.classifier.predict(X), len(X), self._decoding)
+
+
+def _names_a_label(classifier: Any) -> bool:
+    weights, constant = (getattr(classifier, name, None) for name in ("class_weight", "constant"))
+    return isinstance(weights, dict) or constant is not None
+
+
+def _decoded(returned: Any, n_rows: int, classes: Labels | None) -> Labels:
+    if classes is None:
+        return returned
+    return classes[checked_labels(returned, n_rows, np.arange(len(classes)))]
 
 
 class Skada:
@@ -88,9 +129,10 @@ class Skada:
     def _predict(self, X: Floats, domain: int, **options: bool) -> Labels:
         with config_context(enable_metadata_routing=True):
             codes = self.estimator.predict(X, sample_domain=np.full(len(X), domain), **options)
-        return self.classes_[np.asarray(codes, int)]
+        return _decoded(codes, len(X), self.classes_)
 
 
 def _is_skada(model: Any) -> bool:
-    parts = [model, *(step for _, step in getattr(model, "steps", ()))]
+    steps = model.steps if isinstance(model, Pipeline) else ()
+    parts = [model, *(step for _, step in steps)]
     return any(cls.__module__.startswith("skada.") for part in parts for cls in type(part).__mro__)

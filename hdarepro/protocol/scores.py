@@ -23,18 +23,29 @@ def classification_scores(truth: Labels, predicted: Labels) -> dict[str, float]:
     }
 
 
-def divergence(embeddings: Sequence[tuple[Floats, Floats]], rng: np.random.Generator) -> float:
+def divergence(
+    embeddings: Sequence[tuple[Floats, Floats]], rng: np.random.Generator, equal_sizes: bool = True
+) -> float:
     """HΔH: how well a linear SVM tells the domains apart, averaged over the embeddings.
 
-    Both domains are cut to one size, so that chance is 50. One half trains, and the other tests.
+    Half of each domain trains, and the other half tests. Cut to equal sizes, chance is 50.
     """
     sizes = [len(Z) for Z in embeddings[0]]
-    half = min(sizes) // 2
-    is_target, accuracies = np.repeat([False, True], half), []
+    halves = [min(sizes) // 2 if equal_sizes else size // 2 for size in sizes]
+    is_target, accuracies = np.repeat([False, True], halves), []
     for _ in range(DIVERGENCE_REPEATS):
-        source, target = (rng.permutation(size)[: 2 * half].reshape(2, half) for size in sizes)
+        source, target = (
+            rng.permutation(size)[: 2 * half].reshape(2, half)
+            for size, half in zip(sizes, halves, strict=True)
+        )
         for Z_source, Z_target in embeddings:
             train, test = (np.vstack([Z_source[source[i]], Z_target[target[i]]]) for i in (0, 1))
             svm = SVC(kernel="linear", C=1).fit(train, is_target)
             accuracies.append(np.mean((test @ svm.coef_[0] + svm.intercept_ > 0) == is_target))
     return float(100 * np.mean(accuracies))
+
+
+def chance_divergence(sizes: Sequence[int]) -> float:
+    """The HΔH of always naming the larger domain, where each keeps its own size."""
+    halves = [size // 2 for size in sizes]
+    return 100 * max(halves) / sum(halves)

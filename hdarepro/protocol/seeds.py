@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import random
 
 import numpy as np
 
@@ -12,3 +13,9 @@ def derive_seed(seed: int, *names: str | int) -> int:
 
 def generator(seed: int, *names: str | int) -> np.random.Generator:
     return np.random.default_rng(derive_seed(seed, *names))
+
+
+def seed_global_generators(seed: int) -> None:
+    """For methods that take no `random_state`."""
+    random.seed(seed)
+    np.random.seed(seed)

@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 
 from hdarepro.arrays import Floats, Labels
-from hdarepro.errors import InputError
 
 
 @dataclass(frozen=True)
@@ -19,6 +18,10 @@ class Training:
     X_unlabeled: Floats
     X_labeled: Floats
     y_labeled: Labels
+
+    @property
+    def classes(self) -> Labels:
+        return np.union1d(self.y_source, self.y_labeled)
 
     def call(self, fit: Any, *first: Any) -> Any:
         """Call `fit` or `fit_grid` on copies, so that a method that writes to them harms none."""
@@ -45,16 +48,3 @@ def control_applies(control: str | None, model: Any) -> bool:
 def accepts(function: Any, name: str) -> bool:
     parameters = inspect.signature(function).parameters
     return name in parameters or any(p.kind is p.VAR_KEYWORD for p in parameters.values())
-
-
-def checked_labels(predictions: Any, n_rows: int, classes: Labels) -> Labels:
-    """What a method predicted, refused unless it is one known label for each row."""
-    labels = np.asarray(predictions)
-    if labels.shape not in ((n_rows,), (n_rows, 1)):
-        raise InputError(f"predict returned shape {labels.shape} for {n_rows} rows")
-    known = set(classes.tolist())
-    for label in set(labels.ravel().tolist()) - known:
-        raise InputError(
-            f"predict returned {label!r}, which is not one of the labels {classes[:10].tolist()}"
-        )
-    return labels.ravel().astype(classes.dtype)

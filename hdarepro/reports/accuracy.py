@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
-from hdarepro.config.experiment import Variant
+from hdarepro.analysis.headings import headings
+from hdarepro.analysis.summary import Scores
 from hdarepro.config.fields import Task
 from hdarepro.errors import InputError
 from hdarepro.reports.table import FALLBACK, ORACLE, Table, Value
-from hdarepro.results.headings import headings
+from hdarepro.results.manifest import StoredVariant
 from hdarepro.results.stored import Result
-from hdarepro.results.summary import Scores
 
 METRIC_NAMES = {
     "accuracy": "Accuracy",
@@ -44,11 +44,11 @@ class _Layout:
     def __init__(self, result: Result, metric: str | None) -> None:
         self.result, self.metric, self.headings = result, metric, headings(result.manifest)
         self.scores = {
-            variant.label: Scores(result.cells(variant), metric or variant.spec.metric)
+            variant.label: Scores(result.jobs(variant), metric or variant.spec.metric)
             for variant in result.manifest.variants
         }
 
-    def by_task(self, variants: Sequence[Variant]) -> Table:
+    def by_task(self, variants: Sequence[StoredVariant]) -> Table:
         """A row for each task. The columns are one variant's methods, or one method's variants."""
         columns = [(variant, method) for variant in variants for method in variant.spec.methods]
         tasks, title = variants[0].spec.tasks, self.result.manifest.title
@@ -64,7 +64,7 @@ class _Layout:
         legend, footnotes = self._legend(variants), list(self._footnotes(variants))
         return Table(title, ["S → T", *header], rows, legend, footnotes, len(tasks) > 1)
 
-    def by_variant(self, variants: Sequence[Variant]) -> Table:
+    def by_variant(self, variants: Sequence[StoredVariant]) -> Table:
         """A row for each variant, averaged over the tasks."""
         tasks, rows = variants[0].spec.tasks, []
         for variant in variants:
@@ -87,7 +87,7 @@ class _Layout:
     def _row(
         self,
         name: str,
-        columns: Sequence[tuple[Variant, str]],
+        columns: Sequence[tuple[StoredVariant, str]],
         tasks: Sequence[Task],
         spread: bool = True,
     ) -> list[Value]:
@@ -109,20 +109,20 @@ class _Layout:
         fallback = any(self.scores[v.label].fallback_tasks.intersection(tasks) for v, _ in columns)
         return [Value(name + FALLBACK * fallback), *values]
 
-    def _metric(self, variant: Variant) -> str:
+    def _metric(self, variant: StoredVariant) -> str:
         return self.metric or variant.spec.metric
 
-    def _legend(self, variants: Sequence[Variant]) -> str:
+    def _legend(self, variants: Sequence[StoredVariant]) -> str:
         counts = sorted({variant.spec.trials for variant in variants})
         over = f"mean ± sample standard deviation over {' or '.join(map(str, counts))} trials"
         metric = self._metric(variants[0])
         legend = f"{METRIC_NAMES[metric]} (%), {'one run' if counts == [1] else over}."
         return legend + " Lower is better; 50 is chance." * (metric == "divergence")
 
-    def _footnotes(self, variants: Sequence[Variant]) -> Iterator[str]:
+    def _footnotes(self, variants: Sequence[StoredVariant]) -> Iterator[str]:
         notes = []
         for variant in variants:
-            spec, statuses = variant.spec, set(self.result.cells(variant).status)
+            spec, statuses = variant.spec, set(self.result.jobs(variant).status)
             if self.scores[variant.label].fallback_tasks:
                 stand_ins = " and ".join(
                     {s.fallback: 0 for s in (spec.source, spec.target) if s.fallback}
@@ -150,5 +150,5 @@ class _Layout:
         return iter(dict.fromkeys(notes))
 
 
-def _is_oracle(variant: Variant, method: str) -> bool:
+def _is_oracle(variant: StoredVariant, method: str) -> bool:
     return method in variant.spec.methods and variant.spec.methods[method].is_oracle

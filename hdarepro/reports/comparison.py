@@ -4,14 +4,14 @@ from collections import Counter
 from collections.abc import Sequence
 from statistics import fmean
 
+from hdarepro.analysis import agreement, claims
+from hdarepro.analysis.agreement import COMPARABLE, JUDGED, Agreement, compare_cells
+from hdarepro.analysis.claims import Comparison, judge_claims
+from hdarepro.analysis.headings import headings
+from hdarepro.analysis.summary import Summary
+from hdarepro.papers.published import CAVEATS, CITATIONS
 from hdarepro.reports.table import FALLBACK, Table, Value
-from hdarepro.results import agreement, claims
-from hdarepro.results.agreement import COMPARABLE, JUDGED, Agreement, compare_cells
-from hdarepro.results.claims import Comparison, judge_claims
-from hdarepro.results.headings import headings
-from hdarepro.results.published import CAVEATS, CITATIONS
 from hdarepro.results.stored import Result
-from hdarepro.results.summary import Summary
 
 _TALLY = "Agrees", "Higher", "Lower", "Set apart"
 _FALLBACK_NOTE = (
@@ -104,7 +104,7 @@ def cell_table(result: Result) -> Table:
             ]
         )
     footnotes = [_FALLBACK_NOTE] * any(cell.is_fallback for cell in cells)
-    if changed := dict.fromkeys(departure.key for departure in result.manifest.departures):
+    if changed := dict.fromkeys(change.key for change in result.manifest.changes):
         footnotes.append(
             f"Not a full reproduction. Changed from the shipped config: {', '.join(changed)}."
         )

@@ -10,8 +10,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, NullFormatter
 
-from hdarepro.config import experiment
-from hdarepro.config.fields import Task
+from hdarepro.analysis.headings import headings
+from hdarepro.config.fields import Task, shown
 from hdarepro.errors import suggest
 from hdarepro.reports.accuracy import METRIC_NAMES
 from hdarepro.reports.canvas import (
@@ -24,8 +24,8 @@ from hdarepro.reports.canvas import (
     styled,
 )
 from hdarepro.reports.table import FALLBACK, ORACLE
-from hdarepro.results.headings import headings
-from hdarepro.results.stored import CELL, Result
+from hdarepro.results.manifest import StoredFigure
+from hdarepro.results.stored import JOB, Result
 
 log = logging.getLogger(__name__)
 
@@ -50,7 +50,7 @@ def draw_figures(result: Result) -> Iterator[Drawing]:
         yield drawing
 
 
-def _points(result: Result, spec: experiment.Figure) -> pd.DataFrame:
+def _points(result: Result, spec: StoredFigure) -> pd.DataFrame:
     """The stored values behind a figure, each with its cell, `panel`, `series` and `step`."""
     cells = result.trials[result.trials.status == "ok"]
     if spec.tasks:
@@ -60,9 +60,9 @@ def _points(result: Result, spec: experiment.Figure) -> pd.DataFrame:
     if spec.kind == "sweep" and spec.metric in METRIC_NAMES:
         points = cells.assign(value=cells[spec.metric], step=0).dropna(subset="value")
     elif spec.kind == "sweep":
-        points = cells.merge(result.final_values(spec.metric), on=list(CELL))
+        points = cells.merge(result.final_values(spec.metric), on=list(JOB))
     else:
-        points = cells.merge(result.diagnostics, on=list(CELL))
+        points = cells.merge(result.diagnostics, on=list(JOB))
         if spec.kind == "grid":
             points = points[points.metric.str.contains("candidate") & (points.trial == 1)]
         else:
@@ -80,7 +80,7 @@ def _points(result: Result, spec: experiment.Figure) -> pd.DataFrame:
     return points.assign(panel=panel, series=series)
 
 
-def _curves(result: Result, spec: experiment.Figure, title: str, points: pd.DataFrame) -> Figure:
+def _curves(result: Result, spec: StoredFigure, title: str, points: pd.DataFrame) -> Figure:
     """Mean and standard deviation over trials, against the first swept key or the round."""
     x_name, ticks = "Round", None
     points = points.assign(x=points.step)
@@ -89,7 +89,7 @@ def _curves(result: Result, spec: experiment.Figure, title: str, points: pd.Data
         x_name = key.rpartition(".")[2]
         numeric = all(type(value) in (int, float) for value in values)
         places = values if numeric else list(range(len(values)))
-        ticks = places, list(map(experiment.shown, values))
+        ticks = places, list(map(shown, values))
         place_of = {v.label: places[values.index(v.point[key])] for v in result.manifest.variants}
         points = points.assign(x=points.variant.map(place_of))
 
@@ -125,7 +125,7 @@ def _set_ticks(ax: Axes, ticks: tuple[list[Any], list[str]] | None) -> None:
     ax.set_xticks(places, labels)
 
 
-def _grid(result: Result, spec: experiment.Figure, title: str, points: pd.DataFrame) -> Figure:
+def _grid(result: Result, spec: StoredFigure, title: str, points: pd.DataFrame) -> Figure:
     """Test against validation accuracy of every candidate, in the first trial."""
     if points.series.nunique() > 1:
         points = points.assign(panel=points.series + ": " + points.panel)

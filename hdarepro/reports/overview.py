@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
+from hdarepro.analysis.agreement import compare_cells
+from hdarepro.papers.published import CITATIONS
 from hdarepro.reports.canvas import (
     BLUE,
     GREEN,
@@ -13,8 +15,6 @@ from hdarepro.reports.canvas import (
     panels,
     styled,
 )
-from hdarepro.results.agreement import compare_cells
-from hdarepro.results.published import CITATIONS
 from hdarepro.results.stored import Result
 
 _LOOKS: dict[str, dict[str, Any]] = {

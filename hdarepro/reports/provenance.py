@@ -3,9 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
+from hdarepro.analysis.headings import headings
 from hdarepro.config.fields import Task
 from hdarepro.reports.table import Table, Value
-from hdarepro.results.headings import headings
 from hdarepro.results.stored import Result
 
 
@@ -13,7 +13,7 @@ def deviation_table(results: Sequence[Result]) -> Table:
     concerned = defaultdict(list)
     for result in results:
         for deviation in _deviations(result):
-            concerned[deviation].append(result.folder.name)
+            concerned[deviation].append(result.name)
     rows = [[Value(text), Value(", ".join(names))] for text, names in concerned.items()]
     return Table("Choices, stand-ins and warnings", ["What", "Where"], rows)
 
@@ -26,9 +26,9 @@ def run_table(results: Sequence[Result]) -> Table:
         seeds = ", ".join(map(str, sorted({variant.spec.seed for variant in manifest.variants})))
         counts = (Value(f"{number:,}", number) for number in numbers)
         checksum = manifest.checksums["trials.csv"][:12]
-        rows.append([Value(result.folder.name), *counts, Value(seeds), Value(checksum)])
+        rows.append([Value(result.name), *counts, Value(seeds), Value(checksum)])
         versions = ", ".join(f"{name} {version}" for name, version in manifest.versions.items())
-        environments[versions].append(result.folder.name)
+        environments[versions].append(result.name)
     notes = [
         f"{'All' if len(environments) == 1 else ', '.join(names)}: {versions}."
         for versions, names in environments.items()
@@ -49,7 +49,7 @@ def _deviations(result: Result) -> Iterator[str]:
     yield from manifest.config.notes
     if manifest.overrides:
         yield f"Run with {' '.join(manifest.overrides)}."
-    if changed := dict.fromkeys(departure.key for departure in manifest.departures):
+    if changed := dict.fromkeys(change.key for change in manifest.changes):
         yield f"Changed from the shipped config: {', '.join(changed)}."
     on_fallback = trials[trials.fallback]
     if tasks := dict.fromkeys(map(Task, on_fallback.source, on_fallback.target)):

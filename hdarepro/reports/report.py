@@ -8,6 +8,7 @@ from urllib.parse import quote
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from hdarepro.papers.published import CITATIONS
 from hdarepro.reports.accuracy import result_tables
 from hdarepro.reports.canvas import Drawing
 from hdarepro.reports.comparison import (
@@ -22,7 +23,6 @@ from hdarepro.reports.formats import markdown_table, markdown_text
 from hdarepro.reports.overview import draw_overview
 from hdarepro.reports.provenance import data_table, deviation_table, run_table
 from hdarepro.reports.table import Table
-from hdarepro.results.published import CITATIONS
 from hdarepro.results.stored import Result
 from hdarepro.storage import write_files
 
@@ -69,13 +69,15 @@ def _outline(results: Sequence[Result], folder: Path) -> dict[str, list[Item]]:
         "Verdicts": _filled(verdict_table(results), tally_table(results)),
         "Ours against published": [Picture(overview, folder)] if overview else [],
         "Tables": [item for result in results for item in _experiment(result)],
-        "Figures": [Picture(drawn, r.folder) for r in results for drawn in draw_figures(r)],
+        "Figures": [
+            Picture(drawn, r.folder or folder) for r in results for drawn in draw_figures(r)
+        ],
         "Deviations": _filled(deviation_table(results)),
         "Provenance": _filled(run_table(results), data_table(results)),
     }
 
 
-def _paper_order(result: Result) -> tuple[int, int]:
+def _paper_order(result: Result) -> tuple[int, int | str]:
     """Reproductions come first, by paper and table."""
     block = result.manifest.variants[0].spec.reproduces
     return (list(CITATIONS).index(block.paper), block.table) if block else (len(CITATIONS), 0)

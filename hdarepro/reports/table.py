@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from hdarepro.results.summary import Summary
+from hdarepro.analysis.summary import Summary
 
 FALLBACK, ORACLE = "†", "‡"
 

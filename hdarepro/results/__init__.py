@@ -1,4 +1,4 @@
-"""Stored results, and what follows from them."""
+"""The stored format of a result, with its migrations."""
 
 from hdarepro.results.stored import Result, load_results
 

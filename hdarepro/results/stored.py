@@ -1,99 +1,112 @@
-"""The stored format: trials.csv, diagnostics.csv and manifest.json in one folder."""
+"""A result in memory, and in its folder: manifest.json and some CSV files."""
 
 import hashlib
 import json
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
-from io import StringIO
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
-from pydantic import BaseModel, Field
 
-from hdarepro.config.experiment import Experiment, Variant
 from hdarepro.config.validation import validated
 from hdarepro.errors import InputError, located
+from hdarepro.results.manifest import FORMAT, Change, Manifest, StoredVariant
+from hdarepro.results.migrations import manifest_from_format_1, splits_from_format_1
+from hdarepro.results.tables import COLUMNS, JOB, METRICS, as_text, frame, from_text
 from hdarepro.storage import write_files
 
-FORMAT = 1
+__all__ = [
+    "COLUMNS",
+    "FORMAT",
+    "JOB",
+    "METRICS",
+    "Change",
+    "Manifest",
+    "Result",
+    "frame",
+    "holds_result",
+    "load_result",
+    "load_results",
+    "save_result",
+]
 
-CELL: dict[str, type] = {"source": str, "target": str, "variant": str, "method": str, "trial": int}
-METRICS = ("accuracy", "balanced_accuracy", "macro_f1", "divergence")
-COLUMNS: dict[str, dict[str, type]] = {
-    "trials.csv": CELL
-    | dict.fromkeys(METRICS, float)
-    | {"status": str, "fallback": bool, "n_test": int}
-    | dict.fromkeys(("selected", "searched", "message"), str),
-    "diagnostics.csv": CELL | {"step": int, "metric": str, "value": float},
-}
+CELL, Departure = JOB, Change  # their names in format 1
 
-
-class Departure(BaseModel):
-    """A key that differs from the shipped config of the published block."""
-
-    variant: str
-    method: str | None = None  # None: it concerns every method
-    key: str
-
-
-class Manifest(Experiment):
-    format: int = FORMAT
-    parameters: dict[str, dict[str, dict[str, Any]]]  # by variant and method, with the defaults
-    departures: list[Departure]
-    data: dict[str, str]  # the SHA-256 of each file read
-    versions: dict[str, str]
-    seconds: dict[str, float]  # by method: the time of its cells when they were computed
-    checksums: dict[str, str] = Field(default_factory=dict)
+_FORMAT_1_FILES = "trials.csv", "diagnostics.csv"
+_DAMAGED = "is damaged or was edited; restore it, or run the experiment again"
 
 
 @dataclass(frozen=True)
 class Result:
-    """One experiment. `trials` has a row for each cell, and `diagnostics` one for each value."""
+    """One experiment. Each table is the CSV file of its name; `trials` has a row for each job."""
 
-    folder: Path
+    folder: Path | None  # None: it was not written
     manifest: Manifest
     trials: pd.DataFrame
     diagnostics: pd.DataFrame
+    splits: pd.DataFrame = field(default_factory=partial(frame, "splits.csv"))
+    hits: pd.DataFrame = field(default_factory=partial(frame, "hits.csv"))
+    confusions: pd.DataFrame = field(default_factory=partial(frame, "confusions.csv"))
 
-    def cells(self, variant: Variant) -> pd.DataFrame:
+    @property
+    def name(self) -> str:
+        return self.folder.name if self.folder and self.folder.name else self.manifest.config.name
+
+    def jobs(self, variant: StoredVariant) -> pd.DataFrame:
+        """The rows of `trials` that belong to one variant."""
         return self.trials[self.trials.variant == variant.label]
 
+    cells = jobs  # its name in format 1
+
     def final_values(self, metric: str) -> pd.DataFrame:
-        """The rows of `diagnostics` that hold each cell's last value of a metric."""
+        """The rows of `diagnostics` that hold each job's last value of a metric."""
         rows = self.diagnostics[self.diagnostics.metric == metric]
-        return rows.sort_values("step", kind="stable").groupby(list(CELL)).tail(1).sort_index()
+        return rows.sort_values("step", kind="stable").groupby(list(JOB)).tail(1).sort_index()
 
 
-def frame(name: str, rows: Iterable[Mapping[str, Any]]) -> pd.DataFrame:
-    return pd.DataFrame(list(rows), columns=list(COLUMNS[name])).astype(COLUMNS[name])
-
-
-def save_result(result: Result, predictions: bytes) -> None:
-    texts = {
-        name: table.to_csv(index=False, float_format="%.8g", lineterminator="\n")
-        for name, table in zip(COLUMNS, (result.trials, result.diagnostics), strict=True)
-    }
-    checksums = {name: _checksum(text) for name, text in texts.items()}
-    manifest = result.manifest.model_copy(update={"checksums": checksums})
-    described = {"format": FORMAT, **manifest.model_dump(mode="json", exclude_none=True)}
-    files: dict[str, bytes | str] = {
-        **texts,
-        "predictions.npz": predictions,
-        "manifest.json": json.dumps(described, indent=1, ensure_ascii=False) + "\n",
-    }
+def save_result(result: Result, predictions: bytes | None = None) -> None:
+    if result.folder is None:
+        raise InputError("this result has no folder to be saved in")
+    texts = {name: as_text(getattr(result, Path(name).stem)) for name in COLUMNS}
+    checksums = {name: checksum(text) for name, text in texts.items()}
+    manifest = result.manifest.model_copy(update={"format": FORMAT, "checksums": checksums})
+    described = manifest.model_dump(mode="json", exclude_none=True)
+    files: dict[str, bytes | str] = dict(texts)
+    if predictions is not None:
+        files["predictions.npz"] = predictions
+    files["manifest.json"] = json.dumps(described, indent=1, ensure_ascii=False) + "\n"
     write_files({result.folder / name: content for name, content in files.items()})
 
 
-def load_results(path: Path | str) -> list[Result]:
-    """The experiment in this folder, or those in its subfolders."""
+def load_results(
+    path: Path | str, on_damaged: Callable[[InputError], object] | None = None
+) -> list[Result]:
+    """The experiment in this folder, or those in its subfolders.
+
+    A subfolder that cannot be read raises, unless there is `on_damaged` to take its error.
+    """
     path = Path(path)
     if not path.is_dir():
         raise InputError(f"{path} is not a folder of results; `hdarepro run` writes one")
-    for folders in ([path], sorted(path.iterdir())):
-        if found := [folder for folder in folders if holds_result(folder)]:
-            return list(map(load_result, found))
-    raise InputError(f"{path} holds no results; `hdarepro run` writes them")
+    if holds_result(path):
+        return [load_result(path)]
+    results, errors = [], []
+    for folder in sorted(path.iterdir()):
+        try:
+            if not folder.name.startswith(".") and holds_result(folder):
+                results.append(load_result(folder))
+        except InputError as error:
+            errors.append(error)
+        except OSError as error:
+            errors.append(InputError(f"{folder} cannot be read: {error.strerror}"))
+    for problem in errors:
+        if on_damaged is None or not results:
+            raise problem
+        on_damaged(problem)
+    if not results:
+        raise InputError(f"{path} holds no results; `hdarepro run` writes them")
+    return results
 
 
 def holds_result(folder: Path) -> bool:
@@ -101,26 +114,32 @@ def holds_result(folder: Path) -> bool:
 
 
 def load_result(folder: Path) -> Result:
-    damaged = "is damaged or was edited; restore it, or run the experiment again"
-    path = folder / "manifest.json"
-    with located(f"{path} {damaged}", ValueError):
+    manifest, tables = _load_manifest(folder / "manifest.json"), {}
+    for name in _FORMAT_1_FILES if manifest.format == 1 else COLUMNS:
+        with located(f"{folder / name} {_DAMAGED}", ValueError):
+            text = _read(folder / name)
+            if checksum(text) != manifest.checksums.get(name):
+                raise InputError("it fails the manifest's checksum")
+        tables[Path(name).stem] = from_text(name, text)
+    if set(tables["trials"].variant) - {variant.label for variant in manifest.variants}:
+        raise InputError(f"{folder / 'manifest.json'} {_DAMAGED}: it lacks a variant of trials.csv")
+    if manifest.format == 1:
+        tables["splits"] = splits_from_format_1(manifest, tables["trials"])
+    return Result(folder, manifest, **tables)
+
+
+def checksum(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()
+
+
+def _load_manifest(path: Path) -> Manifest:
+    with located(f"{path} {_DAMAGED}", ValueError):
         document = json.loads(_read(path))
     version = document.get("format") if isinstance(document, dict) else None
     if isinstance(version, int) and version > FORMAT:
         raise InputError(f"{path} has format {version}, which needs a newer hdarepro")
-    with located(f"{path} {damaged}"):
-        manifest = validated(Manifest, document)
-    tables = []
-    for name, columns in COLUMNS.items():
-        with located(f"{folder / name} {damaged}", ValueError):
-            text = _read(folder / name)
-            if _checksum(text) != manifest.checksums.get(name):
-                raise InputError("it fails the manifest's checksum")
-        blanks = {column: ["", "nan"] for column, kind in columns.items() if kind is float}
-        # A domain may be called NA.
-        options: dict[str, Any] = {"dtype": columns, "keep_default_na": False, "na_values": blanks}
-        tables.append(pd.read_csv(StringIO(text), **options))
-    return Result(folder, manifest, *tables)
+    with located(f"{path} {_DAMAGED}"):
+        return validated(Manifest, manifest_from_format_1(document) if version == 1 else document)
 
 
 def _read(path: Path) -> str:
@@ -129,7 +148,3 @@ def _read(path: Path) -> str:
         return path.read_text(encoding="utf-8-sig")
     except OSError as error:
         raise InputError(str(error.strerror)) from None
-
-
-def _checksum(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()

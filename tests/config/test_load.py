@@ -6,7 +6,8 @@ import pytest
 from hdarepro.cli.starting import SCHEMA, STARTER
 from hdarepro.config.document import read_document
 from hdarepro.config.experiment import json_schema
-from hdarepro.config.load import Overrides, load_experiment, shipped_configs
+from hdarepro.config.load import Overrides, load_experiment
+from hdarepro.config.shipped import shipped_configs
 
 
 @pytest.mark.parametrize(

@@ -10,9 +10,9 @@ from hdarepro.errors import RankError
 from hdarepro.methods import METHODS
 from hdarepro.protocol.adapters import build
 from hdarepro.protocol.scores import classification_scores, divergence
-from hdarepro.protocol.selection import best_first, cross_validate, stratified_folds
+from hdarepro.protocol.selection import Search, Selection, best_first, stratified_folds
 from hdarepro.protocol.training import Training
-from hdarepro.protocol.trial import Search, run_trial
+from hdarepro.protocol.trial import run_trial
 from tests.problems import blobs
 
 ARRAYS, Y_TEST = blobs(noise=2.0, per_class=(12, 4, 15))
@@ -53,7 +53,7 @@ def test_selection_never_reads_the_test_labels(name, search):
 
 def test_source_cv_scores_equal_scikit_learns():
     folds = PredefinedSplit(stratified_folds(DATA.y_source, 2))
-    found = cross_validate(maker("na"), [{"C": C} for C in COSTS], DATA, True, 2)
+    found = Selection(maker("na"), [{"C": C} for C in COSTS], DATA).cross_validate(True, 2)
     for index, C in enumerate(COSTS):
         held_out = cross_val_predict(
             SVC(kernel="linear", C=C), DATA.X_source, DATA.y_source, cv=folds

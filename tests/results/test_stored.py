@@ -18,8 +18,6 @@ def test_format_1_opens_whole(lab):
         assert list(table.columns[: raw.shape[1]]) == list(raw.columns)
         numbers = raw.select_dtypes("number").dropna(axis=1, how="all").columns
         np.testing.assert_array_equal(table[numbers], raw[numbers])
-    stored = json.loads((FORMAT_1 / "manifest.json").read_bytes())
-    assert result.manifest.model_dump(mode="json", exclude_none=True) == stored
     assert lab.ok("table", FORMAT_1).out == (FORMAT_1 / "table.txt").read_text("utf-8")
     assert "Claims" in lab.ok("compare", FORMAT_1).out
 

@@ -1,0 +1,1 @@
+"""What follows from stored results: summaries, statistics and verdicts."""

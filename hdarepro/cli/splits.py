@@ -1,0 +1,28 @@
+"""`hdarepro splits`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from hdarepro.cli.options import Settings, Tasks, Trials
+from hdarepro.errors import printable
+
+
+def splits(
+    config: Annotated[str, typer.Argument(help="A YAML file, or the name of a shipped config.")],
+    out: Annotated[
+        Path, typer.Option(metavar="FOLDER", help="The folder for the two files.")
+    ] = Path("splits"),
+    trials: Trials = None,
+    tasks: Tasks = None,
+    settings: Settings = None,
+) -> None:
+    """Export an experiment's exact splits, as CSV and .mat.
+
+    Example: hdarepro splits quickstart --trials 2
+    """
+    from hdarepro.api.running import export_splits
+
+    for path in export_splits(config, out, tasks=tasks, trials=trials, settings=settings):
+        print(printable(str(path)))

@@ -1,0 +1,1 @@
+"""Cache or compute each job, here or on a cluster, and store the result."""

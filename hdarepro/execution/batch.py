@@ -1,0 +1,72 @@
+"""Computing what the cache lacks."""
+
+import logging
+from collections.abc import Callable, Generator, Sequence
+from contextlib import closing
+
+import joblib
+import psutil
+
+from hdarepro.errors import InputError
+from hdarepro.execution.cache import Cache
+from hdarepro.execution.local import compute_locally
+from hdarepro.planning.plan import Line, Plan
+from hdarepro.protocol.job import Outcome
+
+log = logging.getLogger(__name__)
+
+
+class Batch:
+    """The jobs of some plans. One that several plans hold is computed once."""
+
+    def __init__(self, plans: Sequence[Plan], cache: Cache) -> None:
+        self.plans, self.cache = plans, cache
+        jobs = {key: job for plan in plans for key, job in plan.jobs.items()}
+        self._cacheable = {line.key for plan in plans for line in plan.lines if line.is_cacheable}
+        cached = {key: cache.get(key) for key in jobs if key in self._cacheable}
+        self.outcomes = {key: outcome for key, outcome in cached.items() if outcome}
+        self.pending = {key: job for key, job in jobs.items() if key not in self.outcomes}
+
+    def run(
+        self,
+        workers: int | None = None,
+        scheduler: str | None = None,
+        timeout: float | None = None,
+        on_job: Callable[[], object] = lambda: None,
+    ) -> Generator[tuple[Plan, list[Outcome]], None, None]:
+        """Yield each plan in turn, with its lines' outcomes, as soon as it has them all."""
+        with closing(self._compute(workers, scheduler, timeout)) as finished:
+            for plan in self.plans:
+                missing = plan.jobs.keys() - self.outcomes.keys()
+                while missing:
+                    key, self.outcomes[key] = next(finished)
+                    if key in self._cacheable:
+                        self.cache.put(key, self.outcomes[key])
+                    missing.discard(key)
+                    on_job()
+                yield plan, list(map(self._outcome, plan.lines))
+
+    def _outcome(self, line: Line) -> Outcome:
+        return line.work if isinstance(line.work, Outcome) else self.outcomes[line.key]
+
+    def _compute(
+        self, workers: int | None, scheduler: str | None, timeout: float | None
+    ) -> Generator[tuple[str, Outcome], None, None]:
+        jobs = self.pending
+        trials = [line.trial for plan in self.plans for line in plan.lines if line.key in jobs]
+        domains = {side.digest: side for trial in trials for side in (trial.source, trial.target)}
+        if scheduler is None:
+            count = self._workers_that_fit(workers or joblib.cpu_count())
+            return compute_locally(jobs, domains, count, timeout)
+        try:
+            from hdarepro.execution.cluster import compute_on_cluster
+        except ImportError:
+            raise InputError("--scheduler needs Dask; install hdarepro's extra `cluster`") from None
+        return compute_on_cluster(jobs, domains, scheduler, timeout)
+
+    def _workers_that_fit(self, wanted: int) -> int:
+        needed = max([1, *(plan.bytes_per_job for plan in self.plans)])
+        fitting = max(1, psutil.virtual_memory().total // needed)
+        if fitting < wanted:
+            log.warning("using %d workers, since a job may need %.1f GB", fitting, needed / 1e9)
+        return min(wanted, fitting)

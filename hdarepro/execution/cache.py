@@ -1,0 +1,68 @@
+"""Finished jobs on disk, one file each."""
+
+import gzip
+import json
+import logging
+import os
+import zlib
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from hdarepro.errors import InputError
+from hdarepro.protocol.imports import are_unchanged
+from hdarepro.protocol.job import Outcome
+from hdarepro.protocol.trial import Measurement
+from hdarepro.storage import write_files
+
+log = logging.getLogger(__name__)
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("HDAREPRO_CACHE") or ".hdarepro-cache").expanduser()
+
+
+def has_cache() -> bool:
+    """Whether the user has named a cache, or has one here already."""
+    return bool(os.environ.get("HDAREPRO_CACHE")) or cache_folder().is_dir()
+
+
+@dataclass
+class Cache:
+    reads: bool = True
+    writes: bool = True
+
+    def get(self, key: str) -> Outcome | None:
+        """The job's outcome, unless one of the user's files that it imported has changed."""
+        if not self.reads:
+            return None
+        path = _path(key)
+        try:
+            stored = json.loads(gzip.decompress(path.read_bytes()))  # gzip checks its own CRC
+            outcome = Outcome(**stored | {"found": Measurement(**stored["found"])})
+            return outcome if are_unchanged(outcome.imported) else None
+        except (FileNotFoundError, NotADirectoryError, PermissionError):
+            return None
+        except (OSError, EOFError, zlib.error, ValueError, TypeError, KeyError):
+            log.warning("%s is damaged; its job will be computed again", path)
+            return None
+
+    def put(self, key: str, outcome: Outcome) -> None:
+        """A failure is not kept, since its cause may pass. Nor is the score that it replaces."""
+        if not self.writes:
+            return
+        try:
+            if outcome.status == "ok":
+                write_files({_path(key): gzip.compress(json.dumps(asdict(outcome)).encode(), 3)})
+            else:
+                _path(key).unlink(missing_ok=True)
+        except (InputError, OSError) as error:
+            self.writes = False
+            log.warning(
+                "going on without the cache (%s); set HDAREPRO_CACHE to another folder, or give "
+                "--no-cache",
+                error,
+            )
+
+
+def _path(key: str) -> Path:
+    return cache_folder() / key[:2] / f"{key}.json.gz"

@@ -1,0 +1,156 @@
+"""A finished plan as a result."""
+
+import json
+import platform
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from io import BytesIO
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from hdarepro import __version__
+from hdarepro.config.objects import plain
+from hdarepro.planning.fingerprint import digest, library_versions
+from hdarepro.planning.plan import Line, Plan
+from hdarepro.protocol.job import Outcome
+from hdarepro.results.manifest import Manifest
+from hdarepro.results.stored import Result, checksum
+from hdarepro.results.tables import MAX_CONFUSION_CLASSES, as_text, frame, from_text, pack_hits
+
+Done = Sequence[tuple[Line, Outcome]]
+Row = dict[str, Any]
+
+
+def collect(plan: Plan, outcomes: Sequence[Outcome]) -> Result:
+    done = list(zip(plan.lines, outcomes, strict=True))
+    splits = list(_splits(plan))
+    rows = {
+        "trials.csv": (_trial_row(*each) for each in done),
+        "diagnostics.csv": _diagnostics(done),
+        "splits.csv": splits,
+        "hits.csv": _hits(done, splits),
+        "confusions.csv": _confusions(done),
+    }
+    texts = {name: as_text(frame(name, listed)) for name, listed in rows.items()}
+    manifest = _manifest(plan, done, {name: checksum(text) for name, text in texts.items()})
+    # Read back from text, so that the result is the stored one to the last digit.
+    tables = {Path(name).stem: from_text(name, text) for name, text in texts.items()}
+    return Result(None, manifest, **tables)
+
+
+def predictions_file(plan: Plan, outcomes: Sequence[Outcome]) -> bytes:
+    """Three equally long arrays: the position in trials.csv, the test row, and its prediction."""
+    positions, rows, predictions = [], [], []
+    for position, (line, outcome) in enumerate(zip(plan.lines, outcomes, strict=True)):
+        if outcome.status == "ok":
+            rows += line.trial.target.rows[line.trial.split.test].tolist()
+            predictions += outcome.found.predictions
+            positions += [position] * len(outcome.found.predictions)
+    np.savez_compressed(
+        file := BytesIO(),
+        prediction=predictions,
+        cell=np.array(positions, np.int32),
+        row=np.array(rows, np.int32),
+    )
+    return file.getvalue()
+
+
+def _manifest(plan: Plan, done: Done, checksums: dict[str, str]) -> Manifest:
+    seconds: dict[str, float] = defaultdict(float)
+    by_variant: dict[str, dict[str, float]] = defaultdict(lambda: defaultdict(float))
+    for line, outcome in done:
+        seconds[line.method] += outcome.seconds
+        by_variant[line.trial.variant.label][line.method] += outcome.seconds
+    machine = f"{platform.system()} {platform.machine()}"
+    return Manifest(
+        config=plain(plan.experiment.config),
+        variants=plain(plan.experiment.variants),
+        overrides=plan.experiment.overrides,
+        headings=plan.headings,
+        parameters=plan.parameters,
+        references=plan.references,
+        changes=plan.changes,
+        warnings=plan.warnings,
+        data=dict(sorted(plan.files.items())),
+        versions={"hdarepro": __version__, **library_versions(), "platform": machine},
+        seconds=_rounded(seconds),
+        variant_seconds={label: _rounded(totals) for label, totals in by_variant.items()},
+        checksums=checksums,
+    )
+
+
+def _rounded(seconds: dict[str, float]) -> dict[str, float]:
+    return {method: round(total, 3) for method, total in seconds.items()}
+
+
+def _trial_row(line: Line, outcome: Outcome) -> Row:
+    found = outcome.found
+    return {
+        **line.name,
+        **found.scores,
+        "status": outcome.status,
+        "fallback": line.trial.is_fallback,
+        "n_test": len(line.trial.split.test),
+        "selected": json.dumps(found.selected) if found.selected else "",
+        "searched": _compact(found.searched) if found.searched else "",
+        "message": outcome.message,
+    }
+
+
+def _diagnostics(done: Done) -> Iterator[Row]:
+    for line, outcome in done:
+        for step, metric, value in outcome.found.diagnostics:
+            yield line.name | {"step": step, "metric": metric, "value": value}
+
+
+def _splits(plan: Plan) -> Iterator[Row]:
+    trials = {(*_task_of(line), line.trial.number): line.trial for line in plan.lines}
+    first_with: dict[tuple[str, ...], int] = {}
+    for (source, target, variant, number), trial in trials.items():
+        rows = digest(*(np.sort(part).tolist() for part in trial.split))
+        sizes = np.unique(trial.target.y[trial.split.test], return_counts=True)[1]
+        yield {
+            "source": source,
+            "target": target,
+            "variant": variant,
+            "trial": number,
+            "same_as": first_with.setdefault((source, target, variant, rows), number),
+            "class_sizes": _compact(sizes.tolist()),
+        }
+
+
+def _hits(done: Done, splits: list[Row]) -> Iterator[Row]:
+    redrawn = {(s["source"], s["target"], s["variant"]) for s in splits if s["same_as"] > 1}
+    for line, outcome in done:
+        if outcome.status == "ok" and _task_of(line) not in redrawn:
+            test = line.trial.split.test
+            truth = line.trial.target.y[test]
+            hits = np.array(outcome.found.predictions) == truth
+            yield line.name | {"hits": pack_hits(hits[np.lexsort((test, truth))])}
+
+
+def _confusions(done: Done) -> Iterator[Row]:
+    truths: dict[tuple[str, ...], list[Any]] = defaultdict(list)
+    predictions: dict[tuple[str, ...], list[Any]] = defaultdict(list)
+    for line, outcome in done:
+        if outcome.status == "ok":
+            key = *_task_of(line), line.method
+            truths[key] += line.trial.target.y[line.trial.split.test].tolist()
+            predictions[key] += outcome.found.predictions
+    for key, truth in truths.items():
+        labels, codes = np.unique(truth + predictions[key], return_inverse=True)
+        if len(labels) <= MAX_CONFUSION_CLASSES:
+            counts = np.zeros((len(labels), len(labels)), int)
+            np.add.at(counts, tuple(np.split(codes, 2)), 1)
+            names = dict(zip(("source", "target", "variant", "method"), key, strict=True))
+            yield names | {"labels": _compact(labels.tolist()), "counts": _compact(counts.tolist())}
+
+
+def _task_of(line: Line) -> tuple[str, str, str]:
+    return *line.trial.task, line.trial.variant.label
+
+
+def _compact(value: Any) -> str:
+    return json.dumps(value, separators=(",", ":"))

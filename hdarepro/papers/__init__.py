@@ -1,0 +1,1 @@
+"""What the papers print. Nothing that runs a method reads it."""

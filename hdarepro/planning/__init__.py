@@ -1,0 +1,1 @@
+"""From an experiment to its jobs: columns, inputs, splits and cache keys."""

@@ -1,0 +1,107 @@
+"""Digests of the code that a job runs, so that an edit invalidates what it could change."""
+
+import ast
+import hashlib
+import json
+import platform
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
+from importlib.metadata import version
+from importlib.util import resolve_name
+from pathlib import Path
+from typing import Any
+
+LIBRARIES = ("numpy", "scipy", "scikit-learn", "numba")
+ROOT = Path(__file__).parents[2]
+
+# These list every method and every command, so they count only for code that imports from them.
+_REGISTRIES = "hdarepro", "hdarepro.methods"
+
+
+def digest(*parts: Any) -> str:
+    """The order of a mapping counts: a grid's order breaks its ties."""
+    return hashlib.sha256(json.dumps(parts).encode()).hexdigest()
+
+
+@cache
+def library_versions() -> dict[str, str]:
+    python = ".".join(platform.python_version_tuple()[:2])
+    return {"python": python, **{name: version(name) for name in LIBRARIES}}
+
+
+@cache
+def own_code(module: str, root: Path = ROOT) -> str:
+    """A module of this package, and all of the package that it imports."""
+    return files_digest(imported_files([root], module, within="hdarepro"))
+
+
+def package_code(package: Path) -> str:
+    if not package.is_dir():
+        return files_digest({package.name: package})
+    files = package.rglob("*.py")
+    return files_digest({file.relative_to(package).as_posix(): file for file in files})
+
+
+def files_digest(files: Mapping[str, Path]) -> str:
+    if not files:  # it would stay the same through every edit
+        raise FileNotFoundError("found no Python source to make a cache key from")
+    contents = {name: file.read_bytes().replace(b"\r\n", b"\n") for name, file in files.items()}
+    return digest(
+        sorted((name, hashlib.sha256(text).hexdigest()) for name, text in contents.items())
+    )
+
+
+def module_file(roots: Sequence[Path], module: str) -> Path | None:
+    for root in roots:
+        stem = root.joinpath(*module.split("."))
+        for path in (stem / "__init__.py", stem.with_name(f"{stem.name}.py")):
+            if path.is_file():
+                return path
+    return None
+
+
+def imported_files(
+    roots: Sequence[Path], module: str, path: Path | None = None, within: str = ""
+) -> dict[str, Path]:
+    """The module's file, and those under the roots that it imports, directly or not.
+
+    `path` is the module's file, if its name does not lead there. `within` names the only package
+    to follow.
+    """
+    found: dict[str, Path] = {}
+    pending = {module: path} if path else {}
+    pending |= _files_run_by(module, roots)
+    while pending:
+        name, file = pending.popitem()
+        if name in found or (within and name.partition(".")[0] != within):
+            continue
+        found[name] = file
+        package = name if file.name == "__init__.py" else name.rpartition(".")[0]
+        for imported in _imports(file.read_bytes(), file.name, package):
+            pending |= _files_run_by(imported, roots)
+    return found
+
+
+def _files_run_by(imported: str, roots: Sequence[Path]) -> dict[str, Path]:
+    """Importing a.b.c runs a/__init__.py and a/b/__init__.py too."""
+    parts = imported.split(".")
+    names = (".".join(parts[:end]) for end in range(1, len(parts) + 1))
+    files = {name: file for name in names if (file := module_file(roots, name))}
+    for parent in list(files)[:-1]:
+        if parent in _REGISTRIES:
+            del files[parent]
+    return files
+
+
+@cache
+def _imports(source: bytes, filename: str, package: str) -> list[str]:
+    depth = len(package.split(".")) if package else 0
+
+    def names(node: ast.AST) -> Iterator[str]:
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom) and node.level <= depth:
+            parent = resolve_name("." * node.level + (node.module or ""), package)
+            yield from (f"{parent}.{alias.name}" for alias in node.names)
+
+    return [name for node in ast.walk(ast.parse(source, filename)) for name in names(node)]

@@ -1,0 +1,114 @@
+"""Splits that come from a file: Hoffman's, or those that `hdarepro splits` wrote."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from hdarepro.arrays import Ints, Labels
+from hdarepro.config.fields import Task
+from hdarepro.config.spec import Spec
+from hdarepro.datasets.catalogue import hoffman_splits
+from hdarepro.datasets.domain import file_checksum
+from hdarepro.datasets.files.labels import as_labels
+from hdarepro.datasets.files.mat import read_mat
+from hdarepro.datasets.files.text import read_columns
+from hdarepro.errors import InputError, check_known, located, suggest
+from hdarepro.protocol.splits import Split
+
+HOFFMAN, HOFFMAN_TARGET = "hoffman2013", "hoffman2013-target"
+
+TrialKey = tuple[str, Task, int]  # the variant first
+
+
+@dataclass
+class FixedTrial:
+    rows: dict[str, Ints] = field(default_factory=dict)  # by role, counted from 1
+    labels: dict[str, Labels] = field(default_factory=dict)  # as text, where the file gives them
+
+
+@dataclass
+class FixedSplits:
+    trials: dict[TrialKey, FixedTrial]
+    files: dict[str, str]
+
+    def trial(self, variant: str, task: Task, number: int) -> FixedTrial:
+        for key in ((variant, task, number), ("", task, number)):
+            if key in self.trials:
+                return self.trials[key]
+        raise InputError(f"it has no trial {number} of {task}; lower `trials`, or drop the task")
+
+
+def read_fixed_splits(spec: Spec, folder: Path) -> FixedSplits:
+    if spec.splits in (HOFFMAN, HOFFMAN_TARGET):
+        return _hoffman(spec)
+    path = folder / Path(str(spec.splits)).expanduser()
+    if not path.is_file():
+        raise InputError(f"there is no file {path}; {suggest(spec.splits, [HOFFMAN])}")
+    trials = _from_mat(path) if path.suffix.lower() == ".mat" else _from_csv(path)
+    return FixedSplits(trials, {str(spec.splits): file_checksum(path)})
+
+
+def numbered_rows(table: pd.DataFrame, path: Path) -> dict[TrialKey, pd.DataFrame]:
+    """A table of source, target, trial, row and perhaps variant, cut into its trials."""
+    for name in ("trial", "row"):
+        numbers = pd.to_numeric(table[name], errors="coerce")
+        is_bad = ~(numbers.between(1, 2**31) & (numbers % 1 == 0))
+        if is_bad.any():
+            line = table.index[is_bad][0]
+            raise InputError(
+                f"{path}, line {line}: {name} is {table[name][line]!r}, but must be a whole "
+                "number, counted from 1"
+            )
+        table = table.assign(**{name: numbers.astype(int)})
+    table = table.assign(variant=table.get("variant", ""))
+    return {
+        (str(variant), Task(str(source), str(target)), int(str(trial))): rows
+        for (variant, source, target, trial), rows in table.groupby(
+            ["variant", "source", "target", "trial"]
+        )
+    }
+
+
+def _hoffman(spec: Spec) -> FixedSplits:
+    if spec.dataset != "office-caltech10":
+        raise InputError("these splits are for the data set office-caltech10")
+    splits = FixedSplits({}, {})
+    for task in spec.tasks:
+        trials, files = hoffman_splits(*task)
+        splits.files |= files
+        for number, rows in enumerate(trials, 1):
+            rows["unlabeled"] = rows["test"]
+            if not spec.target.labeled_per_class:
+                del rows["labeled"]
+            if spec.splits == HOFFMAN_TARGET:
+                del rows["source"]
+            splits.trials["", task, number] = FixedTrial(rows)
+    return splits
+
+
+def _from_csv(path: Path) -> dict[TrialKey, FixedTrial]:
+    table = read_columns(path, ("source", "target", "trial", "role", "row"), ("variant", "label"))
+    trials: dict[TrialKey, FixedTrial] = defaultdict(FixedTrial)
+    for key, listed in numbered_rows(table, path).items():
+        for role, rows in listed.groupby(listed.role.str.lower()):
+            with located(f"{path}, line {rows.index[0]}"):
+                role = check_known("role", str(role), Split._fields)
+            trials[key].rows[role] = rows.row.to_numpy()
+            if "label" in rows and (rows.label != "").all():
+                trials[key].labels[role] = as_labels(rows.label.to_numpy()).astype(str)
+    return dict(trials)
+
+
+def _from_mat(path: Path) -> dict[TrialKey, FixedTrial]:
+    variables, trials = read_mat(path), {}
+    try:
+        for entry in np.ravel(variables["splits"]):
+            variant, *task = ("".join(entry[name]) for name in ("variant", "source", "target"))
+            rows = {role: entry[f"{role}_rows"].ravel() for role in Split._fields}
+            trials[variant, Task(*task), int(entry["trial"].item())] = FixedTrial(rows)
+    except (KeyError, TypeError, ValueError, IndexError, AttributeError):
+        raise InputError(f"{path} has no struct `splits` as `hdarepro splits` writes it") from None
+    return trials

@@ -1,0 +1,108 @@
+"""The domains that a spec names, each read once."""
+
+import logging
+import re
+from collections.abc import Hashable, Iterable
+from pathlib import Path
+
+from hdarepro.config.objects import Arrays
+from hdarepro.config.spec import OwnData, Side, Spec
+from hdarepro.datasets.catalogue import CATALOGUE, Role
+from hdarepro.datasets.domain import Domain
+from hdarepro.datasets.own import own_domains
+from hdarepro.errors import InputError, UnavailableError, check_known, located
+from hdarepro.planning.pooling import pooled
+
+log = logging.getLogger(__name__)
+
+
+class Inputs:
+    """`fallback` forces the stand-in files on or off; by default they replace missing ones."""
+
+    def __init__(self, fallback: bool | None = None) -> None:
+        self._fallback = fallback
+        self._own: dict[Hashable, dict[str, Domain]] = {}
+        self._named: dict[Hashable, Domain] = {}
+        self._pools: dict[Hashable, Domain] = {}
+
+    def domain(self, spec: Spec, folder: Path, role: Role, name: str) -> Domain:
+        """One domain, or several that `a + b` pools."""
+        parts = {part: self._single(spec, folder, role, part) for part in members(spec, name)}
+        if len(parts) == 1:
+            return parts[name]
+        if (key := tuple(parts.values())) not in self._pools:
+            with located(f"tasks: {name}"):
+                self._pools[key] = pooled(parts)
+        return self._pools[key]
+
+    def _single(self, spec: Spec, folder: Path, role: Role, name: str) -> Domain:
+        side: Side = getattr(spec, role)
+        if isinstance(spec.dataset, OwnData):
+            if side.features or side.fallback:
+                raise InputError(f"{role}: `features` and `fallback` are for the named data sets")
+            return self._own_domains(spec.dataset, folder)[name]
+        key = spec.dataset, feature_type(spec, role), side.fallback, role, name
+        if key not in self._named:
+            self._named[key] = self._load(spec, role, name)
+        return self._named[key]
+
+    def _own_domains(self, dataset: OwnData, folder: Path) -> dict[str, Domain]:
+        items = dataset.domains.items()
+        key = folder, *((name, d if isinstance(d, Arrays) else repr(d)) for name, d in items)
+        if key not in self._own:
+            given = {name: (d.X, d.y) if isinstance(d, Arrays) else d for name, d in items}
+            self._own[key] = own_domains(given, folder)
+            _log_notes(self._own[key].values())
+        return self._own[key]
+
+    def _load(self, spec: Spec, role: Role, name: str) -> Domain:
+        features, fallback = CATALOGUE[str(spec.dataset)].features, getattr(spec, role).fallback
+        wanted = str(feature_type(spec, role))
+        with located(f"{role}.features: {wanted}"):
+            load = features[wanted][check_known("domain", name, features[wanted])]
+        with located(f"{role}.fallback"):
+            stand_ins = features[check_known("type", fallback, features)] if fallback else {}
+        if name not in stand_ins or self._fallback is False:
+            return load(role)
+        if self._fallback:
+            return stand_ins[name](role).as_fallback()
+        try:
+            return load(role)
+        except UnavailableError as error:
+            domain = stand_ins[name](role).as_fallback()
+            log.warning("using %s for %s as %s, in rows marked †: %s", fallback, name, role, error)
+            return domain
+
+
+def _log_notes(domains: Iterable[Domain]) -> None:
+    for note in dict.fromkeys(note for domain in domains for note in domain.notes):
+        log.warning("%s", note)
+
+
+def members(spec: Spec, name: str) -> list[str]:
+    """The domains behind one side of a task. A domain's own name may hold a plus sign."""
+    names = domain_names(spec)
+    if name in names:
+        return [name]
+    parts = [part.strip() for part in re.split(r" \+ " if " + " in name else r"\+", name)]
+    if len(set(parts)) < len(parts):
+        raise InputError(f"'{name}' names a domain twice")
+    return [check_known("domain", part, names) for part in parts]
+
+
+def domain_names(spec: Spec) -> list[str]:
+    if isinstance(spec.dataset, OwnData):
+        return list(spec.dataset.domains)
+    with located("dataset"):
+        features = CATALOGUE[check_known("data set", spec.dataset, CATALOGUE)].features
+    return list(dict.fromkeys(name for domains in features.values() for name in domains))
+
+
+def feature_type(spec: Spec, role: Role) -> str | None:
+    if isinstance(spec.dataset, OwnData):
+        return None
+    given, types = getattr(spec, role).features, list(CATALOGUE[spec.dataset].features)
+    with located(f"{role}.features"):
+        if given is None and len(types) > 1:
+            raise InputError(f"is required; choose from: {', '.join(types)}")
+        return check_known("type", given or types[0], types)

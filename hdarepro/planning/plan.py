@@ -1,0 +1,152 @@
+"""An experiment as a list of jobs. All bad input that can be found early is found here."""
+
+from collections.abc import Iterator
+from contextlib import nullcontext
+from dataclasses import dataclass, field
+from typing import Any
+
+from hdarepro.config.experiment import Experiment, Variant
+from hdarepro.config.spec import Column
+from hdarepro.errors import InputError, located
+from hdarepro.methods import METHODS
+from hdarepro.methods.base import check_memory
+from hdarepro.planning.changes import changes_of
+from hdarepro.planning.columns import Prepared, prepare, users_code
+from hdarepro.planning.fingerprint import digest, library_versions, own_code
+from hdarepro.planning.fitness import check_fitness
+from hdarepro.planning.inputs import Inputs
+from hdarepro.planning.predictions import GivenPredictions
+from hdarepro.planning.trials import Trial, trials_of
+from hdarepro.protocol.job import Job, Outcome
+from hdarepro.protocol.seeds import derive_seed
+from hdarepro.protocol.training import control_applies
+from hdarepro.results.manifest import Change
+
+
+@dataclass(frozen=True)
+class Line:
+    """One line of trials.csv: a job to compute, or an outcome that needs no work."""
+
+    trial: Trial
+    method: str
+    work: Job | Outcome
+    key: str = ""
+    is_cacheable: bool = True
+
+    @property
+    def name(self) -> dict[str, Any]:
+        trial = self.trial
+        rest = {"variant": trial.variant.label, "method": self.method, "trial": trial.number}
+        return trial.task._asdict() | rest
+
+    def __str__(self) -> str:
+        variant = f" [{label}]" if (label := self.trial.variant.label) else ""
+        return f"{self.trial.task}{variant}, {self.method}, trial {self.trial.number}"
+
+
+@dataclass
+class Plan:
+    experiment: Experiment
+    lines: list[Line] = field(default_factory=list)
+    headings: dict[str, str] = field(default_factory=dict)
+    parameters: dict[str, dict[str, dict[str, Any]]] = field(default_factory=dict)
+    references: dict[str, str] = field(default_factory=dict)
+    changes: list[Change] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    files: dict[str, str] = field(default_factory=dict)
+    bytes_per_job: int = 0  # the most that any method says it needs
+
+    @property
+    def jobs(self) -> dict[str, Job]:
+        """By key, trial after trial: an even mix of work keeps the estimate of time left steady."""
+        lines = sorted(self.lines, key=lambda line: line.trial.number)
+        return {line.key: line.work for line in lines if isinstance(line.work, Job)}
+
+
+def make_plan(experiment: Experiment, inputs: Inputs, local: bool = True) -> Plan:
+    """On a cluster, each worker checks its own memory."""
+    planner = _Planner(Plan(experiment), inputs, local)
+    for variant in experiment.variants:
+        with located(f"variant '{variant.label}'") if variant.label else nullcontext():
+            planner.add(variant)
+    return planner.plan
+
+
+@dataclass
+class _Planner:
+    plan: Plan
+    inputs: Inputs
+    local: bool
+    _prepared: list[tuple[str, Column, Prepared]] = field(default_factory=list)
+
+    def add(self, variant: Variant) -> None:
+        plan, spec, prepared = self.plan, variant.spec, {}
+        for name, column in spec.methods.items():  # before the data, which may need a download
+            if column.predictions is None:
+                with located(f"methods.{name}"):
+                    prepared[name] = self._prepare(name, column)
+            if name in METHODS:
+                plan.headings[name] = METHODS[name].heading
+        plan.parameters[variant.label] = {name: each.parameters for name, each in prepared.items()}
+
+        trials = list(trials_of(variant, plan.experiment.folder, self.inputs))
+        for trial in trials:
+            plan.files |= trial.files
+            plan.warnings += [text for text in trial.warnings if text not in plan.warnings]
+        lines: list[Line] = []
+        for name in spec.methods:
+            with located(f"methods.{name}"):
+                if name in prepared:
+                    lines += self._computed(name, prepared[name], trials)
+                else:
+                    lines += self._given(name, trials)
+        plan.lines += sorted(lines, key=lambda line: spec.tasks.index(line.trial.task))
+        plan.changes += changes_of(variant)
+
+    def _prepare(self, name: str, column: Column) -> Prepared:
+        """Most variants of a sweep have the same columns, and a large grid is slow to check."""
+        for known_name, known, prepared in self._prepared:
+            if known_name == name and prepared.is_cacheable and repr(known) == repr(column):
+                return prepared
+        prepared = prepare(name, column, self.plan.experiment.folder)
+        self._prepared = [each for each in self._prepared if each[0] != name]
+        self._prepared.append((name, column, prepared))
+        return prepared
+
+    def _given(self, name: str, trials: list[Trial]) -> Iterator[Line]:
+        spec = trials[0].variant.spec
+        if spec.metric == "divergence":
+            raise InputError("`metric: divergence` cannot be measured from predictions")
+        given = GivenPredictions(spec.methods[name].predictions or "", self.plan.experiment.folder)
+        self.plan.files |= given.files
+        return (Line(trial, name, given.outcome(trial)) for trial in trials)
+
+    def _computed(self, name: str, prepared: Prepared, trials: list[Trial]) -> Iterator[Line]:
+        control, model = prepared.recipe.control, prepared.model
+        if not control_applies(control, model):
+            idle = Outcome("not_applicable", f"{control} spoils nothing that it reads")
+            return (Line(trial, name, idle) for trial in trials)
+        for sizes, task in {trial.sizes: trial.task for trial in trials}.items():
+            with located(f"on {task}"):
+                check_fitness(prepared.recipe_for(sizes), model, trials[0].variant.spec, sizes)
+                if self.local:
+                    with users_code(prepared.recipe.factory):
+                        needed = check_memory(model, sizes)
+                    self.plan.bytes_per_job = max(self.plan.bytes_per_job, needed)
+        return (_job_line(trial, name, prepared) for trial in trials)
+
+
+def _job_line(trial: Trial, method: str, prepared: Prepared) -> Line:
+    spec, recipe = trial.variant.spec, prepared.recipe_for(trial.sizes)
+    data = trial.source.digest, trial.target.digest
+    steps = tuple(spec.source.preprocess), tuple(spec.target.preprocess)
+    seed = derive_seed(spec.seed, *trial.task, trial.number)
+    scoring = (
+        ("accuracy", spec.divergence_sizes) if spec.metric == "divergence" else (spec.metric, None)
+    )
+    key = digest(
+        [data, steps, trial.split_digest, seed, scoring],
+        [prepared.key, own_code(Job.__module__), library_versions()],
+    )
+    job = Job(*data, *steps, trial.split, seed, recipe, *scoring)
+    return Line(trial, method, job, key, prepared.is_cacheable)

@@ -1,0 +1,31 @@
+"""A stored result's plan, made again."""
+
+from pathlib import Path
+
+from hdarepro.config.experiment import Experiment
+from hdarepro.config.objects import IN_MEMORY
+from hdarepro.config.validation import validated
+from hdarepro.errors import InputError, located
+from hdarepro.planning.inputs import Inputs
+from hdarepro.planning.plan import Plan, make_plan
+from hdarepro.results.stored import Result
+
+
+def plan_again(result: Result, config_folder: Path) -> Plan:
+    """On the data files that the manifest names. The config's paths start at `config_folder`."""
+    manifest = result.manifest
+    with located(result.folder or result.name):
+        for spec in (variant.spec for variant in manifest.variants):
+            domains = spec.dataset["domains"] if isinstance(spec.dataset, dict) else {}
+            uses = [column.use or "" for column in spec.methods.values()]
+            if IN_MEMORY in domains.values() or any(use.startswith("<") for use in uses):
+                raise InputError("was computed from Python objects, which a result does not hold")
+        document = manifest.model_dump(
+            mode="json", include={"config", "variants", "overrides"}, exclude_none=True
+        )
+        experiment = validated(Experiment, document | {"folder": config_folder})
+        plan = make_plan(experiment, Inputs(fallback=bool(result.trials.fallback.any())))
+        for name, checksum in plan.files.items():
+            if manifest.data.get(name) != checksum:
+                raise InputError(f"{name} is not the file that the result was computed from")
+    return plan

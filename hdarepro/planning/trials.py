@@ -1,0 +1,184 @@
+"""The rows of each trial: drawn as the spec says, or read and checked."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from hdarepro.arrays import Ints, Labels
+from hdarepro.config.experiment import Variant
+from hdarepro.config.fields import Task
+from hdarepro.config.spec import Spec
+from hdarepro.datasets.catalogue import Role
+from hdarepro.datasets.domain import Domain
+from hdarepro.datasets.preprocess import missing_steps, width_after
+from hdarepro.errors import InputError, check_known, located
+from hdarepro.methods.base import Sizes
+from hdarepro.planning.classes import task_classes
+from hdarepro.planning.fingerprint import digest
+from hdarepro.planning.fixed_splits import FixedTrial, read_fixed_splits
+from hdarepro.planning.inputs import Inputs, domain_names, members
+from hdarepro.protocol.splits import Split, TrialName, draw_source, draw_target, shuffled
+
+COUNT_KEYS: dict[Role, str] = {"source": "per_class", "target": "labeled_per_class"}
+
+
+@dataclass(frozen=True)
+class Trial:
+    variant: Variant
+    task: Task
+    number: int  # from 1
+    source: Domain
+    target: Domain
+    split: Split
+    sizes: Sizes
+    files: dict[str, str]
+    warnings: tuple[str, ...]  # about its two domains
+
+    @property
+    def is_fallback(self) -> bool:
+        return self.source.is_fallback or self.target.is_fallback
+
+    @cached_property
+    def split_digest(self) -> str:
+        return digest(*(rows.tolist() for rows in self.split))
+
+
+def trials_of(variant: Variant, folder: Path, inputs: Inputs) -> Iterator[Trial]:
+    spec = variant.spec
+    _check_names(spec)
+    with located("splits"):
+        fixed = read_fixed_splits(spec, folder) if spec.splits else None
+    for task in spec.tasks:
+        source = inputs.domain(spec, folder, "source", task.source)
+        target = inputs.domain(spec, folder, "target", task.target)
+        classes = task_classes(spec.classes, task, source.y, target.y)
+        widths = (
+            _width(spec, "source", task.source, source),
+            _width(spec, "target", task.target, target),
+        )
+        warnings = source.warnings + target.warnings
+        files = source.files | target.files | (fixed.files if fixed else {})
+        for number in range(1, spec.trials + 1):
+            name, rows = TrialName(spec.seed, *task, number), {}
+            if fixed:
+                with located(f"splits: {spec.splits}"):
+                    listed = fixed.trial(variant.label, task, number)
+                    with located(f"trial {number} of {task}"):
+                        rows = _positions(listed, source, target, classes)
+                        _check_against_spec(rows, spec, task, source, target, classes)
+            split = shuffled(_draw_the_rest(rows, spec, name, source, target, classes), name)
+            sizes = Sizes(*map(len, split[:3]), *widths, len(classes))  # type: ignore[call-arg]
+            yield Trial(variant, task, number, source, target, split, sizes, files, warnings)
+
+
+def count_per_class(spec: Spec, role: Role, domain: str) -> int | None:
+    """The source rows or labeled target rows a class; None where the spec sets no number."""
+    count = getattr(getattr(spec, role), COUNT_KEYS[role])
+    if isinstance(count, dict):
+        if domain not in count and "default" not in count:
+            raise InputError(f"has no number for {domain}, and no `default`")
+        count = count.get(domain, count.get("default"))
+    return None if count == "all" else count
+
+
+def _check_names(spec: Spec) -> None:
+    names = domain_names(spec)
+    for task in spec.tasks:
+        with located("tasks"):
+            if "+" in task.target and task.target not in names:
+                raise InputError(f"only sources can be pooled; give '{task.target}' a task each")
+            if check_known("domain", task.target, names) in members(spec, task.source):
+                raise InputError(f"{task} would train on its own test rows")
+    for role, key in COUNT_KEYS.items():
+        counts = getattr(getattr(spec, role), key)
+        with located(f"{role}.{key}"):
+            for name in counts if isinstance(counts, dict) else ():
+                check_known(
+                    "domain", name, [*names, *(task.source for task in spec.tasks), "default"]
+                )
+
+
+def _width(spec: Spec, role: Role, name: str, domain: Domain) -> int:
+    steps = getattr(spec, role).preprocess
+    with located(f"{role}.preprocess"):
+        if missing := missing_steps(domain, steps):
+            raise InputError(
+                f"{name} has {' and '.join(missing.values())}; start the list with "
+                f"[{', '.join(missing)}]"
+            )
+        return width_after(domain, steps)
+
+
+def _draw_the_rest(
+    rows: dict[str, Ints],
+    spec: Spec,
+    name: TrialName,
+    source: Domain,
+    target: Domain,
+    classes: Labels,
+) -> dict[str, Ints]:
+    if "source" not in rows:
+        with located("source.per_class"):
+            per_class = count_per_class(spec, "source", name.source)
+            present = np.intersect1d(classes, source.y)
+            rows = rows | {"source": draw_source(source.y, present, per_class, name)}
+    if "test" not in rows:
+        with located("target.labeled_per_class"):
+            labeled = count_per_class(spec, "target", name.target) or 0
+        with located("target"):
+            options = labeled, spec.target.subset, spec.target.test_fraction
+            drawn = draw_target(target.y, np.intersect1d(classes, target.y), name, *options)
+        rows = rows | dict(zip(Split._fields[1:], drawn, strict=True))
+    return rows
+
+
+def _positions(
+    listed: FixedTrial, source: Domain, target: Domain, classes: Labels
+) -> dict[str, Ints]:
+    positions = dict.fromkeys(Split._fields[1:], np.empty(0, int))
+    for role, rows in listed.rows.items():
+        domain = source if role == "source" else target
+        if unknown := np.setdiff1d(rows, domain.rows).tolist():
+            raise InputError(
+                f"{role} row {unknown[0]:g} is not in the data, whose rows run from 1 to "
+                f"{domain.rows[-1]}"
+            )
+        if len(np.unique(rows)) < len(rows):
+            raise InputError(f"a {role} row is listed twice")
+        found = np.searchsorted(domain.rows, rows)
+        if role in listed.labels and (listed.labels[role] != domain.y[found].astype(str)).any():
+            raise InputError(f"the {role} rows have other labels in the data; export them again")
+        positions[role] = found[np.isin(domain.y[found], classes)]
+    if not len(positions["test"]):
+        raise InputError("there are no test rows")
+    if np.isin(positions["labeled"], [*positions["test"], *positions["unlabeled"]]).any():
+        raise InputError("a labeled row is also a test row or an unlabeled one")
+    return positions
+
+
+def _check_against_spec(
+    rows: dict[str, Ints], spec: Spec, task: Task, source: Domain, target: Domain, classes: Labels
+) -> None:
+    """The file decides, so a sampling key that says otherwise would describe another experiment."""
+    sides: list[tuple[Role, str, Domain]] = [
+        ("source", "source", source),
+        ("target", "labeled", target),
+    ]
+    for role, part, domain in sides:
+        if part in rows and getattr(getattr(spec, role), COUNT_KEYS[role]) is not None:
+            count = count_per_class(spec, role, getattr(task, role))
+            for label in np.intersect1d(classes, domain.y):
+                wanted = np.sum(domain.y == label) if count is None else count
+                if np.sum(domain.y[rows[part]] == label) != wanted:
+                    raise InputError(f"its rows contradict {role}.{COUNT_KEYS[role]}; remove that")
+    others = np.union1d(rows["unlabeled"], rows["test"])
+    if spec.target.subset not in (None, len(others)):
+        raise InputError("its rows contradict target.subset; remove that")
+    if (fraction := spec.target.test_fraction) and (
+        len(rows["test"]) != round(fraction * len(others))
+        or np.isin(rows["test"], rows["unlabeled"]).any()
+    ):
+        raise InputError("its rows contradict target.test_fraction; remove that")

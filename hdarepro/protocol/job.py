@@ -1,0 +1,123 @@
+"""The unit of work and of caching: one method on one split."""
+
+import json
+import pickle
+import time
+import warnings
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import lru_cache, partial
+from typing import Any, Literal, NamedTuple
+
+import cloudpickle
+import numpy as np
+
+from hdarepro.arrays import Floats
+from hdarepro.datasets.domain import Domain
+from hdarepro.datasets.preprocess import preprocess
+from hdarepro.errors import printable
+from hdarepro.protocol.imports import fresh_imports, imported_files
+from hdarepro.protocol.recipe import Recipe, describe
+from hdarepro.protocol.seeds import seed_global_generators
+from hdarepro.protocol.splits import Split
+from hdarepro.protocol.training import Training
+from hdarepro.protocol.trial import Measurement, run_trial
+
+Domains = Mapping[str, Domain]  # by digest
+
+MAX_WARNINGS = 3
+
+
+class Parcel(NamedTuple):
+    """A job on its way. Only the process that computes it opens it, as that runs users' code."""
+
+    domains: tuple[str, str]
+    content: bytes
+
+
+@dataclass(frozen=True)
+class Job:
+    source: str  # the domains' digests: their rows travel apart, once
+    target: str
+    source_steps: tuple[str, ...]
+    target_steps: tuple[str, ...]
+    split: Split
+    seed: int
+    recipe: Recipe
+    metric: str  # what tuning maximises
+    divergence_sizes: str | None  # None: HΔH is not measured
+
+    def packed(self) -> Parcel:
+        """cloudpickle carries the classes that a notebook or a script defines."""
+        return Parcel((self.source, self.target), cloudpickle.dumps(self))
+
+
+@dataclass(frozen=True)
+class Outcome:
+    status: Literal["ok", "failed", "not_applicable"]
+    message: str = ""  # why it has no score, or else its warnings
+    seconds: float = 0.0
+    found: Measurement = field(default_factory=Measurement)
+    imported: dict[str, str] = field(default_factory=dict)  # the user's files, with checksums
+
+
+def compute(parcel: Parcel, domains: Domains) -> Outcome:
+    try:
+        with fresh_imports():
+            job: Job = pickle.loads(parcel.content)
+            with job.recipe.factory.importable():
+                return _outcome(job, domains[job.source], domains[job.target])
+    except (Exception, SystemExit) as error:  # a user's method may raise anything
+        return Outcome("failed", f"error: {describe(error)}")
+
+
+def _outcome(job: Job, source: Domain, target: Domain) -> Outcome:
+    began = time.time()
+    seed_global_generators(job.seed)  # a module may draw from them as it is imported
+    job.recipe.factory.load()  # an import's time and warnings are not this job's
+    start = time.process_time(), time.perf_counter()
+    with warnings.catch_warnings(record=True, action="always") as caught:
+        for category in (DeprecationWarning, FutureWarning, ImportWarning, ResourceWarning):
+            warnings.simplefilter("ignore", category)
+        found = _measure(job, source, target)
+    # Processor time does not grow on a busy machine, but it misses a user's own processes and GPU.
+    is_built_in = job.recipe.factory.is_built_in
+    seconds = time.process_time() - start[0] if is_built_in else time.perf_counter() - start[1]
+    found.selected, found.searched = _named(found.selected), _named(found.searched)
+    texts = sorted({printable(" ".join(str(warning.message).split())[:400]) for warning in caught})
+    message = "; ".join(f"warning: {text}" for text in texts[:MAX_WARNINGS])
+    return Outcome("ok", message, seconds, found, {} if is_built_in else imported_files(began))
+
+
+def _named(values: dict[str, Any]) -> dict[str, Any]:
+    """The values as JSON data, since a grid that is given in Python may hold objects."""
+    return json.loads(json.dumps(values, default=repr))
+
+
+def _measure(job: Job, source: Domain, target: Domain) -> Measurement:
+    split, recipe = job.split, job.recipe
+    X_source = _features(source, job.source_steps, ())
+    X_target = _features(target, job.target_steps, tuple(split.unseen.tolist()))
+    data = Training(
+        X_source[split.source],
+        source.y[split.source],
+        X_target[split.unlabeled],
+        X_target[split.labeled],
+        target.y[split.labeled],
+    )
+    return run_trial(
+        partial(recipe.make, seed=job.seed),
+        data,
+        X_target[split.test],
+        target.y[split.test],
+        job.seed,
+        search=recipe.search,
+        control=recipe.control,
+        metric=job.metric,
+        divergence_sizes=job.divergence_sizes,
+    )
+
+
+@lru_cache(maxsize=8)
+def _features(domain: Domain, steps: tuple[str, ...], unseen: tuple[int, ...]) -> Floats:
+    return preprocess(domain.X, steps, np.array(unseen) if unseen else None, domain.categories)

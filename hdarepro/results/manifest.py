@@ -1,0 +1,177 @@
+"""The schema of manifest.json.
+
+These models share nothing with the config's, so that a new config key cannot change the stored
+format unannounced: it is refused here until it is given a place, under a new format number.
+"""
+
+from typing import Annotated, Any
+
+from pydantic import BaseModel, ConfigDict, Field, PlainSerializer, PlainValidator, WithJsonSchema
+
+from hdarepro.config.fields import Task, variant_label
+
+FORMAT = 2
+
+
+def _task(value: Any) -> Task:
+    if isinstance(value, Task):
+        return value
+    source, target = str(value).split(" -> ")
+    return Task(source, target)
+
+
+StoredTask = Annotated[
+    Task,
+    PlainValidator(_task),
+    PlainSerializer(lambda task: f"{task.source} -> {task.target}"),
+    WithJsonSchema({"type": "string"}),
+]
+
+
+class Stored(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+
+class StoredSide(Stored):
+    features: str | None = None
+    fallback: str | None = None
+    preprocess: list[str] = []
+
+
+class StoredSource(StoredSide):
+    per_class: int | str | dict[str, int | str] | None = None
+
+
+class StoredTarget(StoredSide):
+    labeled_per_class: int | dict[str, int] | None = None
+    subset: int | None = None
+    test_fraction: float | None = None
+
+
+class StoredTune(Stored):
+    by: str
+    grid: dict[str, list[Any]] | str
+    folds: int
+    record_grid: bool
+
+
+class StoredColumn(Stored):
+    use: str | None = None
+    label: str | None = None
+    latex: str | None = None
+    note: str | None = None
+    params: dict[str, Any] = {}
+    tune: StoredTune | None = None
+    control: str | None = None
+    train_on: str | None = None
+    predictions: str | dict[str, Any] | None = None
+    published_as: str | None = None
+
+    @property
+    def is_oracle(self) -> bool:
+        return self.tune is not None and self.tune.by == "oracle"
+
+
+class StoredBlock(Stored):
+    paper: str
+    table: int | str
+    block: str | None = None
+
+
+class StoredSpec(Stored):
+    dataset: str | dict[str, Any]  # a user's files, with the keys that their reader was given
+    source: StoredSource
+    target: StoredTarget
+    tasks: list[StoredTask]
+    trials: int
+    seed: int
+    classes: int | str | None = None
+    splits: str | None = None
+    metric: str
+    divergence_sizes: str = "equal"
+    methods: dict[str, StoredColumn]
+    reproduces: StoredBlock | None = None
+    reading: str | None = None
+
+
+class StoredClaim(Stored):
+    method: str
+    beats: list[str] | None = None
+    matches: list[str] | None = None
+    across: list[str] | None = None
+    rounds: tuple[int, int] | None = None
+    within: float
+    statement: str | None = None
+
+
+class StoredFigure(Stored):
+    name: str
+    kind: str
+    title: str | None = None
+    metric: str
+    tasks: list[StoredTask] | None = None
+    methods: list[str] | None = None
+    published: str | None = None
+
+
+class StoredConfig(StoredSpec):
+    name: str
+    title: str | None = None
+    extends: str | None = None
+    without: list[str] = []
+    supporting: bool = False
+    notes: list[str]
+    decimals: int
+    sweep: dict[str, list[Any]]
+    variants: dict[str, dict[str, Any] | None]
+    claims: list[StoredClaim]
+    figures: list[StoredFigure]
+
+
+class StoredVariant(Stored):
+    named: str  # its key under `variants`
+    point: dict[str, Any]  # its value of each swept key
+    spec: StoredSpec
+
+    @property
+    def label(self) -> str:
+        return variant_label(self.named, self.point)
+
+    @property
+    def label_without_first_key(self) -> str:
+        return variant_label(self.named, dict(list(self.point.items())[1:]))
+
+
+class Change(Stored):
+    """A key that differs from the reference config of the published block."""
+
+    variant: str
+    method: str | None = None  # None: it concerns every method
+    key: str
+
+
+class Manifest(Stored):
+    format: int = FORMAT
+    config: StoredConfig
+    variants: list[StoredVariant]
+    overrides: list[str]  # the flags that changed the config
+    headings: dict[str, str]  # of the columns without a label, by id
+    parameters: dict[str, dict[str, dict[str, Any]]]  # by variant and method, with the defaults
+    references: dict[str, str]  # by variant: the config that `changes` were measured from
+    changes: list[Change]
+    warnings: list[str]  # about the data; a job's own are in trials.csv
+    data: dict[str, str]  # the SHA-256 of each file read
+    versions: dict[str, str]
+    seconds: dict[str, float]  # by method: the time of its jobs when they were computed
+    variant_seconds: dict[str, dict[str, float]]  # the same, by variant first
+    checksums: dict[str, str] = Field(default_factory=dict)
+
+    @property
+    def title(self) -> str:
+        title = self.config.title or self.config.name
+        return f"{title} (run with {' '.join(self.overrides)})" if self.overrides else title
+
+    @property
+    def departures(self) -> list[Change]:
+        """Format 1's name for `changes`."""
+        return self.changes

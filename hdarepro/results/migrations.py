@@ -1,0 +1,51 @@
+"""Results of earlier formats, brought up to today's as they are opened."""
+
+from typing import Any
+
+import pandas as pd
+
+from hdarepro.results.manifest import Manifest, StoredSpec
+from hdarepro.results.tables import TRIAL, frame
+
+_CAPITALS = "svm shfa cdls dca cdspp na pca_t sa gfk tca sstca tsl jcsl"
+_FORMAT_1_HEADINGS = {
+    "softmax": "Softmax",
+    "self_training": "Self-training",
+    "cca_softmax": "CCA+Softmax",
+    **{name: name.upper() for name in _CAPITALS.split()},
+}
+
+
+def manifest_from_format_1(document: dict[str, Any]) -> dict[str, Any]:
+    """Format 1 names no reference config: its changes are from each block's first reading."""
+    kept = {key: value for key, value in document.items() if key != "departures"}
+    return kept | {
+        "changes": document.get("departures"),
+        "headings": _FORMAT_1_HEADINGS,
+        "references": {},
+        "warnings": [],
+        "variant_seconds": {},
+    }
+
+
+def splits_from_format_1(manifest: Manifest, trials: pd.DataFrame) -> pd.DataFrame:
+    """Format 1 does not say which trials hold the same rows, but its specs show it."""
+    specs = {variant.label: variant.spec for variant in manifest.variants}
+    rows = []
+    for row in trials[list(TRIAL)].drop_duplicates().to_dict("records"):
+        is_drawn = _draws_rows(specs[row["variant"]], row["source"], row["target"])
+        rows.append({**row, "same_as": row["trial"] if is_drawn else 1, "class_sizes": ""})
+    return frame("splits.csv", rows)
+
+
+def _draws_rows(spec: StoredSpec, source: str, target: str) -> bool:
+    def count(given: Any, domain: str) -> Any:
+        return given.get(domain, given.get("default")) if isinstance(given, dict) else given
+
+    return bool(
+        spec.splits
+        or count(spec.source.per_class, source) not in (None, "all")
+        or count(spec.target.labeled_per_class, target)
+        or spec.target.subset
+        or spec.target.test_fraction
+    )

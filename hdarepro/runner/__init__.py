@@ -1,1 +1,0 @@
-"""Plan cells, execute them, cache them, and store what they yield."""

@@ -1,0 +1,64 @@
+import csv
+from pathlib import Path
+
+import pytest
+
+import hdarepro.papers
+from hdarepro.analysis.agreement import JUDGED, compare_cells
+from hdarepro.analysis.claims import judge_claims
+
+NAME = "office_decaf_to_surf"
+RUN = "run", NAME, "--methods", "svm,softmax", "--tasks", "amazon:dslr,webcam:dslr"
+
+
+@pytest.fixture
+def office(lab, shared, monkeypatch):
+    monkeypatch.setenv("HDAREPRO_DATA", str(shared / "data"))
+
+    def verdicts(*flags):
+        lab.ok(*RUN, *flags)
+        return {(c.task.source, c.method): c.verdict for c in compare_cells(lab.result(NAME))}
+
+    return verdicts
+
+
+def test_fallback_rows_are_set_apart_and_the_untuned_baselines_are_owned_up_to(lab, office):
+    verdicts = office()
+    assert verdicts["amazon", "svm"] == "fallback"
+    assert verdicts["webcam", "svm"] in JUDGED
+    assert "Published figures: Yan et al. 2017, Table 1" in lab.ok("compare", "results").out
+
+
+@pytest.mark.parametrize(
+    "flags",
+    [["--trials", 3], ["--set", "target.labeled_per_class=5"], ["--set", "target.preprocess=[l1]"]],
+)
+def test_a_changed_protocol_gets_no_verdict(office, flags):
+    assert set(office(*flags).values()) == {"changed protocol"}
+
+
+def test_a_changed_parameter_sets_only_its_own_column_apart(office):
+    verdicts = office("--set", "methods.svm.params.C=10")
+    assert verdicts["webcam", "svm"] == "changed protocol"
+    assert verdicts["webcam", "softmax"] in JUDGED
+
+
+def test_other_data_is_not_passed_off_as_a_reproduction(lab):
+    block = {"paper": "yan2017", "table": 1, "block": "decaf6-surf"}
+    domains = {"amazon": {"path": "lab.csv"}, "dslr": {"path": "field.csv"}}
+    result = lab.run(
+        dataset={"domains": domains},
+        tasks=["amazon -> dslr"],
+        reproduces=block,
+        claims=[{"method": "dca", "beats": ["softmax"]}],
+    )
+    assert [cell.verdict for cell in compare_cells(result)] == ["changed protocol"] * 2
+    assert judge_claims(result)[0].verdict == "not judged: changed protocol"
+    assert "are not tuned" in " ".join(lab.ok("compare", "results").out.split())
+
+
+@pytest.mark.parametrize("name", ["accuracy.csv", "divergence.csv"])
+def test_the_shipped_published_figures_are_the_transcribed_ones(shared, name):
+    paths = Path(hdarepro.papers.__file__).with_name(name), shared / "published" / name
+    ours, theirs = (list(csv.reader(path.read_text("utf-8").splitlines())) for path in paths)
+    assert ours == theirs

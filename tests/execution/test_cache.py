@@ -1,0 +1,114 @@
+import errno
+from pathlib import Path
+
+import pytest
+
+from hdarepro.planning.fingerprint import library_versions
+from tests.lab import CONFIG, method_file
+
+
+def counts(lab, *flags, **changes):
+    return lab.ok("run", lab.config(**changes), "--dry-run", *flags).out.splitlines()[-1]
+
+
+def test_a_dry_run_counts_the_cached_cells_and_writes_nothing(lab):
+    assert counts(lab) == "6 distinct jobs: 0 cached, 6 to compute"
+    assert not lab.cached()
+    assert not Path("results").exists()
+    lab.run("--trials", 2)
+    assert counts(lab) == "6 distinct jobs: 4 cached, 2 to compute"
+
+
+def test_a_cell_does_not_depend_on_the_rest_of_the_run(lab):
+    alone = lab.run("--no-cache", methods={"dca": CONFIG["methods"]["dca"]}, trials=2).trials
+    among = lab.run("--no-cache", tasks=["field -> lab", "lab -> field"]).trials
+    among = among.query("source == 'lab' and method == 'dca' and trial < 3")
+    assert among.reset_index(drop=True).equals(alone)
+
+
+@pytest.mark.parametrize(
+    ("setting", "cached"),
+    [
+        ("title=Another", 6),
+        ("name=another", 6),
+        ("methods.dca.label=Ours", 6),
+        ("methods.dca.params.rho=2", 3),
+        ("methods.dca.control=noise_source", 3),
+        ("target.preprocess=[l2]", 0),
+        ("source.per_class=9", 0),
+        ("seed=1", 0),
+    ],
+)
+def test_the_key_covers_what_changes_a_result_and_no_more(lab, setting, cached):
+    lab.run()
+    assert f" {cached} cached" in counts(lab, "--set", setting)
+
+
+def test_the_key_covers_the_data_and_the_libraries(lab, monkeypatch):
+    lab.run()
+    with monkeypatch.context() as patch:
+        patch.setitem(library_versions(), "numpy", "0.1")
+        assert " 0 cached" in counts(lab)
+    lab.domain("field", seed=3)
+    assert " 0 cached" in counts(lab)
+
+
+def test_a_damaged_entry_is_computed_again(lab):
+    lab.run()
+    before, (first, second, *_) = lab.trials_file(), lab.cached()
+    first.write_bytes(first.read_bytes()[:-9])
+    second.write_text("<html>")
+    err = lab.ok("run", "study.yaml").err
+    assert (err.count("is damaged"), "4 cached, 2 to compute" in err) == (2, True)
+    assert lab.trials_file() == before
+
+
+def test_a_failed_cell_is_shown_as_such_and_the_others_go_on(lab):
+    lab.write("mine.py", method_file(fit="1 / 0"))
+    config = lab.config(methods={"mine": {"use": "mine.py:Mine"}, "softmax": {}})
+    code, out, err = lab.call("run", config)
+    assert (code, "3 of 3 failed" in out, "±" in out) == (1, True, True)
+    assert "ZeroDivisionError: division by zero (mine.py, line 13)" in err
+    assert len(lab.cached()) == 3
+
+
+@pytest.mark.parametrize(
+    "flags",
+    [["--trials", 2], ["--methods", "dca"], ["--tasks", "lab:field"], ["--set", "seed=1"]],
+    ids=lambda flags: flags[0],
+)
+def test_a_partial_run_never_replaces_a_fuller_result(lab, flags):
+    lab.run(tasks=["lab -> field", "field -> lab"])
+    before = lab.trials_file()
+    assert "this run goes to" in lab.ok("run", "study.yaml", *flags).err
+    assert lab.trials_file() == before
+    assert f"run with {flags[0]}" in lab.ok("table", "results/study.partial").out
+
+
+def test_a_fuller_run_replaces_a_partial_one(lab):
+    lab.run("--trials", 1)
+    assert len(lab.run().trials) == 6
+
+
+def test_an_unwritable_output_is_refused_before_any_work(lab):
+    assert "cannot write into" in lab.refuses("--out", "lab.csv")
+
+
+def test_a_full_disk_loses_nothing(lab, monkeypatch):
+    folder, write = lab.run().folder, Path.write_bytes
+    before = {path: path.read_bytes() for path in folder.iterdir()}
+
+    def fill_up(path, content):
+        if b'"format"' in content:  # the manifest, which comes last
+            write(path, content[:10])
+            raise OSError(errno.ENOSPC, "No space left on device")
+        return write(path, content)
+
+    monkeypatch.setattr(Path, "write_bytes", fill_up)
+    assert "No space left on device" in lab.refused("run", lab.config(trials=4))
+    assert {path: path.read_bytes() for path in folder.iterdir()} == before
+    assert len(lab.cached()) == 8
+
+
+def test_two_configs_of_one_name_are_refused(lab):
+    assert "have the name 'study'" in lab.refuses(lab.config("other.yaml", name="study"))
