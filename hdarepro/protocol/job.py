@@ -12,7 +12,7 @@ from typing import Any, Literal, NamedTuple
 import cloudpickle
 import numpy as np
 
-from hdarepro.arrays import Floats
+from hdarepro.arrays import Floats, Labels
 from hdarepro.datasets.domain import Domain
 from hdarepro.datasets.preprocess import preprocess
 from hdarepro.errors import printable
@@ -94,8 +94,9 @@ def _named(values: dict[str, Any]) -> dict[str, Any]:
     return json.loads(json.dumps(values, default=repr))
 
 
-def _measure(job: Job, source: Domain, target: Domain) -> Measurement:
-    split, recipe = job.split, job.recipe
+def training_of(job: Job, source: Domain, target: Domain) -> tuple[Training, Floats, Labels]:
+    """What the method may see, then the test rows and their labels."""
+    split = job.split
     X_source = _features(source, job.source_steps, ())
     X_target = _features(target, job.target_steps, tuple(split.unseen.tolist()))
     data = Training(
@@ -105,11 +106,14 @@ def _measure(job: Job, source: Domain, target: Domain) -> Measurement:
         X_target[split.labeled],
         target.y[split.labeled],
     )
+    return data, X_target[split.test], target.y[split.test]
+
+
+def _measure(job: Job, source: Domain, target: Domain) -> Measurement:
+    recipe = job.recipe
     return run_trial(
         partial(recipe.make, seed=job.seed),
-        data,
-        X_target[split.test],
-        target.y[split.test],
+        *training_of(job, source, target),
         job.seed,
         search=recipe.search,
         control=recipe.control,
