@@ -29,6 +29,9 @@ class Domain:
     def as_fallback(self) -> "Domain":
         return replace(self, is_fallback=True)
 
+    def take(self, positions: Ints) -> "Domain":
+        return replace(self, X=self.X[positions], y=self.y[positions], rows=self.rows[positions])
+
     @cached_property
     def digest(self) -> str:
         """Covers all that decides a score. Names do not: X is already in their order."""

@@ -3,31 +3,60 @@ import subprocess
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from threading import Thread
+from types import SimpleNamespace
 
 import pytest
+import yaml
 
-from hdarepro.datasets.download import RemoteFile, data_directory, fetch, remote_files
+from hdarepro.datasets.catalogue import catalogue
+from hdarepro.datasets.download import RETRIES, RemoteFile, data_directory
 from hdarepro.errors import InputError, UnavailableError
 
-NAME, CONTENT = "wifi/wifi_icdm2007_tr_99.mat", bytes(range(256)) * 400
+NAME, CONTENT = "birds/birds.mat", bytes(range(256)) * 400
+
+
+class Handler(SimpleHTTPRequestHandler):
+    def do_GET(self):
+        self.server.asked.append(self.path)
+        if len(self.server.asked) <= self.server.n_failures:
+            self.send_error(503)
+        else:
+            super().do_GET()
 
 
 @pytest.fixture
-def served(tmp_path, monkeypatch):
-    """A loopback server's copy of NAME. No other file has an address."""
-    path = tmp_path / "server" / "file.mat"
-    path.parent.mkdir()
-    path.write_bytes(CONTENT)
-    handler = partial(SimpleHTTPRequestHandler, directory=path.parent)
-    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+def server(tmp_path, monkeypatch):
+    """A loopback server with two addresses for NAME. No other file has an address."""
+    folder = tmp_path / "server"
+    folder.mkdir()
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Handler, directory=folder)) as server:
+        server.asked, server.n_failures, server.folder = [], 0, folder
         Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-        url = f"http://127.0.0.1:{server.server_port}/file.mat"
-        remote = RemoteFile(NAME, url, hashlib.sha256(CONTENT).hexdigest(), "")
-        monkeypatch.setattr("hdarepro.datasets.download.remote_files", lambda: {NAME: remote})
+        urls = [f"http://127.0.0.1:{server.server_port}/{name}.mat" for name in ("file", "mirror")]
+        entry = {
+            "credit": "made up",
+            "features": {"bytes": {"north": {"path": NAME}}},
+            "files": {NAME: {"sha256": hashlib.sha256(CONTENT).hexdigest(), "urls": urls}},
+        }
+        (tmp_path / "birds.yaml").write_text(yaml.safe_dump(entry))
+        monkeypatch.setattr("hdarepro.datasets.catalogue.lookup.SHIPPED", tmp_path)
+        monkeypatch.setattr("hdarepro.datasets.catalogue.lookup._LISTED_FIRST", ())
+        monkeypatch.setattr("pooch.core.time", SimpleNamespace(sleep=lambda seconds: None))
         monkeypatch.setenv("no_proxy", "127.0.0.1")
+        assert list(catalogue()) == ["birds"]
         monkeypatch.delenv("HDAREPRO_OFFLINE")
-        yield path
+        yield server
         server.shutdown()
+
+
+@pytest.fixture
+def served(server):
+    (path := server.folder / "file.mat").write_bytes(CONTENT)
+    return path
+
+
+def fetch(name):
+    return catalogue()["birds"].fetch(name)
 
 
 def files_here():
@@ -70,20 +99,29 @@ def test_a_damaged_file_is_refused_and_kept(served):
 
 def test_the_data_commands(served, lab):
     assert f"missing  {NAME}" in lab.ok("data", "verify").out
-    assert f"ok       {NAME}" in lab.ok("data", "fetch", "wifi").out
+    assert f"ok       {NAME}" in lab.ok("data", "fetch", "birds").out
     assert "files: 1 of 1 here" in lab.ok("data", "list").out
     (data_directory() / NAME).write_bytes(b"")
     assert "fails its checksum" in lab.refused("data", "verify")
-    assert "did you mean 'wifi'?" in lab.refused("data", "fetch", "wi-fi")
+    assert "did you mean 'birds'?" in lab.refused("data", "fetch", "bird")
 
 
 def test_a_blob_id_is_checked_as_git_computes_it():
     command = ["git", "hash-object", "--stdin"]
     blob_id = subprocess.run(command, input=CONTENT, capture_output=True, check=True).stdout
-    remote = RemoteFile(NAME, "", "", blob_id.decode().strip())
+    remote = RemoteFile(git_blob_sha1=blob_id.decode().strip())
     assert remote.matches(CONTENT)
     assert not remote.matches(CONTENT + b"\0")
 
 
-def test_every_listed_file_has_a_checksum():
-    assert all(file.sha256 or file.git_blob_sha1 for file in remote_files().values())
+def test_a_failed_attempt_is_repeated(server, served):
+    server.n_failures = RETRIES
+    assert fetch(NAME).stat().st_mode == served.stat().st_mode
+    assert server.asked == ["/file.mat"] * (RETRIES + 1)
+
+
+def test_the_next_address_is_tried_after_a_wrong_file(server, served):
+    served.rename(server.folder / "mirror.mat")
+    served.write_bytes(b"another file")
+    assert fetch(NAME).read_bytes() == CONTENT
+    assert server.asked == [*["/file.mat"] * (RETRIES + 1), "/mirror.mat"]

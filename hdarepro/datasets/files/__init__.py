@@ -1,1 +1,1 @@
-"""Readers for data files: CSV, TSV, .npz, .mat and LIBSVM text."""
+"""Readers: each turns one format into a `Sheet`."""

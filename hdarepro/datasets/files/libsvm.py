@@ -1,68 +1,87 @@
-"""A domain from LIBSVM text: `label index:value index:value ...` on each line."""
+"""LIBSVM text: `label index:value index:value ...` on each line."""
 
-import math
+from io import BytesIO
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+from scipy import sparse
+from sklearn.datasets import load_svmlight_file
 
-from hdarepro.arrays import Floats, Ints
-from hdarepro.datasets.files.labels import as_labels
+from hdarepro.datasets.files.entries import Entries
 from hdarepro.datasets.files.opening import read_lines
-from hdarepro.datasets.files.samples import DomainFile, check_size, checked_features
+from hdarepro.datasets.files.sheet import Sheet, check_size
 from hdarepro.datasets.files.spec import DataFile
 from hdarepro.errors import InputError
 
 __all__ = ["read_libsvm"]
 
 
-def read_libsvm(path: Path, spec: DataFile) -> DomainFile:
-    # scikit-learn's parser would do, but its errors do not say which line is wrong.
-    lines, labels, rows = [], [], []
+def read_libsvm(path: Path, spec: DataFile) -> Sheet:
+    # The labels are split off, since scikit-learn takes only numbers for them.
+    lines, labels, pairs = [], [], []
     for line, text in enumerate(read_lines(path, spec.encoding), 1):
         if tokens := text.partition("#")[0].split():
-            label, *pairs = tokens
-            if ":" in label or "," in label:
+            if "," in tokens[0]:
                 raise InputError(
-                    f"{path}, line {line} starts with {label[:40]!r}, not with one label; "
+                    f"{path}, line {line} starts with {tokens[0][:40]!r}, not with one label; "
                     "correct it, or set `format`"
                 )
+            has_label = ":" not in tokens[0]
             lines.append(line)
-            labels.append(label)
-            rows.append(_row(pairs, spec, f"{path}, line {line}"))
-
-    used = max((int(columns.max()) + 1 for columns, _ in rows if len(columns)), default=0)
-    if not used:
+            labels.append(tokens.pop(0) if has_label else "")
+            pairs.append(" ".join(tokens))
+    X = _matrix(path, lines, pairs)
+    if not X.nnz:
         raise InputError(f"{path} has no index:value pairs; set `format` if it is not LIBSVM text")
-    width = spec.width or used
-    check_size(len(rows), width, str(path))
-    X = np.zeros((len(rows), width))
-    for sample, (columns, values) in zip(X, rows, strict=True):
-        sample[columns] = values
-    y = as_labels(labels, lambda index: f"{path}, line {lines[index]}: the label")
-    return DomainFile(checked_features(X, spec, str(path)), y)
+
+    def line_of(entry: np.intp) -> str:
+        return f"{path}, line {lines[np.searchsorted(X.indptr, entry, side='right') - 1]}"
+
+    lowest, highest = int(X.indices.min()), int(X.indices.max())
+    first = min(lowest, 1) if spec.first_index is None else spec.first_index
+    width = spec.width or highest + 1 - first
+    if lowest < first:
+        raise InputError(f"{line_of(X.indices.argmin())} has index 0, but `first_index` is 1")
+    if highest - first >= width:
+        raise InputError(
+            f"{line_of(X.indices.argmax())} has index {highest}, beyond `width: {width}`"
+        )
+    check_size(len(lines), width, str(path))
+    matrix = sparse.csr_array((X.data, X.indices - first, X.indptr), shape=(len(lines), width))
+    label_entries = Entries(np.array(labels), lambda at: f"{path}, line {lines[at]}: the label")
+    return Sheet(
+        str(path), matrix.toarray().T, labels=label_entries, lines=lines, first_index=first
+    )
 
 
-def _row(pairs: list[str], spec: DataFile, where: str) -> tuple[Ints, Floats]:
-    first = 1 if spec.first_index is None else spec.first_index
-    row: dict[int, float] = {}
-    for pair in pairs:
-        key, _, text = pair.partition(":")
-        if key == "qid":
-            continue
-        try:
-            column, value = int(key) - first, float(text)
-        except ValueError:
-            column, value = 0, math.nan
-        if not math.isfinite(value) or not -first <= column < 2**63:
-            raise InputError(
-                f"{where}: {pair[:40]!r} is not an index and a finite number, such as 3:0.5; "
-                "correct it, or set `format`"
-            )
-        if column < 0:
-            raise InputError(f"{where} has index 0; set `first_index: 0` if indices start there")
-        if spec.width and column >= spec.width:
-            raise InputError(f"{where} has index {key}, beyond `width: {spec.width}`")
-        if column in row:
-            raise InputError(f"{where} has index {key} twice")
-        row[column] = value
-    return np.fromiter(row, np.int64), np.fromiter(row.values(), np.float64)
+def _matrix(path: Path, lines: list[int], pairs: list[str]) -> Any:
+    """A CSR matrix whose columns are the indices as written."""
+    try:
+        return _parsed(pairs)
+    except (ValueError, OverflowError):
+        # scikit-learn wants ascending indices, and does not say which line is wrong.
+        return _parsed(
+            [
+                _in_order(f"{path}, line {line}", text)
+                for line, text in zip(lines, pairs, strict=True)
+            ]
+        )
+
+
+def _in_order(where: str, pairs: str) -> str:
+    try:
+        tokens = [token for token in pairs.split() if not token.startswith("qid:")]
+        ordered = " ".join(sorted(tokens, key=lambda token: int(token.partition(":")[0])))
+        _parsed([ordered])
+    except (ValueError, OverflowError) as error:
+        raise InputError(
+            f"{where} is not a label and distinct index:value pairs, such as 3:0.5 "
+            f"({str(error)[:100]}); correct it, or set `format`"
+        ) from None
+    return ordered
+
+
+def _parsed(pairs: list[str]) -> Any:
+    content = "".join(f"0 {text}\n" for text in pairs).encode()
+    return load_svmlight_file(BytesIO(content), zero_based=True)[0]

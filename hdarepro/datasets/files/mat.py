@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 from scipy.io import matlab
 
-from hdarepro.datasets.files.opening import parsing
+from hdarepro.datasets.files.opening import opened
 
 __all__ = ["Unreadable", "read_mat"]
 
@@ -39,7 +39,7 @@ def read_mat(path: Path) -> dict[str, Any]:
     struct             dict; a struct array is an object array of dicts
     anything else      `Unreadable`
     """
-    with parsing(path, "MATLAB v5 or v7.3"), path.open("rb") as stream:
+    with opened(path, "a MATLAB v5 or v7.3 file") as stream:
         if matlab.matfile_version(stream)[0] == 2:
             with h5py.File(stream, "r") as file:
                 return {name: _from_hdf5(file[name]) for name in file if not name.startswith("#")}

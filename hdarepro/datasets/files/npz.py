@@ -1,5 +1,7 @@
-"""NumPy archives, without running their pickles."""
+"""NumPy's files, without running their pickles."""
 
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -7,9 +9,9 @@ import numpy as np
 from numpy.lib.npyio import NpzFile
 
 from hdarepro.datasets.files.mat import Unreadable
-from hdarepro.datasets.files.opening import parsing
+from hdarepro.datasets.files.opening import opened
 
-__all__ = ["read_npz"]
+__all__ = ["read_npy", "read_npz"]
 
 _PICKLED = Unreadable(
     "a pickle, which is never loaded: save it with .astype(str), .astype(float) or .toarray()"
@@ -18,13 +20,19 @@ _PICKLED = Unreadable(
 
 def read_npz(path: Path) -> dict[str, Any]:
     """The archive's arrays, with `Unreadable` in place of each array of Python objects."""
-    with parsing(path, ".npz"), path.open("rb") as file, NpzFile(file) as archive:
-        return {name: _member(archive, name) for name in archive}
+    with opened(path, "an .npz file") as stream, NpzFile(stream) as archive:
+        return {name: _unless_pickled(partial(archive.get, name)) for name in archive}
 
 
-def _member(archive: NpzFile, name: str) -> Any:
+def read_npy(path: Path) -> dict[str, Any]:
+    """The file's one array, as a variable."""
+    with opened(path, "an .npy file") as stream:
+        return {"array": _unless_pickled(partial(np.lib.format.read_array, stream))}
+
+
+def _unless_pickled(load: Callable[[], Any]) -> Any:
     try:
-        return np.asarray(archive[name])
+        return np.asarray(load())
     except ValueError as error:
         if "allow_pickle" in str(error):
             return _PICKLED

@@ -1,25 +1,42 @@
 """The ways in which a file fails before its format matters."""
 
-from collections.abc import Iterator
+import bz2
+import gzip
+import lzma
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from io import TextIOWrapper
 from pathlib import Path
+from typing import Any
 
 from hdarepro.errors import InputError
 
-__all__ = ["parsing", "read_lines"]
+__all__ = ["opened", "plain_suffix", "read_lines"]
+
+_DECOMPRESSORS: dict[str, Callable[..., Any]] = {
+    ".gz": gzip.open,
+    ".bz2": bz2.open,
+    ".xz": lzma.open,
+}
+
+
+def plain_suffix(name: str) -> str:
+    """The suffix that names the format: .csv for data.CSV.gz."""
+    path = Path(name.lower())
+    return Path(path.stem).suffix if path.suffix in _DECOMPRESSORS else path.suffix
 
 
 def read_lines(path: Path, encoding: str) -> list[str]:
     """The lines of a text file, each ending in a plain newline but perhaps the last."""
-    _check(path)
     advice = "set `encoding` (such as cp1252 or utf-16), or `format` if it is not text"
-    try:
-        with path.open(encoding=encoding) as file:
-            lines = file.readlines()
-    except LookupError:
-        raise InputError(f"{path}: '{encoding}' is not a known `encoding`") from None
-    except UnicodeError:
-        raise InputError(f"{path} is not {encoding} text; {advice}") from None
+    with opened(path, f"a {path.suffix} file") as stream:
+        try:
+            with TextIOWrapper(stream, encoding) as text:
+                lines = text.readlines()
+        except LookupError:
+            raise InputError(f"{path}: '{encoding}' is not a known `encoding`") from None
+        except UnicodeError:
+            raise InputError(f"{path} is not {encoding} text; {advice}") from None
     if any("\0" in line for line in lines):
         raise InputError(f"{path} holds NUL bytes, so it is not {encoding} text; {advice}")
     # Only utf-8-sig and utf-16 drop the byte-order mark, which would become part of a label.
@@ -27,16 +44,21 @@ def read_lines(path: Path, encoding: str) -> list[str]:
 
 
 @contextmanager
-def parsing(path: Path, kind: str) -> Iterator[None]:
-    """Report a library's failure to parse a binary file as bad input."""
+def opened(path: Path, kind: str) -> Iterator[Any]:
+    """The file's bytes, decompressed. A library's failure to parse them becomes bad input."""
     _check(path)
     try:
-        yield
+        with _DECOMPRESSORS.get(path.suffix.lower(), open)(path, "rb") as stream:
+            yield stream
+    except InputError:
+        raise
+    except ImportError:
+        raise InputError(f"to read {path}, run: pip install 'hdarepro[tables]'") from None
     except MemoryError:
         raise InputError(f"{path} is damaged, or too large for this machine's memory") from None
     except Exception as error:  # damage surfaces as anything from zlib.error to IndexError
         cause = " ".join(str(error).split())[:100]
-        raise InputError(f"{path} is cut short, damaged or not a {kind} file ({cause})") from error
+        raise InputError(f"{path} is cut short, damaged or not {kind} ({cause})") from error
 
 
 def _check(path: Path) -> None:
@@ -45,8 +67,13 @@ def _check(path: Path) -> None:
             raise InputError(f"{path} is a folder, not a file")
         with path.open("rb") as file:
             start = file.read(256)
-    except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}") from None
+    except (OSError, ValueError) as error:  # ValueError: a NUL in the path
+        advice = ""
+        if "\\" in str(path) or not str(path).isprintable():
+            advice = "; write a path with / in place of each backslash"
+        raise InputError(
+            f"cannot read {path}: {getattr(error, 'strerror', error)}{advice}"
+        ) from None
     if not start:
         raise InputError(f"{path} is empty")
     if start.lstrip().lower().startswith((b"<!doctype html", b"<html")):

@@ -1,19 +1,22 @@
-"""A domain from the variables of a .npz or .mat file: which two, and which way round."""
+"""The variables of a NumPy or MATLAB file: which are features and labels, and which way round."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
-from hdarepro.arrays import Floats, Labels
-from hdarepro.datasets.files.labels import as_labels
+from hdarepro.datasets.files.entries import Entries
+from hdarepro.datasets.files.frames import sheet_of_frame
+from hdarepro.datasets.files.labels import label_entries
 from hdarepro.datasets.files.mat import Unreadable
-from hdarepro.datasets.files.samples import DomainFile, checked_features, dense
+from hdarepro.datasets.files.sheet import Sheet, dense
 from hdarepro.datasets.files.spec import DataFile
 from hdarepro.errors import InputError
 
-__all__ = ["from_variables"]
+__all__ = ["Variables"]
 
 _USUAL_NAMES = {
     "x": {"x", "features", "fts", "fea", "feas", "data"},
@@ -21,79 +24,125 @@ _USUAL_NAMES = {
 }
 
 
-def from_variables(path: Path, variables: Mapping[str, Any], spec: DataFile) -> DomainFile:
-    variables = dict(_flattened(variables))
-    x_name, y_name = _choose(path, variables, spec)
-    for name in (x_name, y_name):
-        if isinstance(variables[name], Unreadable):
-            raise InputError(f"{path}: {name!r} is {variables[name].what}")
-    y = _labels(variables[y_name], f"{path}: {y_name!r}")
-    where = f"{path}: {x_name!r}"
-    X = _matrix(variables[x_name], len(y), spec, where)
-    return DomainFile(checked_features(X, spec, where), y)
+class Variables:
+    """A file's arrays by the names that MATLAB would use: X, data.X, X{2} or data(2).X."""
 
+    def __init__(self, path: Path, stored: Mapping[str, Any]) -> None:
+        self._path = path
+        self._values = dict(item for name in stored for item in _flattened(name, stored[name]))
 
-def _flattened(variables: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
-    for name, value in variables.items():
-        if isinstance(value, dict):
-            yield from _flattened(value, f"{prefix}{name}.")
+    def sheet(self, spec: DataFile, labels: Entries | None, needs_labels: bool) -> Sheet:
+        """`labels` are those of another file, if they are there."""
+        if labels is None and spec.label is None and self._has_labels(spec, needs_labels):
+            x, y = self._pair(spec)
+            labels = self._entries(y)
         else:
-            yield prefix + name, value
+            x = self._only("x", spec.x)
+        where, matrix = f"{self._path}: {x!r}", self._readable(x)
+        if matrix.dtype.names:
+            return replace(sheet_of_frame(where, pd.DataFrame(matrix.ravel())), labels=labels)
+        rows = _samples_as_rows(matrix, None if labels is None else len(labels.values), spec, where)
+        vectors = {name: self._entries(name) for name in spec.where or () if name in self._values}
+        return Sheet(where, rows.T, labels=labels, vectors=vectors)
 
+    def labels(self, name: str | None) -> Entries:
+        return self._entries(self._only("y", name))
 
-def _choose(path: Path, variables: dict[str, Any], spec: DataFile) -> tuple[str, str]:
-    """Each variable by its key, else by a usual name, else as the only one whose shape fits."""
-    holds = "it holds " + (", ".join(_describe(*item) for item in variables.items()) or "nothing")
-    named = {}
-    for key, given in (("x", spec.x), ("y", spec.y)):
-        if given is not None and given not in variables:
-            raise InputError(f"{path} has no variable {given!r} for `{key}`; {holds}")
-        usual = [name for name in variables if name.split(".")[-1].lower() in _USUAL_NAMES[key]]
-        named[key] = [given] if given else usual
-    if len(named["x"]) == len(named["y"]) == 1 and named["x"] != named["y"]:
-        return named["x"][0], named["y"][0]
+    def _entries(self, name: str) -> Entries:
+        first_class = 1 if ".mat" in self._path.name.lower() else 0
+        return label_entries(self._readable(name), f"{self._path}: {name!r}", first_class)
 
-    # An unreadable variable has no known shape, so it could be either.
-    if not any(isinstance(value, Unreadable) for value in variables.values()):
-        matrices = [name for name in named["x"] or variables if len(_sides(variables[name])) == 2]
-        vectors = [name for name in named["y"] or variables if len(_sides(variables[name])) == 1]
-        pairs = [
-            (x, y)
-            for x in matrices
-            for y in vectors
-            if _sides(variables[y])[0] in _sides(variables[x])
-        ]
-        if len(pairs) == 1:
+    def _has_labels(self, spec: DataFile, needs_labels: bool) -> bool:
+        if needs_labels and len(self._values) != 1:
+            return True
+        return bool(self._named("y", spec.y) or self._fitting_pairs(spec))
+
+    def _only(self, key: str, given: str | None) -> str:
+        """The variable by its key, else by a usual name, else as the only one of its shape."""
+        found = self._named(key, given) or self._shaped(key, [])
+        if len(self._values) == 1:
+            found = list(self._values)
+        if len(found) != 1:
+            role = "features" if key == "x" else "labels"
+            raise InputError(f"{self._path}: set `{key}` to its {role}; {self._holds()}")
+        return found[0]
+
+    def _pair(self, spec: DataFile) -> tuple[str, str]:
+        xs, ys = self._named("x", spec.x), self._named("y", spec.y)
+        if len(xs) == len(ys) == 1 and xs != ys:
+            return xs[0], ys[0]
+        # An unreadable variable has no known shape, so it could be either.
+        all_known = not any(isinstance(value, Unreadable) for value in self._values.values())
+        if all_known and len(pairs := self._fitting_pairs(spec)) == 1:
             return pairs[0]
-    raise InputError(f"{path}: set `x` and `y` to its features and their labels; {holds}")
-
-
-def _labels(value: Any, where: str) -> Labels:
-    sides = _sides(value)
-    if len(sides) > 1:
         raise InputError(
-            f"{where} is {_shape(value)}, not a vector of labels; set `y` to one, or if it is "
-            "one-hot, save each sample's class instead (the argmax)"
+            f"{self._path}: set `x` and `y` to its features and their labels; {self._holds()}"
         )
-    labels = np.ravel(dense(value, where))
-    if labels.dtype.kind == "O":
-        labels = np.array([_cell(cell, f"{where}, cell {n}") for n, cell in enumerate(labels, 1)])
-    if labels.dtype.kind not in "biufUS" or not labels.size:
-        raise InputError(f"{where} holds no real numbers or text; set `y` to the labels")
-    return as_labels(labels, lambda index: f"{where}, label {index + 1} (counting from 1)")
+
+    def _fitting_pairs(self, spec: DataFile) -> list[tuple[str, str]]:
+        return [
+            (x, y)
+            for x in self._shaped("x", self._named("x", spec.x))
+            for y in self._shaped("y", self._named("y", spec.y))
+            if _sides(self._values[y])[0] in _sides(self._values[x])
+        ]
+
+    def _named(self, key: str, given: str | None) -> list[str]:
+        if given is None:
+            return [
+                name for name in self._values if name.split(".")[-1].lower() in _USUAL_NAMES[key]
+            ]
+        if given not in self._values:
+            advice = "; set `label_file` if the labels are in another file" if key == "y" else ""
+            raise InputError(
+                f"{self._path} has no variable {given!r} for `{key}`; {self._holds()}{advice}"
+            )
+        return [given]
+
+    def _shaped(self, key: str, among: list[str]) -> list[str]:
+        n_sides = 2 if key == "x" else 1
+        return [
+            name for name in among or self._values if len(_sides(self._values[name])) == n_sides
+        ]
+
+    def _readable(self, name: str) -> Any:
+        if isinstance(self._values[name], Unreadable):
+            raise InputError(f"{self._path}: {name!r} is {self._values[name].what}")
+        return self._values[name]
+
+    def _holds(self) -> str:
+        described = [
+            f"{name!r} ({value.what if isinstance(value, Unreadable) else _shape(value)})"
+            for name, value in self._values.items()
+        ]
+        more = ", ..." if len(described) > 20 else ""
+        return f"it holds {', '.join(described[:20]) or 'nothing'}{more}"
 
 
-def _cell(cell: Any, where: str) -> str:
-    if not isinstance(cell, np.ndarray) or cell.size > 1 or cell.dtype.kind not in "iufU":
-        raise InputError(f"{where} is not one number or one text; set `y` to the labels")
-    # MATLAB's spreadsheet readers put NaN in an empty cell.
-    empty = not cell.size or (cell.dtype.kind == "f" and np.isnan(cell).all())
-    return "" if empty else str(cell.item())
+def _flattened(name: str, value: Any) -> Iterator[tuple[str, Any]]:
+    if isinstance(value, dict):
+        for field, item in value.items():
+            yield from _flattened(f"{name}.{field}", item)
+    elif _holds_arrays(value):
+        for number, item in enumerate(value.ravel(order="F"), 1):
+            index = f"({number})" if isinstance(item, dict) else f"{{{number}}}"
+            yield from _flattened(name + index, item)
+    else:
+        yield name, value
 
 
-def _matrix(value: Any, n_labels: int, spec: DataFile, where: str) -> Floats:
+def _holds_arrays(value: Any) -> bool:
+    """Whether this is a struct array or a cell array of domains, and not one of labels."""
+    if not isinstance(value, np.ndarray) or value.dtype.kind != "O" or not value.size:
+        return False
+    return all(isinstance(item, dict) or _sides(item) for item in value.flat)
+
+
+def _samples_as_rows(value: Any, n_labels: int | None, spec: DataFile, where: str) -> Any:
     if value.dtype.kind not in "biuf" or 0 in value.shape:
         raise InputError(f"{where} holds no real numbers; set `x` to the features")
+    if value.ndim > 2 and len(_sides(value)) in (1, 2):
+        value = np.squeeze(value)
     if value.ndim not in (1, 2):
         raise InputError(
             f"{where} is {_shape(value)}, not a matrix; set `x` to one, or flatten each sample"
@@ -102,7 +151,9 @@ def _matrix(value: Any, n_labels: int, spec: DataFile, where: str) -> Floats:
         value = value[np.newaxis] if spec.samples == "columns" else value[:, np.newaxis]
     counts = dict(zip(("rows", "columns"), value.shape, strict=True))
     allowed = [spec.samples] if spec.samples else list(counts)
-    fitting = [side for side in allowed if counts[side] == n_labels]
+    fitting = (
+        allowed[:1] if n_labels is None else [side for side in allowed if counts[side] == n_labels]
+    )
     if not fitting:
         raise InputError(
             f"{where} is {_shape(value)}, but there are {n_labels} labels for its "
@@ -110,17 +161,13 @@ def _matrix(value: Any, n_labels: int, spec: DataFile, where: str) -> Floats:
         )
     if len(fitting) > 1:
         raise InputError(f"{where} is square ({_shape(value)}); set `samples` to rows or columns")
-    return np.asarray(dense(value if fitting == ["rows"] else value.T, where), dtype=np.float64)
+    return dense(value if fitting == ["rows"] else value.T, where)
 
 
 def _sides(value: Any) -> list[int]:
     """The shape without its ones, since MATLAB has no vectors."""
-    return [side for side in value.shape if side != 1]
+    return [side for side in getattr(value, "shape", ()) if side != 1]
 
 
 def _shape(value: Any) -> str:
     return " x ".join(map(str, value.shape)) or "a scalar"
-
-
-def _describe(name: str, value: Any) -> str:
-    return f"{name!r} ({value.what if isinstance(value, Unreadable) else _shape(value)})"

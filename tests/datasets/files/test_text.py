@@ -2,6 +2,7 @@
 
 import csv
 
+import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import given
@@ -9,10 +10,10 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 from numpy.testing import assert_array_equal
 
-from hdarepro.datasets.files.domain import read_domain
-from hdarepro.datasets.files.spec import DataFile, TextOptions
+from hdarepro.datasets.files.spec import TextOptions
 from hdarepro.datasets.files.text import read_columns
 from hdarepro.errors import InputError
+from tests.datasets.reading import load
 
 CLEAN = "a,b,label\n1.5,20,cat\n-3,0.25,dog\n7,1e3,cat\n"
 ROWS = CLEAN.partition("\n")[2]
@@ -33,7 +34,7 @@ def write(tmp_path):
 
 @pytest.fixture
 def read(write):
-    return lambda content, **keys: read_domain(write(content), DataFile(path="lab.csv", **keys))
+    return lambda content, **keys: load(write(content), **keys)
 
 
 SAME = {
@@ -65,6 +66,29 @@ SAME = {
     "ignored-by-number": (INDEXED("", 0, 1, 2), {"ignore": [1]}),
     "r-row-names": (R_TABLE, {"separator": " ", "ignore": [1]}),
 }
+NEEDS_NO_KEY = {
+    "decimal-commas": EUROPEAN,
+    "quoted-decimal-commas": CLEAN.replace("1.5", '"1,5"').replace("0.25", '"0,25"'),
+    "thousands": CLEAN.replace("1e3", '"1,000.0"'),
+    "european-thousands": EUROPEAN.replace("1e3", "1.000"),
+    "minus-sign": CLEAN.replace("-", "\u2212"),
+    "pipes": CLEAN.replace(",", "|"),
+    "spaces": CLEAN.replace(",", "  "),
+    "excel-hint": "sep=;\n" + EUROPEAN,
+    "title": "Survey\n" + CLEAN,
+    "padded-title": "Survey,,\n,,\nby us,2024,\n" + CLEAN,
+    "title-as-wide": "Survey, north, spring\n" + CLEAN,
+    "title-with-another-separator": "Messung, Mai\n" + EUROPEAN,
+    "totals": CLEAN + "Total,1020.25,\n\nSource: our survey\n",
+    "pandas-index": INDEXED("", 9, 4, 6),
+    "reread-index": INDEXED("Unnamed: 0", 9, 4, 6),
+    "r-csv": INDEXED('""', '"1"', '"2"', '"3"'),
+    "r-table": R_TABLE,
+    "id": INDEXED("ID", "s9", "s4", "s6"),
+    "snake-id": INDEXED("plot_id", 9, 4, 6),
+    "camel-id": INDEXED("plotId", 9, 4, 6),
+}
+SAME |= {f"{name}-with-no-key": (content, {}) for name, content in NEEDS_NO_KEY.items()}
 
 
 @pytest.mark.parametrize(("content", "keys"), SAME.values(), ids=SAME)
@@ -75,19 +99,13 @@ def test_reads_as_the_clean_file(read, content, keys):
 
 
 REFUSED = {
-    "decimal-commas": (EUROPEAN, {}, "line 2, column 1 .* `decimal: ','`"),
-    "thousands": ("a;label\n1.234;x\n", {"decimal": ","}, "line 2, column 1 .* '1.234'"),
-    "bare-decimal-comma": (CLEAN.replace("0.25", "0,25"), {}, "line 3 has 4 cells, but line 1"),
-    "pipes": (CLEAN.replace(",", "|"), {}, "`separator`"),
-    "title": ("Survey\n" + CLEAN, {}, "line 1 names 1: 'Survey'.*`header`"),
-    "padded-title": ("Survey,,\n" + CLEAN, {"label": 1}, "no column of features.*`header`"),
+    "bare-decimal-comma": (CLEAN.replace("0.25", "0,25"), {}, "line 3 has 4 entries, but line 1"),
     "cp1252": (CLEAN.replace("cat", "café").encode("cp1252"), {}, "`encoding`"),
     "utf-16": (CLEAN.encode("utf-16-le"), {}, "`encoding`"),
     "unknown-encoding": (CLEAN, {"encoding": "klingon"}, "`encoding`"),
-    "headerless": (ROWS, {}, "`header` .* false"),
+    "headerless": (ROWS, {}, "`header: false`"),
     "headerless-by-number": (ROWS, {"label": 3}, "line 1 looks like data.*`header: false`"),
     "headerless-by-value": ("5,4,1\n7,2,0\n", {"label": "1"}, "line 1 looks like data"),
-    "headerless-gap": ("1,,x\n2,5,y\n", {"header": False, "label": 3}, "line 1, column 2 is empty"),
     "no-such-label": (CLEAN, {"label": "kind"}, "'kind' for `label`.*'a', 'b', 'label'"),
     "label-beyond": (CLEAN, {"label": 4}, "no column 4 for `label`"),
     "two-usual-labels": ("a,class,label\n" + ROWS, {}, "set `label`"),
@@ -95,27 +113,26 @@ REFUSED = {
     "feature-twice": ("a,a,label\n" + ROWS, {}, "column 2 .* the name of column 1"),
     "no-such-ignored": (CLEAN, {"ignore": ["c"]}, "'c' for `ignore`"),
     "all-ignored": (CLEAN, {"ignore": ["a", 2]}, "no column of features"),
-    "pandas-index": (INDEXED("", 9, 4, 6), {}, "column 1 .* no name.* add 1 to the list `ignore`"),
-    "reread-index": (INDEXED("Unnamed: 0", 9, 4, 6), {}, "'Unnamed: 0' to the list `ignore`"),
-    "id": (INDEXED("ID", 9, 4, 6), {}, "'ID' to the list `ignore`, or to `keep`"),
-    "snake-id": (INDEXED("plot_id", 9, 4, 6), {}, "`ignore`"),
-    "camel-id": (INDEXED("plotId", 9, 4, 6), {}, "`ignore`"),
-    "counter": (INDEXED("n", 7, 8, 9), {}, "column 1 .* counts the rows.*`ignore`"),
-    "r-row-names": (R_TABLE, {"separator": " "}, "as R writes them, add 1 to the list `ignore`"),
-    "empty-cell": (CLEAN.replace("0.25", ""), {}, r"line 3, column 2 \('b'\) is empty"),
-    "nan": ("\n" + CLEAN.replace("7", "NaN"), {}, "line 5, column 1 .* 'NaN'"),
-    "infinite": (CLEAN.replace("20", "-inf"), {}, "line 2, column 2 .* '-inf'"),
-    "overflow": (CLEAN.replace("1e3", "1e999"), {}, "line 4, column 2"),
+    "counter": (INDEXED("n", 7, 8, 9), {}, "column 1 .* counts the samples.*`ignore`"),
     "underscore": (CLEAN.replace("20", "2_0"), {}, "line 2, column 2"),
-    "text-column": (INDEXED("note", "x", "y", "z"), {}, "line 2, column 1 .*`ignore`"),
-    "empty-label": (CLEAN.replace("dog", " "), {}, "line 3, column 3 .* is empty"),
+    "empty-label": (CLEAN.replace("dog", " "), {}, "line 3, column 3 .* is missing"),
     "nan-label": ("a,label\n5,1\n2,NaN\n", {}, "line 3, column 2 .* is NaN"),
-    "totals": (CLEAN + "5.5,1020.25,Total\n", {}, "line 5 is a summary"),
-    "truncated": (CLEAN[:-6], {}, "line 4 has 2 cells"),
+    "totals": (CLEAN + "5.5,1020.25,Total\n", {}, "line 5.* marks a summary"),
+    "truncated": (CLEAN[:-6], {}, "line 4 has 2 entries"),
     "open-quote": (CLEAN.replace("dog", '"dog'), {}, "line 3 cannot be split"),
     "header-only": ("a,b,label\n", {}, "no rows"),
     "blank": ("\n \n", {}, "no rows"),
     "header-beyond": (CLEAN, {"header": 9}, "no rows.*`header`"),
+    "comma-or-thousands": ("a;label\n1,234;x\n", {}, "line 2, column 1 .* '1,234'.*`decimal`"),
+    "both-marks": ("a;b;label\n1,5;2.5;x\n", {}, "line 2, column 1 .* '1,5'.*`decimal`"),
+    "infinite": (CLEAN.replace("20", "-inf"), {}, "line 2, column 2 .* infinite"),
+    "overflow": (CLEAN.replace("1e3", "1e999"), {}, "line 4, column 2"),
+    "units": (INDEXED("mass", "2 kg", "3 kg", "2 kg"), {}, "line 2, column 1 .*'2 kg'"),
+    "percent": (INDEXED("share", "2%", "3.5%", "2%"), {}, "line 2, column 1 .*'2%'"),
+    "word-among-numbers": (INDEXED("doors", 2, 4, "more"), {}, "line 4.*`categorical`"),
+    "fractions-named-index": (INDEXED("index", 1.33, 1.5, 1.2), {}, "fractions.*`keep`"),
+    "unnamed-feature": ("a,,label\n" + ROWS, {}, "column 2 .* no name"),
+    "a-name-short": ("a,label\n0,5,x\n0,25,y\n", {}, "line 1 has one entry fewer"),
 }
 
 
@@ -126,11 +143,39 @@ def test_refuses_with_the_cause(read, content, keys, message):
 
 
 @pytest.mark.parametrize(
-    "ids", [[3, 9, 0, 4, 1, 8, 2, 7, 5, 6], [2, 3, 5, 8, 9, 11, 20, 21, 22, 40]]
+    "ids",
+    [
+        [1993, 1999, 1990, 1994, 1991, 1998, 1992, 1997, 1995, 1996],
+        [2, 3, 5, 8, 9, 11, 20, 21, 22, 40],
+    ],
 )
 def test_a_shuffled_or_filtered_counter_is_noticed(read, ids):
-    with pytest.raises(InputError, match="counts the rows"):
+    with pytest.raises(InputError, match="counts the samples"):
         read("n,label\n" + "".join(f"{n},x\n" for n in ids))
+
+
+def test_row_numbers_and_names_are_skipped_in_one_line(read):
+    rows = "".join(f"{n * 7 % 10},bird {n},{n % 3},x\n" for n in range(10))
+    domain = read("n,who,eggs,label\n" + rows)
+    assert domain.columns == ("eggs",)
+    [note] = domain.notes
+    assert "skipped column 1 ('n'), column 2 ('who')" in note
+
+
+def test_skipped_lines_are_named(read):
+    assert "(line 1, 6)" in read("Survey\n" + CLEAN + "Total,1,\n").notes[0]
+    assert read(CLEAN).notes == ()
+
+
+@pytest.mark.parametrize("gap", ["", " ", "NA", "NaN", "?", "#N/A", "None"])
+def test_a_gap_is_nan(read, gap):
+    assert_array_equal(read(CLEAN.replace("0.25", gap)).X[:, 1], [20, np.nan, 1000])
+
+
+def test_booleans_are_numbers_and_words_are_categories(read):
+    domain = read("a,b,c,label\nTrue,red,7,x\nFALSE,NA,3,x\ntrue,blue,7,x\n", categorical=["c"])
+    assert_array_equal(domain.X, [[1, 1, 1], [0, np.nan, 0], [1, 0, 1]])
+    assert domain.categories == {1: ("blue", "red"), 2: ("3", "7")}
 
 
 def test_ordinary_whole_numbers_are_features(read):
@@ -159,7 +204,7 @@ def test_a_headerless_file_has_no_names(read):
 
 def test_reads_what_pandas_writes(read):
     frame = pd.DataFrame({"a": [0.1, 1 / 3, -2e-300], "label": [-1, 7, 0]}, index=[4, 2, 9])
-    domain = read(frame.to_csv(), ignore=[1])
+    domain = read(frame.to_csv())
     assert_array_equal(domain.X, frame[["a"]])
     assert_array_equal(domain.y, frame["label"], strict=True)
 
@@ -178,7 +223,7 @@ def test_round_trip(tmp_path_factory, X, words, separator, decimal, label):
     with path.open("w", encoding="utf-8", newline="") as file:
         for row, cell in zip(rows, ["label", *y], strict=True):
             csv.writer(file, delimiter=separator).writerow([*row[:label], cell, *row[label:]])
-    domain = read_domain(path, DataFile(path=path.name, decimal=decimal, keep=list("pqr")))
+    domain = load(path, decimal=decimal, keep=list("pqr"))
     assert_array_equal(domain.X, X, strict=True)
     assert domain.y.tolist() == y
 
@@ -203,8 +248,8 @@ def test_columns_without_a_header_come_in_the_order_asked(write):
     [
         ("trial,row\n1,2\n\n ,3\n", None, r"line 4, column 1 \('trial'\) is empty"),
         ("trial,rows\n1,2\n", None, "no column 'row'; line 1 names 2: 'trial', 'rows'"),
-        ("trial,row\n0,1,2\n", None, "line 2 has 3 cells"),
-        ("0,1,2\n", False, "line 1 has 3 cells, .* are: trial, row"),
+        ("trial,row\n1,2\n0,1,2\n", None, "line 3 has 3 entries"),
+        ("0,1,2\n", False, "has 3 columns, .* are: trial, row"),
     ],
 )
 def test_columns_refused(write, content, header, message):

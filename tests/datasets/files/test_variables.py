@@ -13,10 +13,9 @@ from hypothesis.extra.numpy import arrays
 from numpy.testing import assert_array_equal
 from scipy import sparse
 
-from hdarepro.datasets.files.domain import read_domain
 from hdarepro.datasets.files.mat import read_mat
-from hdarepro.datasets.files.spec import DataFile
 from hdarepro.errors import InputError
+from tests.datasets.reading import load
 
 X = np.array([[0.5, 0], [0, -4], [250, 3]])
 Y = np.array([2, -1, 2])
@@ -75,10 +74,6 @@ def save(folder, layout, variables):
     return path
 
 
-def load(path, **keys):
-    return read_domain(path, DataFile(path=path.name, **keys))
-
-
 any_layout = pytest.mark.parametrize("layout", ["npz", "v5", "v7.3"])
 matlab_layouts = pytest.mark.parametrize("layout", ["v5", "v7.3"])
 
@@ -91,6 +86,18 @@ SAME = {
     "float-labels": ({"X": X.astype(np.float32), "y": Y.astype(float)}, {}),
     "text-labels": ({"X": X, "y": np.array(["2", "-1", "2.0"])}, {}),
     "ignored": ({"X": np.c_[[1, 2, 3], X, [np.nan] * 3], "y": Y}, {"ignore": [1, 4]}),
+    "singleton-dimensions": ({"X": X[:, None, :], "y": Y[None, None, :]}, {}),
+    "label-column": ({"table": np.c_[X[:, 0], Y, X[:, 1]]}, {"label": 2}),
+    "label-row": ({"X": np.c_[X, Y].T, "seed": 7}, {"label": 3, "samples": "columns"}),
+    "ranges": ({"X": np.r_[X, X + 1], "y": np.r_[Y, Y + 1]}, {"rows": [1, 3]}),
+    "by-a-variable": (
+        {"X": np.r_[X + 1, X], "y": np.r_[Y + 1, Y], "site": np.repeat([4, 7], 3)},
+        {"where": {"site": 7}},
+    ),
+    "by-a-column": (
+        {"X": np.c_[np.repeat([4, 7], 3), np.r_[X + 1, X]], "y": np.r_[Y + 1, Y]},
+        {"where": {1: 7}},
+    ),
 }
 
 
@@ -107,6 +114,8 @@ REFUSED = {
     "two-matrices": ({"a": X, "b": X.T, "y": Y}, {}, r"`x` and `y`.*'a' \(3 x 2\), 'b' \(2 x 3\)"),
     "two-vectors": ({"X": X, "y": Y, "labels": Y}, {}, "set `x` and `y`"),
     "nothing": ({}, {}, "holds nothing"),
+    "no-labels": ({"X": X}, {}, "set `label` .* `label_file`"),
+    "file-as-y": ({"X": X}, {"y": "labels.mat"}, "`label_file` if the labels are in another file"),
     "no-such-name": ({"X": X, "y": Y}, {"x": "Z"}, "no variable 'Z' for `x`; it holds 'X'"),
     "square": ({"X": X @ X.T, "y": Y}, {}, "'X' is square .* `samples`"),
     "wrong-side": ({"X": X, "y": Y}, {"samples": "columns"}, "3 labels for its columns"),
@@ -115,12 +124,11 @@ REFUSED = {
     "images": ({"X": np.ones((3, 2, 2)), "y": Y}, {}, "3 x 2 x 2, not a matrix"),
     "complex": ({"X": X * 1j, "y": Y}, {}, "'X' holds no real numbers"),
     "no-rows": ({"X": np.empty((0, 2)), "y": np.empty(0)}, {}, "'y'"),
-    "nan": ({"X": np.where(X == 250, np.nan, X).T, "y": Y}, {}, "nan at sample 3, feature 1"),
-    "inf": ({"X": np.where(X == -4, np.inf, X), "y": Y}, {"ignore": [1]}, "sample 2, feature 2"),
-    "nan-label": ({"X": X, "y": [1, np.nan, 2]}, {}, "'y', label 2 .* is nan"),
-    "counter": ({"X": np.c_[X[:, 0], 0:3], "y": Y}, {}, "feature 2 .* add 2 to the list `ignore`"),
+    "inf": ({"X": np.where(X == -4, np.inf, X), "y": Y}, {"ignore": [1]}, "sample 2, column 2"),
+    "nan-label": ({"X": X, "y": [1, np.nan, 2]}, {}, "'y', label 2 .* is missing"),
+    "counter": ({"X": np.c_[X[:, 0], 0:3], "y": Y}, {}, "column 2 .* add 2 to the list `ignore`"),
     "ignored-name": ({"X": X, "y": Y}, {"ignore": ["id"]}, "numbered 1 to 2"),
-    "all-ignored": ({"X": X, "y": Y}, {"ignore": [1, 2]}, "leaves no features"),
+    "all-ignored": ({"X": X, "y": Y}, {"ignore": [1, 2]}, "no column of features"),
 }
 
 
@@ -151,7 +159,7 @@ def test_a_truncated_file_is_refused_wherever_it_ends(tmp_path, layout):
     whole = path.read_bytes()
     for end in np.linspace(1, len(whole) - 1, 60, dtype=int):
         path.write_bytes(whole[:end])
-        with pytest.raises(InputError, match=r"^[^\n]*lab\..*(cut short|it holds).*\Z"):
+        with pytest.raises(InputError, match=r"^[^\n]*lab\..*(cut short|it holds|set `label`).*\Z"):
             load(path)
 
 
@@ -164,7 +172,11 @@ def test_cell_and_char_labels(tmp_path, layout, y):
 @matlab_layouts
 @pytest.mark.parametrize(
     ("item", "message"),
-    [([], "label 2 .* is empty"), (np.nan, "label 2 .* is empty"), ([1, 2], "cell 2 is not one")],
+    [
+        ([], "label 2 .* is missing"),
+        (np.nan, "label 2 .* is missing"),
+        ([1, 2], "label 2 is not one"),
+    ],
 )
 def test_a_bad_cell_says_where(tmp_path, layout, item, message):
     with pytest.raises(InputError, match=message):
@@ -177,6 +189,23 @@ def test_fields_of_structs_have_dotted_names(tmp_path, layout):
     assert_array_equal(load(path, x="b.X", y="b.y").X, X)
     with pytest.raises(InputError, match=r"'a\.X' \(3 x 2\)"):
         load(path)
+
+
+@matlab_layouts
+def test_a_cell_array_of_domains(tmp_path, layout):
+    path = save(tmp_path, layout, {"X": cell(X[:2] + 1, X), "Y": cell(Y[:2], Y)})
+    assert_array_equal(load(path, x="X{2}", y="Y{2}").X, X)
+    with pytest.raises(InputError, match=r"set `x` and `y`.*'X\{1\}' \(2 x 2\)"):
+        load(path)
+
+
+@any_layout
+@pytest.mark.parametrize("transposed", [False, True])
+def test_one_hot_labels_become_their_columns_numbers(tmp_path, layout, transposed):
+    hot = np.eye(2)[[1, 0, 1]]
+    first = 0 if layout == "npz" else 1
+    domain = load(save(tmp_path, layout, {"X": X, "Y": hot.T if transposed else hot}))
+    assert domain.y.tolist() == [first + 1, first, first + 1]
 
 
 @matlab_layouts
@@ -230,7 +259,7 @@ def test_a_matlab_object_names_the_way_out(tmp_path, layout):
 @matlab_layouts
 def test_a_sparse_matrix_too_large_to_make_dense(tmp_path, layout):
     huge = sparse.csc_array(([1.0], ([0], [0])), shape=(2_000_000_000, 3))
-    with pytest.raises(InputError, match="3 x 2,000,000,000, above the limit of 500,000,000"):
+    with pytest.raises(InputError, match="3 x 2,000,000,000, above the limit of 500,000,000 "):
         load(save(tmp_path, layout, {"X": huge, "y": Y}))
 
 

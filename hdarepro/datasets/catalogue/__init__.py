@@ -1,0 +1,9 @@
+"""The named data sets: one YAML file each, here or in the folders of HDAREPRO_CATALOGUE."""
+
+from hdarepro.datasets.catalogue.dataset import Dataset, Role
+from hdarepro.datasets.catalogue.lookup import catalogue, catalogue_domain
+from hdarepro.datasets.catalogue.splits import hoffman_splits, shfa_split
+
+__all__ = ["Dataset", "Role", "catalogue", "catalogue_domain", "hoffman_splits", "shfa_split"]
+
+CATALOGUE = catalogue()

@@ -1,0 +1,113 @@
+"""What a data set's YAML file says, and how that becomes a domain."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path, PureWindowsPath
+from typing import Annotated, Literal, Self
+
+import numpy as np
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+from hdarepro.arrays import Ints
+from hdarepro.datasets.catalogue.layouts import LAYOUTS
+from hdarepro.datasets.domain import Domain
+from hdarepro.datasets.download import RemoteFile, data_directory, fetch
+from hdarepro.datasets.files.spec import DataFile
+from hdarepro.errors import UnavailableError, check_known
+
+Role = Literal["source", "target"]
+Loader = Callable[[Role], Domain]
+
+
+class CatalogueFile(DataFile):
+    """The keys of a user's own file, with paths below the data directory, and a few more."""
+
+    path: str = ""
+    layout: str | None = None  # a reader of layouts.py, where no keys can describe the files
+    half: Literal["first", "second"] | None = None  # of each class's rows
+    target_x: str | None = None  # in place of `x` and `y`, when the domain is the target
+    target_y: str | None = None
+    distinct_as_target: bool = False  # or one copy of a row could be labeled and another tested
+
+    @model_validator(mode="after")
+    def _has_a_reader(self) -> Self:
+        if self.layout:
+            check_known("layout", self.layout, LAYOUTS)
+        elif not self.path:
+            raise ValueError("`path` is required")
+        return self
+
+
+Domains = Annotated[dict[str, CatalogueFile], Field(min_length=1)]
+
+
+class Dataset(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", coerce_numbers_to_str=True)
+
+    credit: str
+    about: str = ""
+    bibtex: str = ""
+    page: str = ""  # where to get the files that have no address
+    files: dict[str, RemoteFile] = {}  # by their path below the data directory
+    domains: dict[str, Domains] = Field(alias="features", min_length=1)  # by feature type
+
+    @model_validator(mode="after")
+    def _files_are_safe_to_download(self) -> Self:
+        for name, remote in self.files.items():
+            if not (remote.sha256 or remote.git_blob_sha1):
+                raise ValueError(f"{name} needs `sha256`")
+            # Windows' rules take both kinds of slash.
+            if PureWindowsPath(name).anchor or ".." in PureWindowsPath(name).parts:
+                raise ValueError(f"{name} must be a path below the data directory")
+        return self
+
+    @property
+    def features(self) -> dict[str, dict[str, Loader]]:
+        """A loader for each feature type and domain."""
+        return {
+            kind: {name: partial(self._load, file) for name, file in domains.items()}
+            for kind, domains in self.domains.items()
+        }
+
+    def fetch(self, name: str) -> Path:
+        """Where a file of this data set is, once it is there and checked."""
+        if name in self.files:
+            return fetch(name, self.files[name])
+        if not (path := data_directory() / name).exists():
+            raise UnavailableError(
+                f"{name} is missing, and has no stable download; get it from "
+                f"{self.page or 'its makers'} and save it as {path.absolute()}"
+            )
+        return path
+
+    def _load(self, file: CatalogueFile, role: Role) -> Domain:
+        from hdarepro.datasets.samples import read_samples  # listing data sets needs no reader
+
+        if role == "target":
+            file = file.model_copy(
+                update={"x": file.target_x or file.x, "y": file.target_y or file.y}
+            )
+        if file.layout:
+            domain = LAYOUTS[file.layout](file, self.fetch)
+        else:
+            for name in filter(None, (file.path, file.label_file)):
+                self.fetch(name)
+            domain = read_samples(file.path, file, data_directory()).domain()
+        if file.half:
+            domain = domain.take(_half_of_each_class(domain, file.half))
+        if role == "target" and file.distinct_as_target:
+            domain = domain.take(_first_copies(domain))
+        return domain
+
+
+def _half_of_each_class(domain: Domain, half: str) -> Ints:
+    part = 0 if half == "first" else 1
+    classes = [np.flatnonzero(domain.y == label) for label in np.unique(domain.y)]
+    return np.sort(np.concatenate([np.array_split(rows, 2)[part] for rows in classes]))
+
+
+def _first_copies(domain: Domain) -> Ints:
+    firsts: dict[bytes, int] = {}
+    for at, row in enumerate(domain.X):
+        firsts.setdefault(row.tobytes(), at)
+    return np.array(list(firsts.values()))

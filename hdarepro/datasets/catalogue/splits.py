@@ -1,0 +1,38 @@
+"""The splits that papers published with their data: row numbers from 1, by trial and role."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from hdarepro.arrays import Ints
+from hdarepro.datasets.catalogue.lookup import catalogue
+from hdarepro.datasets.domain import file_checksum
+from hdarepro.datasets.files.mat import read_mat
+from hdarepro.errors import InputError
+
+Trials = list[dict[str, Ints]]
+
+
+def hoffman_splits(source: str, target: str) -> tuple[Trials, dict[str, str]]:
+    """The 20 trials of Hoffman et al. (2013) on Office+Caltech, and their file's checksum."""
+    name = f"office-caltech10/splits/SameCategory_{source}-{target}_20RandomTrials_10Categories.mat"
+    path = catalogue()["office-caltech10"].fetch(name)
+    file = read_mat(path)
+    lists = file["train"]["source"], file["train"]["target"], file["test"]["target"]
+    trials = zip(*(role.ravel() for role in lists), strict=True)
+    return [_by_role(trial) for trial in trials], {name: file_checksum(path)}
+
+
+def shfa_split(source: str, target: str) -> tuple[Trials, dict[str, str]]:
+    """The one trial that Li et al. (2014) released for Office-31, and its file's checksum."""
+    if (source, target) != ("amazon", "dslr"):
+        raise InputError("this split is for the task amazon -> dslr")
+    name = "office31-shfa/rand_indices.mat"
+    path = catalogue()["office31"].fetch(name)
+    file = read_mat(path)
+    lists = file["source_index"], file["target_training_index"], file["target_test_index"]
+    return [_by_role(lists)], {name: file_checksum(path)}
+
+
+def _by_role(lists: Iterable[Any]) -> dict[str, Ints]:
+    roles = "source", "labeled", "test"
+    return {role: rows.ravel().astype(int) for role, rows in zip(roles, lists, strict=True)}

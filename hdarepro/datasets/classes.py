@@ -1,0 +1,176 @@
+"""From a column of labels to classes: renamed, merged or cut, and never a guess in silence."""
+
+import re
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from hdarepro.arrays import Ints, Labels
+from hdarepro.datasets.files.entries import BOOLEANS, GAPS, NUMBER, Entries, canonical, comparable
+from hdarepro.datasets.files.labels import as_labels
+from hdarepro.datasets.files.names import listing
+from hdarepro.datasets.files.spec import DataFile
+from hdarepro.errors import InputError
+
+__all__ = ["Classes", "read_classes"]
+
+_SUMMARIES = {"total", "totals", "grand total", "sum", "mean", "average"}
+_COMPOUND = re.compile(rf"[^;]+(;\s*{NUMBER.pattern})+", re.IGNORECASE)
+_EXACT = "set `exact_labels: true` if"
+
+
+@dataclass(frozen=True, eq=False)
+class Classes:
+    kept: Ints  # the entries that `relabel` does not leave out
+    labeled: Ints  # those of them that have a label, as positions in `kept`
+    y: Labels  # one for each of `labeled`
+    spellings: dict[str, Any]  # for each class as text, how the user wrote it
+    notes: tuple[str, ...]
+    warnings: tuple[str, ...]
+
+
+def read_classes(
+    entries: Entries, spec: DataFile, origin: str, source_classes: Collection[str] | None = None
+) -> Classes:
+    """Labels may be missing only where `source_classes` is given: in a target to be predicted."""
+    written = entries.words()
+    words = _parts(written, entries, spec)
+    new_names = {comparable(old): new for old, new in (spec.relabel or {}).items()}
+    renamed = {word: new_names.get(comparable(word), word) for word in set(words)}
+    kept = np.flatnonzero([renamed[word] is not None for word in words])
+    if not len(kept):
+        raise InputError(f"{origin}: `relabel` leaves no samples")
+    notes = _relabel_notes(words, len(kept), spec, origin)
+    entries, written = entries.take(kept), [written[at] for at in kept]
+    words = [str(canonical(str(renamed[words[at]]).strip())) for at in kept]
+
+    gaps = _gaps(set(words), spec, source_classes)
+    is_labeled = np.array([word not in gaps for word in words])
+    if source_classes is None and not is_labeled.all():
+        raise _missing_label(entries, words, int(is_labeled.argmin()))
+    if "-1" in gaps:
+        notes.append(f"{origin}: took the label -1, which the source lacks, to mean unlabeled")
+    labeled = np.flatnonzero(is_labeled)
+    entries, words = entries.take(labeled), [words[at] for at in labeled]
+
+    if spec.threshold is not None:
+        words = _cut(words, spec.threshold, entries)
+    y = as_labels(np.array(words, dtype=str), entries.place)
+    spellings = {str(label): label for label in np.unique(y).tolist()}
+    for at, word, value in zip(labeled, words, entries.values.tolist(), strict=True):
+        # A column of whole numbers turns into floats in MATLAB, and wherever it has a gap.
+        is_widened = isinstance(value, float) and value.is_integer()
+        if (
+            word == written[at]
+            and spec.threshold is None
+            and not is_widened
+            and not isinstance(value, bytes)
+        ):
+            spellings[word] = value.strip() if isinstance(value, str) else value
+    is_checked = words and not spec.exact_labels and source_classes is None
+    warnings = _doubts(words, entries, origin) if is_checked else []
+    return Classes(kept, labeled, y, spellings, tuple(notes), tuple(warnings))
+
+
+def _parts(words: list[str], entries: Entries, spec: DataFile) -> list[str]:
+    """Of compound labels such as class;dose, the part that is the class."""
+    filled = [at for at, word in enumerate(words) if word.lower() not in GAPS]
+    if spec.label_part is None:
+        is_settled = spec.exact_labels or spec.relabel
+        if filled and not is_settled and all(_COMPOUND.fullmatch(words[at]) for at in filled):
+            raise InputError(
+                f"{entries.place(filled[0])} is {words[filled[0]][:40]!r}, values joined by ';'; "
+                f"set `label_part: 1` if the first is the class, or {_EXACT} the whole is"
+            )
+        return words
+    parts = list(words)
+    for at in filled:
+        pieces = words[at].split(";")
+        if len(pieces) < spec.label_part:
+            raise InputError(
+                f"{entries.place(at)} is {words[at][:40]!r}, which has no part {spec.label_part} "
+                "for `label_part`; parts are joined by ';'"
+            )
+        parts[at] = pieces[spec.label_part - 1].strip()
+    return parts
+
+
+def _relabel_notes(words: list[str], n_kept: int, spec: DataFile, origin: str) -> list[str]:
+    notes, present = [], set(map(comparable, set(words)))
+    if unused := [old for old in spec.relabel or () if comparable(old) not in present]:
+        notes.append(f"{origin}: `relabel` names {listing(unused)}, which no sample has")
+    if n_kept < len(words):
+        notes.append(f"{origin}: `relabel` left out {len(words) - n_kept:,} samples")
+    return notes
+
+
+def _gaps(words: set[str], spec: DataFile, source_classes: Collection[str] | None) -> set[str]:
+    """The words that stand for no label. Among other words, NA may be North America."""
+    if spec.exact_labels:
+        return {""}
+    doubtful = {word for word in words if word.lower() in {*GAPS, "none"}}
+    if source_classes is not None:
+        gaps = doubtful - set(source_classes)
+        # -1 is scikit-learn's mark for an unlabeled row, but -1 and 1 are two classes.
+        if "-1" in words and "-1" not in source_classes and words - gaps != {"-1", "1"}:
+            gaps.add("-1")
+        return gaps | {""}
+    others = words - doubtful
+    if others and all(NUMBER.fullmatch(word) or word.lower() in BOOLEANS for word in others):
+        return doubtful | {""}
+    return {""}
+
+
+def _missing_label(entries: Entries, words: list[str], at: int) -> InputError:
+    word = words[at]
+    advice = f"; or {_EXACT} it is a class" if word else ""
+    return InputError(
+        f"{entries.place(at)} is {word or 'missing'}, but every sample needs a label, except in "
+        f"the target of `predict`; leave such samples out (`relabel: {{{word!r}: null}}`){advice}"
+    )
+
+
+def _cut(words: list[str], threshold: float, entries: Entries) -> list[str]:
+    for at, word in enumerate(words):
+        if not NUMBER.fullmatch(word):
+            raise InputError(f"{entries.place(at)} is {word[:40]!r}, but `threshold` needs numbers")
+    return ["1" if float(word) > threshold else "0" for word in words]
+
+
+def _doubts(words: list[str], entries: Entries, origin: str) -> list[str]:
+    """Warnings of labels that may be no classes. Those that cannot be are refused."""
+    classes = sorted(set(words))
+    if words[-1].lower() in _SUMMARIES and words.count(words[-1]) == 1:
+        raise InputError(
+            f"{entries.place(len(words) - 1)} marks a summary ({words[-1]!r}); remove its row, or "
+            f"{_EXACT} it is a class"
+        )
+    are_numbers = all(map(NUMBER.fullmatch, classes))
+    has_fractions = are_numbers and any(isinstance(canonical(word), str) for word in classes)
+    are_many = len(classes) > max(len(words) / 2, 10)
+    spread = f"{origin} has {len(classes):,} different labels in {len(words):,} samples"
+    cure = f"cut them at a `threshold`, or {_EXACT} each is a class"
+    if has_fractions and are_many:
+        raise InputError(f"{spread}: continuous values such as {listing(classes[:2])}; {cure}")
+
+    doubts = []
+    if has_fractions or are_many:
+        doubts.append(f"{spread} ({listing(classes, 4)}), which may be continuous values; {cure}")
+    if are_numbers and len(classes) > 2 and [word for word in classes if float(word) < 0] == ["-1"]:
+        doubts.append(_taken_for_a_class(origin, "-1"))
+    doubts += [_taken_for_a_class(origin, word) for word in classes if word.lower() in GAPS]
+    if all(";" in word or "|" in word for word in classes):
+        doubts.append(
+            f"{origin} has compound labels such as {classes[0][:40]!r}, each taken for one class; "
+            f"set `label_part` or `relabel`, or {_EXACT} that is meant"
+        )
+    return doubts
+
+
+def _taken_for_a_class(origin: str, word: str) -> str:
+    return (
+        f"{origin}: the label {word} is taken for a class; if it marks unlabeled samples, leave "
+        f"them out (`relabel: {{{word!r}: null}}`), or {_EXACT} it is a class"
+    )

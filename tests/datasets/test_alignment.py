@@ -1,0 +1,92 @@
+"""A label, a position and a category mean the same in every domain."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_array_equal
+
+from hdarepro.errors import InputError
+
+
+def test_labels_agree_across_formats(file, domains, tmp_path):
+    np.savez(tmp_path / "b.npz", X=np.ones((2, 3)), y=[1.0, 2.0])
+    a, b = file("a.csv", "f,label\n5,1\n3,2.0\n"), file("b.npz")
+    assert [domain.y.tolist() for domain in domains(a, b)] == [[1, 2], [1, 2]]
+    labels = [domain.y.tolist() for domain in domains(a, b, file("c.svm", "1.0 1:5\nother 1:3\n"))]
+    assert labels == [["1", "2"], ["1", "2"], ["1", "other"]]
+
+
+def test_true_and_false_agree_between_pandas_r_and_numpy(file, domains):
+    a, b = file("a.csv", "f,label\n5,True\n3,False\n"), file("b.csv", "f,label\n5,TRUE\n3,FALSE\n")
+    assert [one.y.tolist() for one in domains(a, b, ([[5], [3]], [True, False]))] == [[1, 0]] * 3
+    assert domains(a, a)[0].y.tolist() == ["True", "False"]
+
+
+@pytest.mark.parametrize("twin", ["Red fox", "red  fox", "red fox.", "ｒｅｄ fox"])
+def test_labels_spelled_two_ways(file, domains, twin):
+    a = file("a.csv", "f,label\n5,red fox\n")
+    with pytest.raises(InputError, match=r"b\.csv .*a\.csv has 'red fox'.*`exact_labels: true`"):
+        domains(a, file("b.csv", f"f,label\n5,{twin}\n"))
+    assert domains(a, file("b.csv", exact_labels=True))[1].y.tolist() == [twin]
+
+
+def test_columns_are_aligned_by_name(file, domains):
+    other, a, b = domains(
+        file("other.csv", "u,v,w,label\n7,8,9,x\n"),
+        file("a.csv", "q,r,p,label\n1,2,3,x\n4,2,6,x\n"),
+        (pd.DataFrame({"R": [2, 2], "P": [3, 6], "Q": [1, 4]}), ["x", "x"]),
+    )
+    assert a.X.tolist() == b.X.tolist() == [[1, 2, 3], [4, 2, 6]]
+    assert (b.columns, b.files) == (("Q", "R", "P"), {})
+    assert b.X.flags.c_contiguous
+    assert other.X.tolist() == [[7, 8, 9]]
+
+
+def test_names_that_r_rewrote_are_aligned(file, domains):
+    a = file("a.csv", "sepal length,2nd try,mass (g),label\n1,2,3,x\n")
+    _, b = domains(a, file("b.csv", "mass..g.,sepal.length,X2nd.try,label\n3,1,2,x\n"))
+    assert (b.X.tolist(), b.warnings) == ([[1, 2, 3]], ())
+
+
+@pytest.mark.parametrize(
+    ("header", "warning"),
+    [
+        ("u,v,w", "share 0 of 3 column names"),
+        ("0,1,depth", "share 2 of 3 column names.*'2' with 'depth'"),
+        ("X1,X2,X3", "by position, as '0' with 'X1'"),
+    ],
+)
+def test_equally_wide_domains_with_other_names_run_with_a_warning(file, domains, header, warning):
+    a, b = domains(
+        file("a.csv", "0,1,2,label\n4,9,2,x\n"), file("b.csv", f"{header},label\n4,9,2,x\n")
+    )
+    assert b.X.tolist() == [[4, 9, 2]]
+    assert a.warnings == b.warnings
+    assert pd.Series(b.warnings).str.contains(warning).tolist() == [True]
+
+
+def test_columns_that_half_agree_are_not_paired_by_position(file, domains):
+    a = file("a.csv", "mass,width,label\n1,2,x\n")
+    with pytest.raises(InputError, match=r"'mass' in different places.*'width', 'widht'"):
+        domains(a, file("b.csv", "widht,mass,label\n2,1,x\n"))
+    _, narrower = domains(a, file("b.csv", "width,label\n2,x\n"))
+    assert narrower.X.tolist() == [[2]]
+    assert "differ only in the columns 'mass'" in narrower.warnings[0]
+
+
+def test_a_category_has_one_code_in_every_domain(file, domains):
+    a, b, c = domains(
+        file("a.csv", "colour,mass,label\nred,1,x\ntan,2,x\n"),
+        file("b.csv", "mass,colour,label\n1,red,x\n2,blue,x\n7,,x\n"),
+        (pd.DataFrame({"p": [1], "q": [2], "Colour": [None]}), ["x"]),
+    )
+    assert a.categories == b.categories == {0: ("blue", "red", "tan")}
+    assert c.categories == {2: ("blue", "red", "tan")}
+    assert_array_equal(a.X[:, 0], [1, 2])
+    assert_array_equal(b.X[:, 0], [1, 0, np.nan])
+
+
+@pytest.mark.parametrize(("entry", "warning"), [("Red", "two ways"), ("3", "`categorical`")])
+def test_categories_that_do_not_meet_are_warned_of(file, domains, entry, warning):
+    a = file("a.csv", "colour,label\nred,x\n")
+    assert warning in domains(a, file("b.csv", f"colour,label\n{entry},x\n"))[1].warnings[0]
