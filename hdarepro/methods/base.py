@@ -1,6 +1,8 @@
 """The base of the built-in methods, and the names that a method's file needs."""
 
+import warnings
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from copy import copy
 from enum import StrEnum
 from typing import Any, ClassVar, Self
@@ -12,9 +14,9 @@ from sklearn.exceptions import NotFittedError
 from sklearn.utils.metaestimators import available_if
 
 from hdarepro.arrays import Floats, Ints, Labels
-from hdarepro.errors import InputError, RankError
-from hdarepro.methods.inputs import checked_labels, checked_matrix
-from hdarepro.methods.memory import check_memory
+from hdarepro.errors import RankError
+from hdarepro.methods.feature_names import are_text
+from hdarepro.methods.memory import check_memory, explained_memory_errors, memory_limit
 from hdarepro.methods.parameters import (
     COSTS,
     Candidate,
@@ -28,6 +30,7 @@ from hdarepro.methods.parameters import (
     random_generator,
 )
 from hdarepro.methods.problem import Problem, Sizes, unmet_requirement
+from hdarepro.methods.training_data import training_data, warn_of_leaks
 from hdarepro.numerics.rank import DefaultDim, usable_dim
 
 __all__ = [
@@ -37,6 +40,7 @@ __all__ = [
     "DefaultDim",
     "Fraction",
     "Grid",
+    "GridWarning",
     "Method",
     "NonNegative",
     "Positive",
@@ -45,6 +49,7 @@ __all__ = [
     "Setting",
     "Sizes",
     "check_memory",
+    "memory_limit",
     "random_generator",
     "unmet_requirement",
     "usable_dim",
@@ -57,6 +62,19 @@ class Setting(StrEnum):
     TARGET_ONLY = "target only"
     HETEROGENEOUS = "heterogeneous, semi-supervised"
     HOMOGENEOUS = "homogeneous, unsupervised"
+
+
+class GridWarning(UserWarning):
+    """`fit_grid` left a candidate out."""
+
+
+@contextmanager
+def left_out_above_the_rank() -> Iterator[None]:
+    """Turn a candidate's RankError into a GridWarning."""
+    try:
+        yield
+    except RankError as error:
+        warnings.warn(f"left out of the grid: {error}", GridWarning, stacklevel=3)
 
 
 def _has_scores(model: "Method") -> bool:
@@ -73,7 +91,9 @@ class Method(ClassifierMixin, BaseEstimator):
     - `default_grid`, for `tune: auto`. Each list starts with the default, which wins a tie;
     - `requires`: any of "equal_widths", "labeled_target" and "unlabeled_target";
     - `ignores`: "source_labels", and "source" too if it never reads a source row;
-    - `probabilistic`, if `_scores` gives probabilities.
+    - `probabilistic`, if `_scores` gives probabilities;
+    - `reads_target_labels`: if not, labeled target rows count as unlabeled ones;
+    - `scales_each_domain`, if domains on different scales need no warning.
     """
 
     id: ClassVar[str] = ""
@@ -85,6 +105,8 @@ class Method(ClassifierMixin, BaseEstimator):
     requires: ClassVar[frozenset[str]] = frozenset()
     ignores: ClassVar[frozenset[str]] = frozenset()
     probabilistic: ClassVar[bool] = False
+    reads_target_labels: ClassVar[bool] = True
+    scales_each_domain: ClassVar[bool] = False
 
     def fit(
         self,
@@ -95,7 +117,8 @@ class Method(ClassifierMixin, BaseEstimator):
         y_labeled: ArrayLike | None = None,
     ) -> Self:
         """Learn from labeled source rows and from target rows, some of which may be labeled."""
-        self._fit(self._prepare(X_source, y_source, X_unlabeled, X_labeled, y_labeled))
+        with explained_memory_errors(self):
+            self._fit(self._prepare(X_source, y_source, X_unlabeled, X_labeled, y_labeled))
         return self
 
     def predict(self, X: ArrayLike) -> Labels:
@@ -125,17 +148,23 @@ class Method(ClassifierMixin, BaseEstimator):
     ) -> Iterator[tuple[int, Self]]:
         """Yield (index, fitted copy) for each candidate, in any order. Takes `fit`'s arguments.
 
-        A candidate whose `dim` is above the rank is left out.
+        A candidate whose `dim` is above the rank is left out, with a GridWarning.
         """
         template = copy(self)
-        problem = template._prepare(*data, **named)
+        with explained_memory_errors(self):
+            problem = template._prepare(*data, **named)
         models = {}
         for index, candidate in enumerate(candidates):
             models[index] = model = copy(template)
             for name, value in candidate.items():
                 check_parameter(type(self), name, value)
                 setattr(model, name, value)
-        return self._fit_many(models, problem)
+
+        def fitted() -> Iterator[tuple[int, Self]]:
+            with explained_memory_errors(self):
+                yield from self._fit_many(models, problem)
+
+        return fitted()
 
     def check_params(self) -> None:
         """Raise InputError for a parameter outside its range."""
@@ -161,11 +190,9 @@ class Method(ClassifierMixin, BaseEstimator):
         """Fit copies that differ in their parameters. Override this to share work among them."""
         while models:
             index, model = models.popitem()
-            try:
+            with left_out_above_the_rank():
                 model._fit(problem)
-            except RankError:
-                continue
-            yield index, model
+                yield index, model
 
     def _prepare(
         self,
@@ -175,49 +202,20 @@ class Method(ClassifierMixin, BaseEstimator):
         X_labeled: ArrayLike | None = None,
         y_labeled: ArrayLike | None = None,
     ) -> Problem:
-        """Check the parameters and the data, and set `classes_` and the two widths."""
+        """Check the parameters and the data, and note the classes and the columns."""
         self.check_params()
-        Xs = checked_matrix(X_source, "X_source")
-        Xl, Xu = checked_matrix(X_labeled, "X_labeled"), checked_matrix(X_unlabeled, "X_unlabeled")
-        if len(Xl) and len(Xu) and Xl.shape[1] != Xu.shape[1]:
-            raise InputError(f"X_labeled has {Xl.shape[1]} features, but X_unlabeled {Xu.shape[1]}")
-        width = Xl.shape[1] or Xu.shape[1] or Xs.shape[1]
-        Xl, Xu = Xl.reshape(len(Xl), width), Xu.reshape(len(Xu), width)
-        self._check_requirements(Xs, Xl, Xu)
-
-        yl = checked_labels(y_labeled, len(Xl), "y_labeled")
-        # A method that ignores source labels gets none, so that they cannot even add a class.
-        ys = (
-            yl[:0]
-            if "source_labels" in self.ignores
-            else checked_labels(y_source, len(Xs), "y_source")
-        )
-        known = np.concatenate([y for y in (ys, yl) if len(y)])
-        self.classes_, codes = np.unique(known, return_inverse=True)
-        if len(self.classes_) < 2:
-            raise InputError(
-                f"{type(self).__name__} needs two classes or more; the labels hold one"
-            )
-        self.n_source_features_, self.n_features_in_ = Xs.shape[1], width
-        problem = Problem(Xs, codes[: len(ys)], Xl, codes[len(ys) :], Xu, len(self.classes_))
-        check_memory(self, problem.sizes)
-        return problem
-
-    def _check_requirements(self, Xs: Floats, Xl: Floats, Xu: Floats) -> None:
-        unmet = unmet_requirement(
-            self, Sizes(len(Xs), len(Xl), len(Xu), Xs.shape[1], Xl.shape[1], 0)
-        )
-        if unmet:
-            raise InputError(f"{type(self).__name__} needs {unmet}")
+        data = training_data(self, X_source, y_source, X_unlabeled, X_labeled, y_labeled)
+        check_memory(self, data.problem.sizes)
+        warn_of_leaks(self, data)
+        self.classes_, self._source, self._target = data.classes, data.source, data.target
+        self.n_source_features_, self.n_features_in_ = data.source.width, data.target.width
+        vars(self).pop("feature_names_in_", None)
+        if are_text(data.target.names):
+            self.feature_names_in_ = np.array(data.target.names, object)
+        return data.problem
 
     def _rows(self, X: ArrayLike, *, source: bool = False) -> Floats:
         """Checked rows of the target domain, or of the source, for a fitted model."""
         if not hasattr(self, "classes_"):
             raise NotFittedError(f"call {type(self).__name__}.fit first")
-        rows, width = (
-            checked_matrix(X, "X"),
-            self.n_source_features_ if source else self.n_features_in_,
-        )
-        if len(rows) and rows.shape[1] != width:
-            raise InputError(f"X has {rows.shape[1]} features, but the model was fitted on {width}")
-        return rows.reshape(len(rows), width)
+        return (self._source if source else self._target).read(X)

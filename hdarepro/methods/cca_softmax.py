@@ -4,11 +4,13 @@ from dataclasses import dataclass
 from typing import ClassVar, Literal
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from hdarepro.arrays import Floats, Ints
 from hdarepro.methods.base import (
     COSTS,
     Count,
+    DefaultDim,
     Grid,
     Positive,
     Problem,
@@ -21,6 +23,8 @@ from hdarepro.methods.references import YAN_2017
 from hdarepro.numerics.cca import CCA, Ties, solve_cca
 from hdarepro.numerics.rowspace import RowSpace
 from hdarepro.numerics.softmax import fit_softmax
+
+DEFAULT_DIM = DefaultDim(20)
 
 Pairing = Literal["random", "by_class"]
 
@@ -63,6 +67,10 @@ class CorrelationSubspace(Linear):
     def ignores(self) -> frozenset[str]:  # type: ignore[override]
         return frozenset({"source_labels"} if self.pairing == "random" else ())
 
+    def embed(self, X_source: ArrayLike, X_target: ArrayLike) -> list[tuple[Floats, Floats]]:
+        """Source rows on Q and target rows on P: a list of one pair."""
+        return [(self._rows(X_source, source=True) @ self.Q_, self._rows(X_target) @ self.P_)]
+
     def _start(self, problem: Problem) -> tuple[RowSpace, CCA, Floats]:
         """The target's row space, CCA in it, and w fitted on the labeled rows [x, A_Tᵀx]."""
         self.pairs_ = target_rows, source_rows = pair_rows(problem, self.pairing, self.random_state)
@@ -100,7 +108,7 @@ class CCASoftmax(CorrelationSubspace):
         "target" then keeps the target's own principal directions, whatever the source holds.
     """
 
-    dim: Count = 20
+    dim: Count = DEFAULT_DIM
     C: Positive = 1.0
     pairing: Pairing = "random"
     random_state: Seed = None

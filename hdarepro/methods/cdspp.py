@@ -28,6 +28,7 @@ BIBTEX = """\
 class NearestMean(NamedTuple):
     """Classify a target row by the cosine of its centred projection with each class mean."""
 
+    source_projection: Floats
     projection: Floats
     centre: Floats
     means: Floats
@@ -49,6 +50,11 @@ class CDSPP(Method):
 
     Round t adds the t/`rounds` of each predicted class nearest its mean to the labeled rows, and
     solves again.
+
+    Parameters
+    ----------
+    alpha : α, the ridge. It suits rows of unit length.
+    rounds : the rounds of pseudo-labeling.
     """
 
     alpha: Positive = 10.0
@@ -66,7 +72,8 @@ class CDSPP(Method):
     requires = frozenset({"labeled_target"})
 
     def _fit(self, problem: Problem) -> None:
-        X_source, target = RowSpace(problem.X_source).coordinates, RowSpace(problem.X_target)
+        source, target = RowSpace(problem.X_source), RowSpace(problem.X_target)
+        X_source = source.coordinates
         X_labeled, X_unlabeled = np.split(target.coordinates, [len(problem.y_labeled)])
 
         def learn(rows: Ints, pseudo_labels: Ints) -> NearestMean:
@@ -76,17 +83,24 @@ class CDSPP(Method):
             Z = np.vstack([X_source @ P_S, X @ P_T])
             centre, labels = Z.mean(axis=0), np.concatenate([problem.y_source, y])
             sums = _class_sums(normalize(Z - centre), labels, problem.n_classes)
-            return NearestMean(P_T, centre, normalize(sums))
+            return NearestMean(P_S, P_T, centre, normalize(sums))
 
         stage = learn(np.empty(0, int), np.empty(0, int))
         self.stages_ = []
         for number in range(1, self.rounds + 1):
             stage = learn(*most_confident(stage.cosines(X_unlabeled), number, self.rounds))
-            self.stages_.append(stage._replace(projection=target.lift(stage.projection)))
+            P_S, P_T = source.lift(stage.source_projection), target.lift(stage.projection)
+            self.stages_.append(NearestMean(P_S, P_T, stage.centre, stage.means))
         self.n_iter_ = self.rounds
 
-    def _predict(self, X: Floats) -> Ints:
-        return np.argmax(self.stages_[-1].cosines(X), axis=1)
+    def _scores(self, X: Floats) -> Floats:
+        return self.stages_[-1].cosines(X)
+
+    def embed(self, X_source: ArrayLike, X_target: ArrayLike) -> list[tuple[Floats, Floats]]:
+        """Rows of both domains, projected and centred: a list of one pair."""
+        Xs, Xt = self._rows(X_source, source=True), self._rows(X_target)
+        P_S, P_T, centre, _ = self.stages_[-1]
+        return [(Xs @ P_S - centre, Xt @ P_T - centre)]
 
     def staged_predict(self, X: ArrayLike) -> Iterator[Labels]:
         """The predictions after each round."""

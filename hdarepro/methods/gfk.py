@@ -41,6 +41,7 @@ class GFK(ProjectedSVM):
 
     def _adapt(self, work: SharedWork) -> None:
         S, T = work.bases(self.source_basis, self.dim)
+        self.dim_ = T.shape[1]
         self.source_projection_ = self.target_projection_ = geodesic_flow_factor(S, T)
 
 

@@ -11,7 +11,12 @@ from hdarepro.methods.unsupervised import ProjectedSVM, SharedWork
 
 @dataclass(eq=False, repr=False)
 class NA(ProjectedSVM):
-    """No adaptation: a linear SVM, with cost C, trained on the source's own features."""
+    """No adaptation: a linear SVM trained on the source's own features.
+
+    Parameters
+    ----------
+    C : the cost of the SVM.
+    """
 
     C: Positive = 1.0
 

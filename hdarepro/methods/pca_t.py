@@ -7,19 +7,28 @@ from hdarepro.methods.base import COSTS, Count, DefaultDim, Grid, Positive
 from hdarepro.methods.references import FERNANDO_2015
 from hdarepro.methods.unsupervised import ProjectedSVM, SharedWork
 
+DEFAULT_DIM = DefaultDim(10)
+
 
 @dataclass(eq=False, repr=False)
 class PCAT(ProjectedSVM):
-    """PCA_T: a linear SVM, with cost C, on the target's first `dim` principal directions."""
+    """PCA_T: a linear SVM, trained on the source's rows in the target's principal subspace.
 
-    dim: Count = 10
+    Parameters
+    ----------
+    dim : the number of principal directions.
+    C : the cost of the SVM.
+    """
+
+    dim: Count = DEFAULT_DIM
     C: Positive = 1.0
 
     id = "pca_t"
     heading = "PCA_T"
     citation = "Fernando, Tommasi and Tuytelaars, Pattern Recognition Letters 2015 (baseline)"
     bibtex = FERNANDO_2015
-    default_grid: ClassVar[Grid] = {"dim": [DefaultDim(10), 30, 100], "C": COSTS}
+    default_grid: ClassVar[Grid] = {"dim": [DEFAULT_DIM, 30, 100], "C": COSTS}
 
     def _adapt(self, work: SharedWork) -> None:
         self.source_projection_ = self.target_projection_ = work.target_basis(self.dim)
+        self.dim_ = self.target_projection_.shape[1]

@@ -38,5 +38,6 @@ class SA(ProjectedSVM):
 
     def _adapt(self, work: SharedWork) -> None:
         S, T = work.bases(self.source_basis, self.dim)
+        self.dim_ = T.shape[1]
         M = S.T @ T  # The minimiser of (2), as S is orthonormal.
         self.source_projection_, self.target_projection_ = S @ M, T

@@ -19,6 +19,11 @@ class SelfTraining(TargetOnly, StagedLinear):
     """Softmax, refitted `rounds` times on all target rows under its own pseudo-labels.
 
     This is DCA without the correlation subspace, and so without the source.
+
+    Parameters
+    ----------
+    C : the weight of the cross-entropy against ½‖w‖².
+    rounds : the number of refits.
     """
 
     C: Positive = 1.0

@@ -15,7 +15,12 @@ from hdarepro.numerics.softmax import fit_softmax
 
 @dataclass(eq=False, repr=False)
 class Softmax(TargetOnly, Linear):
-    """Minimise C Σ cross-entropy + ½‖w‖², with no bias, on the labeled target rows."""
+    """Minimise C Σ cross-entropy + ½‖w‖², with no bias, on the labeled target rows.
+
+    Parameters
+    ----------
+    C : the weight of the cross-entropy.
+    """
 
     C: Positive = 1.0
 

@@ -12,7 +12,10 @@ from hdarepro.methods.tca import TCA
 class SSTCA(TCA):
     """Semi-supervised TCA, without its graph term: the components also follow the source labels.
 
-    Its parameters are TCA's, and `gamma`: γ, the weight of the labels against the variance.
+    Parameters
+    ----------
+    dim, C, mu, kernel, bandwidth : as in `TCA`.
+    gamma : γ, the weight of the labels against the variance.
     """
 
     gamma: Annotated[float, Field(ge=0, le=1)] = 0.5

@@ -9,6 +9,7 @@ from sklearn.svm import SVC
 from hdarepro.arrays import Floats, Ints
 from hdarepro.methods.base import COSTS, Grid, Positive, Problem
 from hdarepro.methods.baseline import TargetOnly
+from hdarepro.numerics.svm import svc_scores, train_svc
 
 BIBTEX = """\
 @article{chang2011libsvm,
@@ -23,7 +24,12 @@ BIBTEX = """\
 
 @dataclass(eq=False, repr=False)
 class SVM(TargetOnly):
-    """LIBSVM's linear C-SVC, one against one, on the labeled target rows."""
+    """LIBSVM's linear C-SVC, one against one, on the labeled target rows.
+
+    Parameters
+    ----------
+    C : the cost of the hinge loss.
+    """
 
     C: Positive = 1.0
 
@@ -34,7 +40,10 @@ class SVM(TargetOnly):
     default_grid: ClassVar[Grid] = {"C": COSTS}
 
     def _fit(self, problem: Problem) -> None:
-        self.svc_ = SVC(kernel="linear", C=self.C).fit(problem.X_labeled, problem.y_labeled)
+        self.svc_ = train_svc(SVC(kernel="linear", C=self.C), problem.X_labeled, problem.y_labeled)
+
+    def _scores(self, X: Floats) -> Floats:
+        return svc_scores(self.svc_, X)
 
     def _predict(self, X: Floats) -> Ints:
         return self.svc_.predict(X) if len(X) else np.empty(0, int)

@@ -19,11 +19,12 @@ from scipy.linalg.blas import dtrmm
 from scipy.linalg.lapack import dpstrf
 
 from hdarepro.arrays import Floats
-from hdarepro.errors import RankError
-from hdarepro.methods.base import COSTS, Count, DefaultDim, Grid, Positive, Sizes
+from hdarepro.methods.base import COSTS, Count, DefaultDim, Grid, Positive, Sizes, usable_dim
 from hdarepro.methods.unsupervised import ProjectedSVM, SharedWork
 from hdarepro.numerics.kernels import mean_squared_distance, rbf_kernel
 from hdarepro.numerics.subspaces import EPSILON, with_fixed_signs
+
+DEFAULT_DIM = DefaultDim(10)
 
 BIBTEX = """\
 @article{pan2011domain,
@@ -52,7 +53,7 @@ class TCA(ProjectedSVM):
     bandwidth : b in the rbf kernel exp(−‖x − x′‖² / bm); m is the rows' mean squared distance.
     """
 
-    dim: Count = 10
+    dim: Count = DEFAULT_DIM
     C: Positive = 1.0
     mu: Positive = 0.1
     kernel: Literal["linear", "rbf"] = "linear"
@@ -62,7 +63,7 @@ class TCA(ProjectedSVM):
     heading = "TCA"
     citation = "Pan, Tsang, Kwok and Yang, IEEE Transactions on Neural Networks 2011"
     bibtex = BIBTEX
-    default_grid: ClassVar[Grid] = {"dim": [DefaultDim(10), 30, 100], "C": COSTS}
+    default_grid: ClassVar[Grid] = {"dim": [DEFAULT_DIM, 30, 100], "C": COSTS}
 
     def memory_needed(self, sizes: Sizes) -> int:
         n = sizes.n_source + sizes.n_labeled + sizes.n_unlabeled
@@ -73,10 +74,10 @@ class TCA(ProjectedSVM):
 
     def _adapt(self, work: SharedWork) -> None:
         found = work.once(_components, self.kernel, self.bandwidth, self.mu, self._label_weight())
-        RankError.check(self.dim, len(found.mean_squares), "the centred kernel matrix")
+        self.dim_ = usable_dim(self.dim, len(found.mean_squares), "the centred kernel matrix")
         self.features_ = found.features
-        scale = np.sqrt(found.mean_squares[: self.dim].sum())
-        self.projection_ = found.projection[:, : self.dim] / scale
+        scale = np.sqrt(found.mean_squares[: self.dim_].sum())
+        self.projection_ = found.projection[:, : self.dim_] / scale
 
     def _project(self, X: Floats, *, source: bool) -> Floats:
         if self.features_ is None:

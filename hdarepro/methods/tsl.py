@@ -28,6 +28,7 @@ from hdarepro.methods.base import (
     NonNegative,
     Positive,
     Sizes,
+    usable_dim,
 )
 from hdarepro.methods.unsupervised import ProjectedSVM, SharedWork
 from hdarepro.numerics.kernels import squared_distances
@@ -38,6 +39,8 @@ from hdarepro.numerics.subspaces import (
     discriminant_directions,
     principal_directions,
 )
+
+DEFAULT_DIM = DefaultDim(10)
 
 BLOCK_ROWS = 96
 MIN_DIVERGENCE = 1e-5  # Domains that agree at the start must not blow round-off up to size 1.
@@ -69,7 +72,7 @@ class TSL(ProjectedSVM):
         descent magnifies its round-off, so that another processor may give another result.
     """
 
-    dim: Count = 10
+    dim: Count = DEFAULT_DIM
     C: Positive = 1.0
     divergence_weight: NonNegative = 1.0
     max_iter: Count = 100
@@ -80,15 +83,15 @@ class TSL(ProjectedSVM):
     heading = "TSL"
     citation = "Si, Tao and Geng, IEEE Transactions on Knowledge and Data Engineering 2010"
     bibtex = BIBTEX
-    default_grid: ClassVar[Grid] = {"dim": [DefaultDim(10), 30], "C": COSTS}
+    default_grid: ClassVar[Grid] = {"dim": [DEFAULT_DIM, 30], "C": COSTS}
 
     def memory_needed(self, sizes: Sizes) -> int:
         return 14 * (sizes.n_source + sizes.n_labeled + sizes.n_unlabeled) ** 2  # For the median.
 
     def _adapt(self, work: SharedWork) -> None:
         basis, X, scatter = work.once(_coordinates, self.precision)
-        RankError.check(self.dim, basis.shape[1], "the centred rows of both domains")
-        start = np.eye(basis.shape[1], self.dim, dtype=X.dtype)
+        self.dim_ = usable_dim(self.dim, basis.shape[1], "the centred rows of both domains")
+        start = np.eye(basis.shape[1], self.dim_, dtype=X.dtype)
         objective = Objective(X, scatter, start, self.divergence_weight)
         W, self.objectives_ = descend(objective, start, self.max_iter, self.tol)
         self.n_iter_ = len(self.objectives_) - 1

@@ -1,8 +1,8 @@
 """What the methods for one feature space and an unlabeled target share."""
 
+import warnings
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator
-from contextlib import suppress
 from dataclasses import dataclass, fields
 from typing import Any, ClassVar, Self, TypeVar
 
@@ -10,7 +10,14 @@ from numpy.typing import ArrayLike
 
 from hdarepro.arrays import Floats, Ints, Labels
 from hdarepro.errors import RankError
-from hdarepro.methods.base import Method, Problem, Setting
+from hdarepro.methods.base import (
+    DefaultDim,
+    Method,
+    Problem,
+    Setting,
+    left_out_above_the_rank,
+    usable_dim,
+)
 from hdarepro.numerics.subspaces import discriminant_directions, principal_directions
 from hdarepro.numerics.svm import linear_svms
 
@@ -36,18 +43,25 @@ class SharedWork:
     def target_basis(self, dim: int) -> Floats:
         """T: the first `dim` principal directions of the target."""
         T = self.once(target_pca)
-        RankError.check(dim, T.shape[1], "the centred target rows")
-        return T[:, :dim].copy()
+        return T[:, : usable_dim(dim, T.shape[1], "the centred target rows")].copy()
 
     def bases(self, source_basis: str, dim: int | None) -> tuple[Floats, Floats]:
         """S and T. No `dim` means K − 1, or fewer if the data do not span so many directions."""
-        if source_basis == "lda":
-            S, spanned = self.once(source_lda), "the source's between-class scatter"
-        else:
-            S, spanned = self.once(source_pca), "the centred source rows"
+        S = self.once(source_lda if source_basis == "lda" else source_pca)
         if dim is None:
             dim = max(1, min(self.n_classes - 1, S.shape[1], self.once(target_pca).shape[1]))
-        RankError.check(dim, S.shape[1], spanned)
+        if source_basis == "lda" and dim > S.shape[1]:
+            raise RankError(
+                f"dim = {dim} is above the rank of the source's between-class scatter, which is "
+                f"{S.shape[1]}; lower dim, or set source_basis to pca"
+            )
+        RankError.check(dim, S.shape[1], "the centred source rows")
+        if dim == 1 and self.n_classes == 2 and len(S) > 1:
+            warnings.warn(
+                "with two classes only one direction is kept, the target's first, which may not "
+                "separate them at all; set source_basis to pca, with a dim above 1",
+                stacklevel=2,
+            )
         return S[:, :dim], self.target_basis(dim)
 
 
@@ -72,6 +86,7 @@ class UnsupervisedMethod(Method):
 
     setting = Setting.HOMOGENEOUS
     requires = frozenset({"equal_widths", "unlabeled_target"})
+    reads_target_labels = False
     _batched: ClassVar[tuple[str, ...]] = ()
 
     @classmethod
@@ -88,25 +103,13 @@ class UnsupervisedMethod(Method):
         groups: dict[Hashable, dict[int, Self]] = defaultdict(dict)
         for index in list(models):
             model = models.pop(index)
-            groups[tuple(getattr(model, name) for name in names)][index] = model
+            may_shrink = isinstance(getattr(model, "dim", None), DefaultDim)
+            groups[may_shrink, *(getattr(model, name) for name in names)][index] = model
         for key in list(groups):
             group = groups.pop(key)
-            with suppress(RankError):
+            with left_out_above_the_rank():
                 cls._fit_group(list(group.values()), work)
                 yield from group.items()
-
-    def _prepare(
-        self,
-        X_source: ArrayLike,
-        y_source: ArrayLike,
-        X_unlabeled: ArrayLike | None = None,
-        X_labeled: ArrayLike | None = None,
-        y_labeled: ArrayLike | None = None,
-    ) -> Problem:
-        problem = super()._prepare(X_source, y_source, X_unlabeled, X_labeled, y_labeled)
-        if len(problem.X_labeled):  # Start again without their labels, which could add a class.
-            return super()._prepare(problem.X_source, y_source, problem.X_target)
-        return problem
 
 
 @dataclass(eq=False, repr=False)
@@ -134,6 +137,9 @@ class ProjectedSVM(UnsupervisedMethod):
 
     def _project(self, X: Floats, *, source: bool) -> Floats:
         return X @ (self.source_projection_ if source else self.target_projection_)
+
+    def _scores(self, X: Floats) -> Floats:
+        return self.svm_.scores(self._project(X, source=False))
 
     def _predict(self, X: Floats) -> Ints:
         return self.svm_.predict(self._project(X, source=False))

@@ -1,5 +1,6 @@
 """What every method of the registry promises."""
 
+import json
 import pickle
 import re
 import tracemalloc
@@ -7,14 +8,17 @@ from importlib import import_module
 
 import numpy as np
 import pytest
-from numpy.testing import assert_array_equal
+from numpy.testing import assert_allclose, assert_array_equal
 from scipy.sparse import csr_array
-from sklearn.base import clone
+from scipy.spatial.distance import cdist
+from sklearn.base import clone, is_classifier
 from sklearn.exceptions import NotFittedError
+from sklearn.metrics import roc_auc_score
+from sklearn.model_selection import cross_val_score
 
 from hdarepro.errors import InputError, RankError
 from hdarepro.methods import CDSPP, DCA, JCSL, METHODS, SA, SHFA, SSTCA, TCA, TSL
-from hdarepro.methods.base import Setting
+from hdarepro.methods.base import GridWarning, Setting
 from tests.problems import blobs
 
 ROWS = ("X_source", "X_labeled", "X_unlabeled")
@@ -122,7 +126,8 @@ def test_a_dimension_above_the_rank_is_refused_or_left_out(name):
         X, full = data["X_unlabeled"], clone(method).set_params(dim=12).fit(**data)
         assert_array_equal(method.set_params(dim=99).fit(**data).predict(X), full.predict(X))
         return
-    assert list(dict(method.fit_grid([{"dim": 99}, {"dim": 2}], **data))) == [1]
+    with pytest.warns(GridWarning, match="dim = 99"):
+        assert list(dict(method.fit_grid([{"dim": 99}, {"dim": 2}], **data))) == [1]
     with pytest.raises(RankError, match="dim = 99"):
         method.set_params(dim=99).fit(**data)
 
@@ -194,3 +199,94 @@ def test_classes_can_be_imported_from_the_modules_that_first_held_them():
     for module, names in {"target_only": "svm softmax self_training", "tca": "sstca"}.items():
         for cls in map(METHODS.get, names.split()):
             assert getattr(import_module(f"hdarepro.methods.{module}"), cls.__name__) is cls
+
+
+def test_it_is_a_classifier_whose_highest_score_is_its_prediction(method, case):
+    data, unseen, truth = case
+    assert is_classifier(method)
+    assert method.fit(**data).score(unseen, truth) == np.mean(method.predict(unseen) == truth)
+    anywhere = np.random.default_rng(0).normal(size=(300, 12))
+    scores = method.class_scores(anywhere)
+    assert_array_equal(scores.argmax(axis=1), method.predict(anywhere))
+    assert method.class_scores(anywhere[:0]).shape == (0, 3)
+    assert hasattr(method, "predict_proba") != hasattr(method, "decision_function")
+    if method.probabilistic:
+        assert_allclose(method.predict_proba(anywhere).sum(axis=1), 1)
+    else:
+        assert_array_equal(method.decision_function(anywhere), scores)
+
+
+@pytest.mark.filterwarnings("ignore:with two classes")
+def test_the_scores_of_two_classes_give_a_roc_curve(method):
+    if hasattr(method, "source_basis"):
+        method.set_params(source_basis="pca")
+    data, truth = blobs(n_classes=2)
+    X = data["X_unlabeled"]
+    method.fit(**data)
+    if method.probabilistic:
+        scores = method.predict_proba(X)[:, 1] - 0.5
+    else:
+        scores = method.decision_function(X)
+    assert roc_auc_score(truth, scores) > 0.9
+    assert_array_equal(scores > 0, method.predict(X))
+
+
+def test_cross_validation_is_stratified():
+    data, _ = blobs()
+    order = np.argsort(data["y_source"])
+    X, y, pool = data["X_source"][order], data["y_source"][order], data["X_unlabeled"]
+    assert cross_val_score(SA(), X, y, cv=3, params={"X_unlabeled": pool}).min() > 0.85
+
+
+@pytest.mark.parametrize("cls", [cls for cls in METHODS.values() if hasattr(cls, "embed")])
+def test_an_embedding_puts_both_domains_in_one_space(cls):
+    data, _ = blobs(widths=(50, 50) if "equal_widths" in cls.requires else (50, 60))
+    embeddings = small(cls).fit(**data).embed(data["X_source"], data["X_unlabeled"])
+    assert embeddings
+    for Z_source, Z_target in embeddings:
+        assert (len(Z_source), len(Z_target)) == (30, 36)
+        assert Z_source.shape[1] == Z_target.shape[1]
+
+
+@pytest.mark.parametrize("cls", [cls for cls in METHODS.values() if hasattr(cls, "random_state")])
+def test_a_random_state_object_is_repeatable(cls):
+    data, _ = blobs()
+    first, second = (
+        small(cls).set_params(random_state=np.random.RandomState(5)).fit(**data) for _ in range(2)
+    )
+    X = data["X_unlabeled"]
+    assert_array_equal(first.class_scores(X), second.class_scores(X))
+
+
+@pytest.mark.parametrize("cls", [cls for cls in METHODS.values() if getattr(cls, "dim", None)])
+def test_a_default_dimension_shrinks_to_the_data(cls):
+    data, _ = blobs(widths=(4, 4))
+    seed = {"random_state": 0} if hasattr(cls, "random_state") else {}
+    model = clone(pickle.loads(pickle.dumps(cls(**seed)))).fit(**data)
+    assert model.dim == cls.dim > model.dim_
+    assert json.dumps(model.dim) == str(int(cls.dim))
+    stated, X = cls(dim=model.dim_, **seed).fit(**data), data["X_unlabeled"]
+    assert_array_equal(model.predict(X), stated.predict(X))
+
+
+@pytest.mark.parametrize("cls", [DCA, TCA, JCSL])
+def test_the_default_dimension_is_an_error_once_it_is_stated(cls):
+    data, _ = blobs(widths=(4, 4))
+    with pytest.warns(GridWarning):
+        assert list(dict(cls().fit_grid([{"dim": int(cls.dim)}, {}], **data))) == [1]
+    with pytest.raises(RankError):
+        cls(dim=int(cls.dim)).fit(**data)
+
+
+def test_the_docstring_defines_every_parameter(method):
+    section = type(method).__doc__.partition("Parameters\n")[2]
+    defined = re.findall(r"^ *([\w, ]+) :", section, re.MULTILINE)
+    assert set(method.get_params()) <= set(", ".join(defined).split(", "))
+
+
+@pytest.mark.parametrize("name", ["cdls", "cdspp"])
+def test_a_supervised_embedding_brings_each_class_together_across_domains(name):
+    data, truth = blobs(widths=(50, 60))
+    [embedded] = METHODS[name]().fit(**data).embed(data["X_source"], data["X_unlabeled"])
+    nearest = cdist(*embedded, "cosine").argmin(axis=0)
+    assert np.mean(data["y_source"][nearest] == truth) > 0.9

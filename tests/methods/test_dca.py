@@ -150,3 +150,12 @@ def test_no_projection_steps_leave_self_training_on_the_cca_projection():
     labeled, unlabeled = np.split(np.hstack([X, X @ start.P_]), [len(data["y_labeled"])])
     expected = SelfTraining(rounds=3).fit(None, None, unlabeled, labeled, data["y_labeled"])
     assert_allclose(data["X_unlabeled"] @ model.coef_.T, unlabeled @ expected.coef_.T, atol=1e-3)
+
+
+@pytest.mark.parametrize("cls", [CCASoftmax, DCA])
+def test_paired_rows_of_correlation_one_meet_in_the_embedding(cls):
+    data, X = problem()
+    model = cls(dim=DIM, random_state=0).fit(**data)
+    target_rows, source_rows = model.pairs_
+    [(Z_source, Z_target)] = model.embed(data["X_source"][source_rows], X[target_rows])
+    assert_allclose(Z_source, Z_target, atol=1e-6)

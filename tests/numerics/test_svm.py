@@ -32,3 +32,18 @@ def test_a_hard_margin_solution_serves_every_larger_cost():
     assert_array_equal(
         machines[10].predict(unseen), dict(svm.linear_svms(X, y, [10]))[10].predict(unseen)
     )
+
+
+@pytest.mark.parametrize("n_classes", [2, 7])
+def test_scores_are_scikit_learns_except_that_a_tied_vote_goes_as_predicted(n_classes):
+    X, y, unseen = overlapping_classes(n_classes)
+    [(_, machine)], svc = svm.linear_svms(X, y, [1]), SVC(kernel="linear").fit(X, y)
+    ours, theirs = machine.scores(unseen), svm.svc_scores(svc, unseen)
+    assert_array_equal(ours.argmax(axis=1), machine.predict(unseen))
+    assert_array_equal(theirs.argmax(axis=1), svc.predict(unseen))
+    expected = svc.decision_function(unseen)
+    if n_classes == 2:
+        ours = ours[:, 1] - ours[:, 0]
+    else:
+        assert (expected.argmax(axis=1) != svc.predict(unseen)).any()
+    assert np.mean(np.abs(ours - expected) < 0.01) > 0.98

@@ -32,6 +32,7 @@ from hdarepro.methods.cdls.energy import (
 )
 from hdarepro.methods.cdls.landmark_qp import solve_landmark_qp
 from hdarepro.numerics.subspaces import principal_directions
+from hdarepro.numerics.svm import svc_scores
 
 BIBTEX = """\
 @inproceedings{tsai2016learning,
@@ -64,10 +65,20 @@ class CDLS(Method):
        With `cross_class_cost`, as in the authors' program but not their paper, each pair from
        different classes also costs w w′ (e_c ‖u‖² + e_c′ ‖u′‖²).
 
-    Fitted: `components_` (the principal directions), `source_map_` (A), `weights_` (w, for source,
-    labeled and unlabeled rows in that order) and `classifiers_` (one for each round).
+    Parameters
+    ----------
+    dim : the most principal directions to keep. It is only a cap, even when stated.
+    delta : the mean weight of a class's source rows, and of its unlabeled rows.
+    ridge : the penalty on A. It is not relative to the data: the default suits rows of unit length.
+    nu : ν of the classifier.
+    rounds : the number of rounds.
+    cross_class_cost : whether step 3 follows the authors' program, or their paper.
 
-    `ridge` is not relative to the data: the paper's value is meant for rows of unit length.
+    Attributes
+    ----------
+    components_, source_map_ : the principal directions, and A.
+    weights_ : w, for the source, labeled and unlabeled rows in that order.
+    classifiers_ : one for each round.
     """
 
     dim: Count = 100
@@ -94,6 +105,11 @@ class CDLS(Method):
         for classifier in self.classifiers_:
             yield self.classes_[self._classify(classifier, Z)]
 
+    def embed(self, X_source: ArrayLike, X_target: ArrayLike) -> list[tuple[Floats, Floats]]:
+        """Rows of both domains in the target's PCA space: a list of one pair."""
+        U_source = self._rows(X_source, source=True) @ self.source_map_
+        return [(U_source, self._rows(X_target) @ self.components_)]
+
     def memory_needed(self, sizes: Sizes) -> int:
         n_target = sizes.n_labeled + sizes.n_unlabeled
         n, dim = sizes.n_source + n_target, min(self.dim, sizes.target_width)
@@ -106,6 +122,7 @@ class CDLS(Method):
         self.components_ = principal_directions(X_target, self.dim)
         if not self.components_.size:
             raise InputError("CDLS needs target rows that differ, and these are all the same")
+        self.dim_ = self.components_.shape[1]
         Z, gram = X_target @ self.components_, X @ X.T
         self._centre, self._spread = Z.mean(axis=0), np.sqrt(Z.var(axis=0).sum())
 
@@ -135,6 +152,9 @@ class CDLS(Method):
                 *weight_energy(U, y, role, self.delta, self.cross_class_cost), groups, self.delta
             )
         self.source_map_, self.weights_, self.n_iter_ = X.T @ dual, w, self.rounds
+
+    def _scores(self, X: Floats) -> Floats:
+        return svc_scores(self.classifiers_[-1], self._standardised(X @ self.components_))
 
     def _predict(self, X: Floats) -> Ints:
         return self._classify(self.classifiers_[-1], X @ self.components_)

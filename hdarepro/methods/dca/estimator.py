@@ -8,8 +8,15 @@ from pydantic import Field
 from scipy.linalg import orth, svd
 
 from hdarepro.arrays import Floats, Ints
-from hdarepro.methods.base import COSTS, Count, Grid, Positive, Problem, Seed
-from hdarepro.methods.cca_softmax import CorrelationSubspace, Pairing, fold_projection
+from hdarepro.methods.base import (
+    COSTS,
+    Count,
+    Grid,
+    Positive,
+    Problem,
+    Seed,
+)
+from hdarepro.methods.cca_softmax import DEFAULT_DIM, CorrelationSubspace, Pairing, fold_projection
 from hdarepro.methods.dca.newton import fit_augmented_softmax
 from hdarepro.methods.linear import StagedLinear
 from hdarepro.methods.references import YAN_2017
@@ -53,7 +60,7 @@ class DCA(CorrelationSubspace, StagedLinear):
     objective_, residual_, pseudo_labels_ : one value for each round. The residual is the paper's ε.
     """
 
-    dim: Count = 20
+    dim: Count = DEFAULT_DIM
     C: Positive = 1.0
     rho: Positive = 5.0
     rounds: Count = 10

@@ -35,6 +35,8 @@ from hdarepro.methods.jcsl.sgd import Descent, Draws, draw_batches
 from hdarepro.methods.references import FERNANDO_2015
 from hdarepro.methods.unsupervised import SharedWork, UnsupervisedMethod, source_pca
 
+DEFAULT_DIM = DefaultDim(10)
+
 
 @dataclass(eq=False, repr=False)
 class JCSL(UnsupervisedMethod):
@@ -66,7 +68,7 @@ class JCSL(UnsupervisedMethod):
     n_iter_ : the most steps, rounds or epochs that a class took.
     """
 
-    dim: Count = 10
+    dim: Count = DEFAULT_DIM
     alpha: Positive = 0.1
     beta: Positive = 0.1
     solver: Literal["sgd", "averaged", "exact", "released"] = "averaged"
@@ -83,7 +85,7 @@ class JCSL(UnsupervisedMethod):
     citation = "Fernando, Tommasi and Tuytelaars, Pattern Recognition Letters 2015"
     bibtex = FERNANDO_2015
     default_grid: ClassVar[Grid] = {
-        "dim": [DefaultDim(10), 30, 100],
+        "dim": [DEFAULT_DIM, 30, 100],
         "alpha": [0.1, 0.01, 1.0],
         "beta": [0.1, 0.01, 1.0],
     }
@@ -91,7 +93,8 @@ class JCSL(UnsupervisedMethod):
 
     def predict_source(self, X: ArrayLike) -> Labels:
         """The labels of held-out source rows. They are scored with T, as target rows are."""
-        return self.predict(X)
+        codes = self._predict(self._rows(X, source=True))
+        return self.classes_[codes]
 
     def embed(self, X_source: ArrayLike, X_target: ArrayLike) -> list[tuple[Floats, Floats]]:
         """For each class, the source rows on its V and the target rows on T."""

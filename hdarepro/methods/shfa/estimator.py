@@ -6,12 +6,11 @@ from dataclasses import dataclass
 from typing import Annotated, ClassVar, NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
 from pydantic import Field, SkipValidation
 from scipy.linalg import block_diag, eigh
 from sklearn.exceptions import ConvergenceWarning
 
-from hdarepro.arrays import Floats, Ints
+from hdarepro.arrays import Floats
 from hdarepro.errors import InputError
 from hdarepro.methods.base import (
     Count,
@@ -23,7 +22,7 @@ from hdarepro.methods.base import (
     Sizes,
 )
 from hdarepro.methods.shfa.labels import label_top, most_violated_labels
-from hdarepro.methods.shfa.prior import Prior, checked_shares, class_shares
+from hdarepro.methods.shfa.prior import Prior, checked_shares, class_shares, warn_of_skew
 from hdarepro.methods.shfa.simplex_qp import SplitMatrix, solve_simplex_qp
 from hdarepro.methods.shfa.working_set import WorkingSet, symmetric_product
 from hdarepro.numerics.kernels import mean_squared_distance, rbf_kernel
@@ -61,6 +60,7 @@ class _Machine(NamedTuple):
     coef: Floats
     intercept: float
     objectives: list[float]  # ρ after each pair
+    first_scores: Floats  # of the unlabeled rows, from the labeled target rows alone
 
 
 @dataclass(eq=False, repr=False)
@@ -83,12 +83,22 @@ class SHFA(Method):
 
         (1/ρ) Σ d_m [g(x)ᵀ(α∘y_m)_T + 1ᵀ(α∘y_m) + (g(x)ᵀ G_T^-½ h_m,T)(h_mᵀ R (α∘y_m))].
 
-    Each y labels a fixed share of the unlabeled rows +1. `class_prior` gives these shares, as a
-    mapping from label to share or a sequence in sorted label order. By default they are those of
-    the labeled target rows; the authors' program takes them from the test labels.
+    Parameters
+    ----------
+    C, C_unlabeled : the costs of the squared hinge loss, on labeled rows and on the others.
+    lam : λ, the strength of the link between the domains.
+    p : the norm of the kernel weights d.
+    max_pairs : the most pairs in the working set.
+    tol : the relative change in ρ that ends the search, for pairs and for d alike.
+    class_prior : the share of the unlabeled rows that each y labels +1, as a mapping from label to
+        share or a sequence in sorted label order. By default the shares are those of the labeled
+        target rows; the authors' program takes them from the test labels.
 
-    Fitted: `class_prior_`, `objectives_` (for each class, ρ after each pair) and `n_iter_` (the
-    most pairs that a class took).
+    Attributes
+    ----------
+    class_prior_ : the shares that were used.
+    objectives_ : for each class, ρ after each pair.
+    n_iter_ : the most pairs that a class took.
     """
 
     C: Positive = 1.0
@@ -109,10 +119,6 @@ class SHFA(Method):
     bibtex = BIBTEX
     default_grid: ClassVar[Grid] = {"C": [1.0, 0.1, 10.0]}
     requires = frozenset({"labeled_target"})
-
-    def decision_function(self, X: ArrayLike) -> Floats:
-        """Each class's score for target rows: rows x classes, also for two classes."""
-        return rbf_kernel(self._rows(X), self.X_fit_, self.gamma_) @ self.coef_ + self.intercept_
 
     def memory_needed(self, sizes: Sizes) -> int:
         n_target = sizes.n_labeled + sizes.n_unlabeled
@@ -150,9 +156,12 @@ class SHFA(Method):
         self.intercept_ = np.array([machine.intercept for machine in machines])
         self.objectives_ = [np.array(machine.objectives) for machine in machines]
         self.n_iter_ = max(map(len, self.objectives_))
+        if self.class_prior is None:
+            first_scores = np.column_stack([machine.first_scores for machine in machines])
+            warn_of_skew(self.class_prior_, first_scores.argmax(axis=1), self.classes_)
 
-    def _predict(self, X: Floats) -> Ints:
-        return self.decision_function(X).argmax(axis=1)
+    def _scores(self, X: Floats) -> Floats:
+        return rbf_kernel(X, self.X_fit_, self.gamma_) @ self.coef_ + self.intercept_
 
     def _kernels(self, G_source: Floats, G_target: Floats, n_known: int) -> _Kernels:
         G = block_diag(G_source, G_target)
@@ -169,7 +178,8 @@ class SHFA(Method):
         G, target = kernels.G, slice(kernels.n_source, None)
         costs = self.C, self.C_unlabeled
         pairs = WorkingSet(G, kernels.n_source, known, costs, self.max_pairs, math.ceil(count))
-        y = np.r_[known, label_top(self._supervised_scores(kernels, known), count)]
+        first_scores = self._supervised_scores(kernels, known)
+        y = np.r_[known, label_top(first_scores, count)]
         Rh, c = kernels.first_Rh, kernels.first_c
         added = []
         path: list[Floats] = [np.zeros(len(G))]
@@ -190,7 +200,7 @@ class SHFA(Method):
         Y, RH, Cs = (np.array(part) for part in zip(*added, strict=True))
         signed = alpha * Y
         coef = d @ (signed[:, target] + Cs * np.sum(RH * signed, axis=1, keepdims=True))
-        return _Machine(coef / rho, d @ signed.sum(axis=1) / rho, objectives)
+        return _Machine(coef / rho, d @ signed.sum(axis=1) / rho, objectives, first_scores)
 
     def _supervised_scores(self, kernels: _Kernels, known: Floats) -> Floats:
         """The unlabeled rows' scores from the same machine on the labeled target rows alone."""

@@ -1,5 +1,6 @@
 """SHFA's `class_prior`: each class's share of the unlabeled rows."""
 
+import warnings
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -11,6 +12,8 @@ from hdarepro.errors import InputError
 Prior = Mapping[Any, float] | Sequence[float]
 
 SUM_SLACK = 0.02  # Shares are typed to two decimals: 0.33, 0.33, 0.33.
+SKEW = 0.2  # A class's estimated share may be this far from the assumed one without a warning.
+ROWS_TO_JUDGE_SKEW = 30
 
 
 def class_shares(prior: Prior | None, classes: Labels, y_labeled: Ints) -> Floats:
@@ -42,6 +45,20 @@ def checked_shares(prior: Prior) -> Floats:
     if not ((shares >= 0).all() and abs(shares.sum() - 1) <= SUM_SLACK):
         raise InputError(f"SHFA: class_prior must be non-negative and sum to 1, not {prior!r}")
     return shares / shares.sum()
+
+
+def warn_of_skew(assumed: Floats, guessed: Ints, classes: Labels) -> None:
+    """Warn if the unlabeled rows, by a guess at their coded labels, are far from these shares."""
+    if len(guessed) < ROWS_TO_JUDGE_SKEW:
+        return
+    gaps = np.bincount(guessed, minlength=len(classes)) / len(guessed) - assumed
+    if np.abs(gaps).max() > SKEW:
+        warnings.warn(
+            "SHFA gives the unlabeled rows the class shares of the labeled ones, but class "
+            f"{classes[gaps.argmax()]} looks more common among them; if the target is skewed, "
+            "state its shares in class_prior",
+            stacklevel=2,
+        )
 
 
 def _text(label: object) -> str:
