@@ -96,11 +96,11 @@ def train_svc(svc: SVC, data: Floats, y: Ints) -> SVC:
     else:
         hardness = svc.C * data.var(axis=0).sum()
     advice = "scale the features (preprocess: [zscore], or a StandardScaler), or lower C"
-    if hardness > HARD and _converges(svc, data, y, SHORT_RUN):
+    if hardness > HARD and converges_within(svc, data, y, SHORT_RUN):
         return svc
     if HARD < hardness <= HOPELESS:
         warnings.warn(f"LIBSVM is slow on these rows; {advice}", ConvergenceWarning, stacklevel=2)
-    if hardness > HOPELESS or not _converges(svc, data, y, LONG_RUN):
+    if hardness > HOPELESS or not converges_within(svc, data, y, LONG_RUN):
         message = f"LIBSVM stalled and was stopped, so its predictions may be poor; {advice}"
         warnings.warn(message, ConvergenceWarning, stacklevel=2)
     return svc
@@ -114,7 +114,8 @@ def svc_scores(svc: SVC | NuSVC, X: Floats) -> Floats:
     return _with_winners_first(scores, svc.predict(X))
 
 
-def _converges(svc: SVC, data: Floats, y: Ints, max_steps: int) -> bool:
+def converges_within(svc: SVC, data: Floats, y: Ints, max_steps: int) -> bool:
+    """Fit `svc` with this cap on the steps for each pair of classes; whether that was enough."""
     svc.max_iter = max_steps
     with config_context(skip_parameter_validation=True), warnings.catch_warnings():
         warnings.filterwarnings("ignore", category=ConvergenceWarning)
