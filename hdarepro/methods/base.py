@@ -209,7 +209,7 @@ class Method(ClassifierMixin, BaseEstimator):
         warn_of_leaks(self, data)
         self.classes_, self._source, self._target = data.classes, data.source, data.target
         self.n_source_features_, self.n_features_in_ = data.source.width, data.target.width
-        vars(self).pop("feature_names_in_", None)
+        self.__dict__.pop("feature_names_in_", None)
         if are_text(data.target.names):
             self.feature_names_in_ = np.array(data.target.names, object)
         return data.problem

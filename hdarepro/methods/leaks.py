@@ -25,7 +25,7 @@ def copied_label(X: Floats, y: Labels, names: Sequence[object] | None = None) ->
     values = X[first_rows]  # Classes x features: what each feature would have to be.
     sample = np.setdiff1d(np.arange(len(y)), first_rows)[:: 1 + len(y) // 32]
     suspects = (X[sample] == values[codes[sample]]).all(axis=0) & (np.ptp(values, axis=0) > 0)
-    for column in np.flatnonzero(suspects):
+    for column in np.flatnonzero(suspects).tolist():
         distinct = len(np.unique(values[:, column])) == len(values)
         if distinct and np.array_equal(X[:, column], values[codes, column]):
             feature = f"{column + 1} (counted from 1)" if names is None else f"'{names[column]}'"

@@ -19,6 +19,7 @@ from scipy.linalg.blas import dtrmm
 from scipy.linalg.lapack import dpstrf
 
 from hdarepro.arrays import Floats
+from hdarepro.errors import RankError
 from hdarepro.methods.base import COSTS, Count, DefaultDim, Grid, Positive, Sizes, usable_dim
 from hdarepro.methods.unsupervised import ProjectedSVM, SharedWork
 from hdarepro.numerics.kernels import mean_squared_distance, rbf_kernel
@@ -74,6 +75,11 @@ class TCA(ProjectedSVM):
 
     def _adapt(self, work: SharedWork) -> None:
         found = work.once(_components, self.kernel, self.bandwidth, self.mu, self._label_weight())
+        if not len(found.mean_squares):
+            raise RankError(
+                "no dim fits the rank of the centred kernel matrix, which is 0: the rows are all "
+                "equal, or one feature dwarfs the others and needs scaling"
+            )
         self.dim_ = usable_dim(self.dim, len(found.mean_squares), "the centred kernel matrix")
         self.features_ = found.features
         scale = np.sqrt(found.mean_squares[: self.dim_].sum())

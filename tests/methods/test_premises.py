@@ -6,7 +6,7 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.preprocessing import scale
 
 from hdarepro.errors import RankError
-from hdarepro.methods import GFK, NA, SA, SHFA, SVM
+from hdarepro.methods import GFK, JCSL, NA, SA, SHFA, SVM
 from hdarepro.methods.base import GridWarning
 from hdarepro.numerics import svm
 from tests.problems import blobs
@@ -60,3 +60,11 @@ def test_a_slow_fit_warns_and_still_ends_where_libsvm_does(monkeypatch):
     with pytest.warns(ConvergenceWarning, match="is slow"):
         model = SVM().fit(None, None, X_labeled=X, y_labeled=y)
     assert np.array_equal(model.svc_.coef_, svm.SVC(kernel="linear").fit(X, y).coef_)
+
+
+@pytest.mark.parametrize("solver", ["exact", "released"])
+@pytest.mark.filterwarnings("ignore:JCSL's steps diverged")
+def test_jcsls_svm_is_stopped_on_unscaled_features(solver):
+    X, y = overlapping(1e7)
+    with pytest.warns(ConvergenceWarning, match="stalled.*scale the features"):
+        JCSL(solver=solver, random_state=0).fit(X[:30], y[:30], X[30:])

@@ -35,7 +35,7 @@ def relabeled(names):
 def test_the_scores_are_those_of_the_plain_form(n_classes, params):
     data, _ = blobs((9, 7), n_classes, per_class=(6, 2, 7), noise=1.2)
     data["X_unlabeled"] = data["X_unlabeled"][1:]  # The count of positives must be rounded.
-    scores = SHFA(**params).fit(**data).decision_function(data["X_unlabeled"])
+    scores = SHFA(**params).fit(**data).class_scores(data["X_unlabeled"])
     assert_allclose(scores, shfa_scores(**data, **params, solver_tol=1e-9), atol=2e-4)
 
 

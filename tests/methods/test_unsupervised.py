@@ -48,6 +48,8 @@ OTHER_VALUES = {
     "solver": "sgd",
     "step_size": 0.02,
     "batch_size": 3,
+    "scores": "standard",
+    "start": "target",
     "random_state": 7,
 }
 

@@ -1,29 +1,47 @@
 """An SVM without intercept, in which each row has a margin of its own, from its Gram matrix."""
 
+import warnings
+
 import numpy as np
+from sklearn.exceptions import ConvergenceWarning
 
 from hdarepro.arrays import Floats
 from hdarepro.numerics.compiled import REORDER_SUMS, compiled
 
-MAX_SWEEPS = 10_000
+MAX_SWEEPS, UNSCALED_SWEEPS = 10_000, 1000
+UNSCALED = 1e6  # The rows' mean squared length.
+
+
+def is_unscaled(gram: Floats) -> bool:
+    return bool(gram.diagonal().mean() > UNSCALED)
+
+
+def warn_of_stall() -> None:
+    warnings.warn(
+        "JCSL's SVM stalled and was stopped, so its predictions may be poor; scale the features",
+        ConvergenceWarning,
+        stacklevel=2,
+    )
 
 
 @compiled(fastmath=REORDER_SUMS)
 def solve_svm(
-    gram: Floats, y: Floats, margins: Floats, cost: float, c: Floats, tol: float
-) -> Floats:
+    gram: Floats, y: Floats, margins: Floats, cost: float, c: Floats, tol: float, unscaled: bool
+) -> tuple[Floats, bool]:
     """Minimise ½‖v‖² + cost Σ max(0, margin_i − y_i f_iᵀv) over v = Σ c_i f_i; return each f_iᵀv.
 
     It works on the dual, in which 0 ≤ y_i c_i ≤ cost, starting from c and overwriting it, until the
     duality gap is below `tol` of the objective. Sweeps of coordinate descent find the multipliers
     that lie off their bounds, but settle them slowly; Newton steps do that.
+
+    On `unscaled` rows the gap may never close, so it gives up early. The second result says so.
     """
     n = len(y)
     scores = gram @ c
     # Credit keeps the time in Newton steps, which is cubic, in proportion to the sweeps'. It starts
     # in debt, as the first few sweeps move many multipliers onto their bounds at little cost.
     credit = -150.0 * n * n
-    for _ in range(MAX_SWEEPS):
+    for _ in range(UNSCALED_SWEEPS if unscaled else MAX_SWEEPS):
         credit += 30 * n * n
         while credit > 0:
             n_free, blocked = _newton_step(gram, y, margins, cost, c, scores)
@@ -35,8 +53,8 @@ def solve_svm(
             wanted = y[i] * c[i] + shortfall / gram[i, i] if gram[i, i] > 0 else cost
             _move(gram, c, scores, i, y[i] * min(max(wanted, 0.0), cost))
         if _is_solved(y, margins, cost, c, scores, tol):
-            break
-    return scores
+            return scores, False
+    return scores, unscaled
 
 
 @compiled(fastmath=REORDER_SUMS)

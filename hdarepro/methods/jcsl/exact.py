@@ -12,7 +12,7 @@ an SVM on the rows X, each with a margin of its own. The result is optimal in w 
 import numpy as np
 
 from hdarepro.arrays import Floats, Ints
-from hdarepro.methods.jcsl.dual_svm import solve_svm
+from hdarepro.methods.jcsl.dual_svm import is_unscaled, solve_svm, warn_of_stall
 from hdarepro.numerics.compiled import REORDER_SUMS, compiled
 
 
@@ -38,12 +38,17 @@ class Alternation:
 
     def _run(self, code: int, alpha: float, beta: float) -> tuple[Floats, Floats, int]:
         y, (gram, gram_S, gram_T) = self.signs[code], self.grams
+        unscaled = is_unscaled(gram)
         if (code, beta) not in self._first_steps:  # The first w, on V = S, is the same for every α.
             first = self._first_steps[code, beta] = np.zeros(len(y))
-            solve_svm(gram_S, y, np.ones(len(y)), beta / 2, first, self.tol)
+            solve_svm(gram_S, y, np.ones(len(y)), beta / 2, first, self.tol, unscaled)
         c = self._first_steps[code, beta].copy()
         w = self.XS.T @ c
-        return _alternate(gram, gram_T, self.XT, y, w, c, alpha, beta, self.max_iter, self.tol)
+        settings = alpha, beta, self.max_iter, self.tol, unscaled
+        last_w, last_c, rounds, stalled = _alternate(gram, gram_T, self.XT, y, w, c, *settings)
+        if stalled:
+            warn_of_stall()
+        return last_w, last_c, rounds
 
 
 @compiled(fastmath=REORDER_SUMS)
@@ -58,9 +63,10 @@ def _alternate(
     beta: float,
     max_iter: int,
     tol: float,
-) -> tuple[Floats, Floats, int]:
-    """From the first w: the last w, the c that gives its u = Xᵀc, and the number of rounds."""
-    n = len(y)
+    unscaled: bool,
+) -> tuple[Floats, Floats, int, bool]:
+    """From the first w: the last w, the c of its u = Xᵀc, the rounds, and if an SVM stalled."""
+    n, u_stalled, w_stalled = len(y), False, False
     dual_u, gram_V = np.zeros(n), np.empty((n, n))
     best, best_w, best_u, cost = np.inf, w, dual_u.copy(), np.inf
     for rounds in range(1, max_iter + 1):
@@ -72,13 +78,13 @@ def _alternate(
         margins = 1 - y * XTw
         old_cost, cost = cost, beta * length / (2 * alpha)
         dual_u[:] = y * np.where(y * dual_u < old_cost, np.minimum(y * dual_u, cost), cost)
-        Xu = solve_svm(gram, y, margins, cost, dual_u, tol)
+        Xu, u_stalled = solve_svm(gram, y, margins, cost, dual_u, tol, unscaled)
         loss = np.maximum(0, margins - y * Xu).sum()
         value = length + alpha / length * (dual_u @ Xu) + beta * loss  # (3)
         gain = best - value
         if gain > 0:  # The two problems are solved to a tolerance, so the last round may not gain.
             best, best_w, best_u = value, w, dual_u.copy()
-        if gain <= tol * value or rounds == max_iter:
+        if gain <= tol * value or rounds == max_iter or u_stalled or w_stalled:
             break
         # w for this V. XV = XT + zwᵀ, so its Gram matrix is that of XT plus zpᵀ + pzᵀ.
         z = Xu / length
@@ -86,6 +92,6 @@ def _alternate(
         for i in range(n):
             for j in range(n):
                 gram_V[i, j] = gram_T[i, j] + z[i] * p[j] + p[i] * z[j]
-        solve_svm(gram_V, y, np.ones(n), beta / 2, dual_w, tol)
+        _, w_stalled = solve_svm(gram_V, y, np.ones(n), beta / 2, dual_w, tol, unscaled)
         w = dual_w @ XT + (dual_w @ z) * w
-    return best_w, best_u, rounds
+    return best_w, best_u, rounds, u_stalled or w_stalled

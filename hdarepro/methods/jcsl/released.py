@@ -23,7 +23,7 @@ import numpy as np
 from scipy.linalg import pinv
 
 from hdarepro.arrays import Floats, Ints
-from hdarepro.methods.jcsl.dual_svm import solve_svm
+from hdarepro.methods.jcsl.dual_svm import is_unscaled, solve_svm, warn_of_stall
 from hdarepro.numerics.compiled import REORDER_SUMS, compiled
 
 LEAST_GAIN = 1e-6
@@ -81,9 +81,11 @@ class ReleasedDescent:
         """Each class's w of the least (β/2)(‖w‖² + b²) + mean hinge, on the rows Sᵀx."""
         if beta not in self._starts:
             n, gram = len(self.X), self.XS @ self.XS.T + 1  # The 1 is b's constant feature.
-            duals = np.zeros_like(self.signs)
+            duals, cost, unscaled = np.zeros_like(self.signs), 1 / (beta * n), is_unscaled(gram)
             for y, dual in zip(self.signs, duals, strict=True):
-                solve_svm(gram, y, np.ones(n), 1 / (beta * n), dual, START_GAP)
+                _, stalled = solve_svm(gram, y, np.ones(n), cost, dual, START_GAP, unscaled)
+                if stalled:
+                    warn_of_stall()
             self._starts[beta] = list(duals @ self.XS)
         return self._starts[beta]
 
