@@ -1,15 +1,23 @@
 # How much DCA's unstated choices matter, on the two small tasks that need no fallback in either
 # direction. No default follows from it.
 title: DCA under other choices, SURF → DeCAF6
+supporting: true
 dataset: office-caltech10
 source: {features: surf, per_class: {default: 20, dslr: 5}, preprocess: [l2]}
 target: {features: decaf6, labeled_per_class: 3, preprocess: [l2]}
 tasks: [dslr -> webcam, webcam -> dslr]
 trials: 10
 seed: 0
-methods: [svm, softmax, cca_softmax, dca]
+reading: CCA's ties are broken on the target.
+methods:
+  svm: {}
+  softmax: {}
+  cca_softmax: {params: {ties: target}}
+  dca: {params: {ties: target}}
 variants:
-  l2 (default): {}
+  as in the tables: {}
+  first reading: {methods.cca_softmax.params.ties: both, methods.dca.params.ties: both, reading: null}
+  zscore+l2: {source.preprocess: [zscore, l2], target.preprocess: [zscore, l2]}
   l1+zscore: {source.preprocess: [l1, zscore], target.preprocess: [l1, zscore]}
   l1+zscore+l2: {source.preprocess: [l1, zscore, l2], target.preprocess: [l1, zscore, l2]}
   pairs by class:

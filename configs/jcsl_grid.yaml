@@ -1,5 +1,6 @@
 # Fernando et al. 2015, Figure 2: every candidate of JCSL's grid, on the first split.
 title: JCSL across its grid
+supporting: true
 dataset: office-caltech10
 source: {features: surf, preprocess: [l1, zscore]}
 target: {features: surf, preprocess: [l1, zscore]}

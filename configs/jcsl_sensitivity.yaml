@@ -1,5 +1,6 @@
 # How much JCSL's unstated choices matter, on one task from each source. No default follows from it.
 title: JCSL under other choices
+supporting: true
 dataset: office-caltech10
 source: {features: surf, preprocess: [l1, zscore]}
 target: {features: surf, preprocess: [l1, zscore]}

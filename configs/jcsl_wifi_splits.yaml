@@ -1,8 +1,8 @@
 # Fernando et al. 2015, Table 3, second row.
 title: WiFi, 400-row targets
 dataset: wifi
-source: {per_class: all}
-target: {subset: 400}
+source: {per_class: all, preprocess: [zscore]}
+target: {subset: 400, preprocess: [zscore]}
 tasks: [period_a -> period_b]
 trials: 10
 seed: 0
@@ -25,9 +25,10 @@ methods:
     tune: {by: source_cv, grid: {dim: *dims, alpha: *costs, beta: *costs}}
   jcsl: {tune: {by: source_cv, grid: {dim: *dims, alpha: *costs, beta: *costs}}}
 reproduces: {paper: fernando2015, table: 3, block: wifi-splits}
+reading: Each domain's readings are z-scored.
 claims:
   - {method: jcsl, beats: &baselines [na, sa, gfk, tca, sstca], statement: JCSL has the best average}
   - {method: jcsl_printed, beats: *baselines, statement: JCSL as printed has the best average}
 notes:
   - JCSL as printed is the last iterate of Algorithm 1; JCSL averages the second half of the same steps.
-  - WiFi readings are used as stored, with 0 for an access point that is not heard.
+  - The WiFi files have 0 for an access point that is not heard.

@@ -1,5 +1,6 @@
-# CDSPP beside the DCA paper's methods, on the splits of Tables 1 and 2, whose cached cells it reuses.
-title: Leaderboard
+# CDSPP beside the DCA paper's methods, under the first reading of Tables 1 and 2.
+title: CDSPP beside the DCA paper's methods, first reading
+supporting: true
 dataset: office-caltech10
 source: {features: decaf6, per_class: {default: 20, dslr: 5}, preprocess: [l2], fallback: decaf6-sample}
 target: {features: surf, labeled_per_class: 3, preprocess: [l2]}

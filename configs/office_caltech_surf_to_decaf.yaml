@@ -9,14 +9,15 @@ seed: 0
 methods:
   svm: {params: {C: 1}}
   softmax: {params: {C: 1}}
-  cca_softmax: {params: {dim: 20, C: 1}}
+  cca_softmax: {params: {dim: 20, C: 1, ties: target}}
   shfa: {}
   cdls: {}
-  dca: {params: {dim: 20, C: 1, rho: 5}}
+  dca: {params: {dim: 20, C: 1, rho: 5, ties: target}}
 reproduces: {paper: yan2017, table: 2, block: surf-decaf6}
+reading: CCA's ties are broken on the target.
 claims:
   - {method: dca, beats: [svm, softmax, cca_softmax, shfa, cdls], statement: DCA beats each baseline}
 notes:
-  - Rows are L2-normalised, and the baselines keep their released defaults.
-  - CCA pairs rows at random, and takes the shortest of the directions whose correlations tie.
+  - The baselines keep their released defaults.
+  - CCA pairs rows at random.
   - SHFA takes its class ratios from the labeled target rows; the released code reads the test labels.

@@ -1,22 +1,23 @@
 # Yan et al. 2017, Table 1, upper block.
 title: Office, DeCAF6 → SURF
 dataset: office-caltech10
-source: {features: decaf6, per_class: {default: 20, dslr: 5}, preprocess: [l2], fallback: decaf6-sample}
-target: {features: surf, labeled_per_class: 3, preprocess: [l2]}
+source: {features: decaf6, per_class: {default: 20, dslr: 5}, preprocess: [zscore, l2], fallback: decaf6-sample}
+target: {features: surf, labeled_per_class: 3, preprocess: [zscore, l2]}
 tasks: [amazon -> dslr, amazon -> webcam, dslr -> amazon, dslr -> webcam, webcam -> amazon, webcam -> dslr]
 trials: 10
 seed: 0
 methods:
   svm: {params: {C: 1}}
   softmax: {params: {C: 1}}
-  cca_softmax: {params: {dim: 20, C: 1}}
+  cca_softmax: {params: {dim: 20, C: 1, ties: target}}
   shfa: {}
   cdls: {}
-  dca: {params: {dim: 20, C: 1, rho: 5}}
+  dca: {params: {dim: 20, C: 1, rho: 5, ties: target}}
 reproduces: {paper: yan2017, table: 1, block: decaf6-surf}
+reading: Rows are z-scored before they are L2-normalised, and CCA's ties are broken on the target.
 claims:
   - {method: dca, beats: [svm, softmax, cca_softmax, shfa, cdls], statement: DCA beats each baseline}
 notes:
-  - Rows are L2-normalised, and the baselines keep their released defaults.
-  - CCA pairs rows at random, and takes the shortest of the directions whose correlations tie.
+  - The baselines keep their released defaults.
+  - CCA pairs rows at random.
   - SHFA takes its class ratios from the labeled target rows; the released code reads the test labels.

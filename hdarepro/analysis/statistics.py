@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
-from scipy.special import stdtr, stdtrit
+from scipy.fft import irfft, next_fast_len
+from scipy.special import bdtr, stdtr, stdtrit
 
-from hdarepro.arrays import Floats
+from hdarepro.arrays import Floats, Ints
 
 LEVEL = 0.05
 ROUND_OFF = 1e-6  # trials.csv keeps eight digits
@@ -46,6 +47,43 @@ def welch_p(mean: float, std: float, n: int, mean_2: float, std_2: float, n_2: i
     return _two_sided((mean - mean_2) / np.sqrt(variance + variance_2), freedom)
 
 
+def student_p(mean: float, std: float, n: int, mean_2: float, n_2: int) -> float:
+    """As `welch_p`, where the second mean has no spread and is taken to share the first's."""
+    error = max(std, ROUND_OFF) * np.sqrt(1 / n + 1 / n_2)
+    return _two_sided((mean - mean_2) / error, n - 1)
+
+
+def mcnemar_p(leads: Floats) -> float:
+    """The two-sided p-value of McNemar's exact test, from each test row's share of a difference.
+
+    If two methods are equally good, each row on which they differ is as likely to favour the one as
+    the other. Where the shares are equal, the number of rows won is binomial. Where they are not,
+    as in balanced accuracy, the distribution of the sum won is a convolution of binomials.
+    """
+    leads = leads[np.abs(leads) > ROUND_OFF / max(len(leads), 1)]
+    if not len(leads):
+        return 1.0
+    steps = _whole_steps(np.abs(leads))
+    total, smaller = int(steps.sum()), int(min(steps[leads > 0].sum(), steps[leads < 0].sum()))
+    if steps.max() == 1:
+        return min(1.0, 2 * float(bdtr(smaller, total, 0.5)))
+    size = next_fast_len(total + 1, real=True)
+    angles = 2 * np.pi * np.arange(size // 2 + 1) / size
+    transform = np.exp(-0.5j * total * angles)
+    for step, count in zip(*np.unique(steps, return_counts=True), strict=True):
+        transform *= np.cos(step * angles / 2) ** count
+    return float(np.clip(2 * irfft(transform, size)[: smaller + 1].sum(), 0, 1))
+
+
+def _whole_steps(shares: Floats) -> Ints:
+    """Whole numbers in nearly the same ratios. The test is exact for any fixed weights."""
+    scale = max(2**15, 32 * len(shares)) / shares.sum()
+    if scale * shares.min() >= 1:  # so that multiples of the least share stay exact
+        scale = np.floor(scale * shares.min()) / shares.min()
+    steps = np.maximum(1, np.round(scale * shares)).astype(int)
+    return steps // np.gcd.reduce(steps)
+
+
 def holm(p_values: Sequence[float]) -> list[float]:
     order = np.argsort(p_values)
     adjusted = np.empty(len(order))
@@ -61,13 +99,21 @@ def judge(effects: Sequence[Effect], within: float | None) -> list[tuple[float, 
     latter is tested against the nearer margin, so it needs the interval to lie inside the margins.
     """
     if within is None:
-        tests = [(effect.p_against(0), effect.mean > 0) for effect in effects]
-    else:
-        tests = [(e.p_against(np.copysign(within, e.mean)), abs(e.mean) < within) for e in effects]
-    return [
-        (p, "inconclusive" if p >= LEVEL else "supported" if as_claimed else "not supported")
-        for p, (_, as_claimed) in zip(holm([p for p, _ in tests]), tests, strict=True)
-    ]
+        return decide([(effect.p_against(0), effect.mean > 0) for effect in effects])
+    return decide(
+        [(e.p_against(np.copysign(within, e.mean)), abs(e.mean) < within) for e in effects]
+    )
+
+
+def decide(tests: Sequence[tuple[float, bool]]) -> list[tuple[float, Verdict]]:
+    """Holm's p-value and the verdict, from each test's p and whether it points as claimed."""
+    outcomes: list[tuple[float, Verdict]] = []
+    for p, (_, as_claimed) in zip(holm([p for p, _ in tests]), tests, strict=True):
+        if p >= LEVEL:
+            outcomes.append((p, "inconclusive"))
+        else:
+            outcomes.append((p, "supported" if as_claimed else "not supported"))
+    return outcomes
 
 
 def _two_sided(t: float, freedom: float) -> float:

@@ -1,1 +1,1 @@
-"""What the papers print. Nothing that runs a method reads it."""
+"""Papers as data: a folder each, with paper.yaml and its figures. No method reads them."""

@@ -1,4 +1,4 @@
-"""Where a spec that claims to reproduce a published block differs from the shipped one."""
+"""Where a spec that says it reproduces a published block differs from its reference config."""
 
 from collections.abc import Iterator
 from functools import cache
@@ -8,50 +8,76 @@ from typing import Any
 from hdarepro.config.experiment import Variant
 from hdarepro.config.fields import Task
 from hdarepro.config.load import load_experiment
-from hdarepro.config.shipped import shipped_configs
+from hdarepro.config.shipped import find_config
 from hdarepro.config.spec import Column, Spec
-from hdarepro.errors import check_known, located
+from hdarepro.errors import InputError, check_known, located
 from hdarepro.methods import METHODS
-from hdarepro.papers.published import published_block, published_id
+from hdarepro.papers.folder import Block
+from hdarepro.papers.library import find_block, host_of, published_id
 from hdarepro.planning.columns import prepare
 from hdarepro.planning.inputs import feature_type
 from hdarepro.planning.trials import count_per_class
 from hdarepro.results.stored import Change
 
 
-def changes_of(variant: Variant) -> Iterator[Change]:
+def nearest_reference(variant: Variant) -> tuple[str, list[Change]]:
+    """The block's config or its first reading, whichever is nearer, and the changes from it."""
     spec = variant.spec
-    if spec.reproduces is None:
-        return
+    assert spec.reproduces
     with located("reproduces"):
-        printed = dict.fromkeys(method for _, method in published_block(spec.reproduces))
-    same_block = [other for other in _shipped_specs() if other.reproduces == spec.reproduces]
-    shipped = max(same_block, key=lambda other: other.dataset == spec.dataset)
-
-    keys = ["dataset"]
-    if spec.dataset == shipped.dataset:
-        tasks = [task for task in spec.tasks if task in shipped.tasks]
-        keys = _differing(_protocol(spec, tasks), _protocol(shipped, tasks))
-        keys += ["tasks"] * (set(spec.tasks) != set(shipped.tasks))
-    yield from (Change(variant=variant.label, method=None, key=key) for key in keys)
-
+        block = find_block(spec.reproduces)
     for name, column in spec.methods.items():
         if column.published_as:
             with located(f"methods.{name}.published_as"):
-                check_known("published column", column.published_as, printed)
-        options = [
-            _differing(_settings(name, column), _settings(other_name, other))
-            for other_name, other in shipped.methods.items()
-            if published_id(other_name, other) == published_id(name, column)
+                check_known("published column", column.published_as, block.columns)
+
+    host = host_of(block)
+    configs = [name for name in (host.keys.config, host.keys.first_reading) if name]
+    if spec.reading is None:  # The first wins a tie, as on columns that the readings share.
+        configs.reverse()
+    options = [
+        (config, list(_changes(variant, reference)))
+        for config in configs
+        for reference in _reference_specs(host, config, spec)
+    ]
+    return min(options, key=lambda option: len(option[1]))
+
+
+def _reference_specs(block: Block, config: str, spec: Spec) -> list[Spec]:
+    """The config's variants for this block: those on the spec's data set, if there are any."""
+    with located(f"the reference config of {block.id}"):
+        specs = [
+            each
+            for each in _specs_in(find_config(config, block.paper.folder))
+            if each.reproduces and find_block(each.reproduces) is block
         ]
-        for key in min(options, key=len, default=[]):
-            yield Change(variant=variant.label, method=name, key=f"methods.{name}.{key}")
+        if not specs:
+            raise InputError(f"{config} does not name that block under `reproduces`")
+    return [each for each in specs if each.dataset == spec.dataset] or specs
 
 
 @cache
-def _shipped_specs() -> list[Spec]:
-    experiments = map(load_experiment, shipped_configs().values())
-    return [variant.spec for experiment in experiments for variant in experiment.variants]
+def _specs_in(path: Path) -> list[Spec]:
+    return [variant.spec for variant in load_experiment(path).variants]
+
+
+def _changes(variant: Variant, reference: Spec) -> Iterator[Change]:
+    spec, keys = variant.spec, ["dataset"]
+    if spec.dataset == reference.dataset:
+        tasks = [task for task in spec.tasks if task in reference.tasks]
+        keys = _differing(_protocol(spec, tasks), _protocol(reference, tasks))
+        if set(spec.tasks) != set(reference.tasks):
+            keys.append("tasks")
+    yield from (Change(variant=variant.label, method=None, key=key) for key in keys)
+
+    for name, column in spec.methods.items():
+        options = [
+            _differing(_settings(name, column), _settings(other_name, other))
+            for other_name, other in reference.methods.items()
+            if other_name == name or published_id(other_name, other) == published_id(name, column)
+        ]
+        for key in min(options, key=len, default=[]):
+            yield Change(variant=variant.label, method=name, key=f"methods.{name}.{key}")
 
 
 def _protocol(spec: Spec, tasks: list[Task]) -> dict[str, Any]:

@@ -10,7 +10,7 @@ from hdarepro.config.spec import Column
 from hdarepro.errors import InputError, located
 from hdarepro.methods import METHODS
 from hdarepro.methods.base import check_memory
-from hdarepro.planning.changes import changes_of
+from hdarepro.planning.changes import nearest_reference
 from hdarepro.planning.columns import Prepared, prepare, users_code
 from hdarepro.planning.fingerprint import digest, library_versions, own_code
 from hdarepro.planning.fitness import check_fitness
@@ -101,7 +101,9 @@ class _Planner:
                 else:
                     lines += self._given(name, trials)
         plan.lines += sorted(lines, key=lambda line: spec.tasks.index(line.trial.task))
-        plan.changes += changes_of(variant)
+        if spec.reproduces:
+            plan.references[variant.label], changes = nearest_reference(variant)
+            plan.changes += changes
 
     def _prepare(self, name: str, column: Column) -> Prepared:
         """Most variants of a sweep have the same columns, and a large grid is slow to check."""

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from statistics import fmean
 
 from hdarepro.analysis import agreement, claims
-from hdarepro.analysis.agreement import COMPARABLE, JUDGED, Agreement, compare_cells
-from hdarepro.analysis.claims import Comparison, judge_claims
+from hdarepro.analysis.agreement import JUDGED, Agreement, compare_cells
+from hdarepro.analysis.blocks import papers_of
+from hdarepro.analysis.claims import judge_claims
+from hdarepro.analysis.comparisons import Comparison
 from hdarepro.analysis.headings import headings
 from hdarepro.analysis.summary import Summary
-from hdarepro.papers.published import CAVEATS, CITATIONS
 from hdarepro.reports.table import FALLBACK, Table, Value
 from hdarepro.results.stored import Result
 
@@ -73,7 +74,7 @@ def method_table(result: Result) -> Table:
     objectives = result.final_values("objective").groupby("method").value.median()
     for method, heading in headings(result.manifest).items():
         own = [cell for cell in cells if cell.method == method]
-        pairs = [(c.ours.mean, c.published.mean) for c in own if c.ours and c.verdict in COMPARABLE]
+        pairs = [(c.ours.mean, c.published.mean) for c in own if c.ours and c.verdict in JUDGED]
         if pairs:
             ours, published = map(fmean, zip(*pairs, strict=True))
             means = [Value.of(Summary(mean, None, 1), 2) for mean in (ours, published)]
@@ -98,7 +99,7 @@ def cell_table(result: Result) -> Table:
                 Value(task + FALLBACK * cell.is_fallback),
                 Value(names[cell.method]),
                 Value.of(cell.ours, 2) if cell.ours else Value("–"),
-                Value.of(Summary(*cell.published, 0), 2),
+                Value.of(Summary(*cell.published[:2], 0), 2),
                 Value.signed(cell.ours and cell.ours.mean - cell.published.mean),
                 Value(cell.verdict),
             ]
@@ -108,11 +109,7 @@ def cell_table(result: Result) -> Table:
         footnotes.append(
             f"Not a full reproduction. Changed from the shipped config: {', '.join(changed)}."
         )
-    sources = {
-        f"{CITATIONS[block.paper]}, Table {block.table}": None
-        for variant in result.manifest.variants
-        if (block := variant.spec.reproduces)
-    }
+    sources = {f"{c.block.paper.keys.citation}, {c.block.table_name}": None for c in cells}
     header = ["S → T", "Method", "Ours", "Published", "Difference", "Verdict"]
     legend = f"Published figures: {'; '.join(sources)}."
     return Table(f"{result.manifest.title}: cells", header, rows, legend, footnotes)
@@ -143,6 +140,5 @@ def _place(result: Result, variant: str) -> str:
 
 
 def _caveats(results: Sequence[Result]) -> list[str]:
-    blocks = (variant.spec.reproduces for result in results for variant in result.manifest.variants)
-    papers = {block.paper for block in blocks if block}
-    return [caveat for paper, caveat in CAVEATS.items() if paper in papers]
+    papers = dict.fromkeys(paper for result in results for paper in papers_of(result))
+    return [caveat for paper in papers for caveat in paper.keys.caveats]

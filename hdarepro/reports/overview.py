@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from hdarepro.analysis.agreement import compare_cells
-from hdarepro.papers.published import CITATIONS
+from hdarepro.papers.library import papers as all_papers
 from hdarepro.reports.canvas import (
     BLUE,
     GREEN,
@@ -27,13 +27,11 @@ _LOOKS: dict[str, dict[str, Any]] = {
 
 
 def draw_overview(results: Sequence[Result]) -> Drawing | None:
-    points: dict[str, list[tuple[float, float, str]]] = {paper: [] for paper in CITATIONS}
+    points: dict[str, list[tuple[float, float, str]]] = {paper: [] for paper in all_papers()}
     for cell in (cell for result in results for cell in compare_cells(result)):
         spec = cell.variant.spec
         if cell.ours and spec.reproduces and spec.metric == "accuracy" and cell.verdict in _LOOKS:
-            points[spec.reproduces.paper].append(
-                (cell.published.mean, cell.ours.mean, cell.verdict)
-            )
+            points[cell.block.paper.id].append((cell.published.mean, cell.ours.mean, cell.verdict))
     papers = [paper for paper in points if points[paper]]
     if not papers:
         return None
@@ -48,7 +46,7 @@ def draw_overview(results: Sequence[Result]) -> Drawing | None:
             ends = min(*ax.get_xlim(), *ax.get_ylim()), max(*ax.get_xlim(), *ax.get_ylim())
             ax.plot(ends, ends, color=GREY, linewidth=0.7, zorder=0)
             ax.set(
-                title=CITATIONS[paper],
+                title=all_papers()[paper].name,
                 xlabel="Published (%)",
                 ylabel="Ours (%)",
                 xlim=ends,

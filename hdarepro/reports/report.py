@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from hdarepro.papers.published import CITATIONS
+from hdarepro.analysis.blocks import paper_order
 from hdarepro.reports.accuracy import result_tables
 from hdarepro.reports.canvas import Drawing
 from hdarepro.reports.comparison import (
@@ -63,7 +63,7 @@ def write_report(results: Sequence[Result], folder: Path) -> list[Path]:
 
 
 def _outline(results: Sequence[Result], folder: Path) -> dict[str, list[Item]]:
-    results = sorted(results, key=_paper_order)
+    results = sorted(results, key=paper_order)
     overview = draw_overview(results)
     return {
         "Verdicts": _filled(verdict_table(results), tally_table(results)),
@@ -75,12 +75,6 @@ def _outline(results: Sequence[Result], folder: Path) -> dict[str, list[Item]]:
         "Deviations": _filled(deviation_table(results)),
         "Provenance": _filled(run_table(results), data_table(results)),
     }
-
-
-def _paper_order(result: Result) -> tuple[int, int | str]:
-    """Reproductions come first, by paper and table."""
-    block = result.manifest.variants[0].spec.reproduces
-    return (list(CITATIONS).index(block.paper), block.table) if block else (len(CITATIONS), 0)
 
 
 def _experiment(result: Result) -> Iterator[Item]:

@@ -1,9 +1,5 @@
-import csv
-from pathlib import Path
-
 import pytest
 
-import hdarepro.papers
 from hdarepro.analysis.agreement import JUDGED, compare_cells
 from hdarepro.analysis.claims import judge_claims
 
@@ -50,15 +46,14 @@ def test_other_data_is_not_passed_off_as_a_reproduction(lab):
         dataset={"domains": domains},
         tasks=["amazon -> dslr"],
         reproduces=block,
-        claims=[{"method": "dca", "beats": ["softmax"]}],
+        claims=[
+            {"method": "dca", "beats": ["softmax"], "statement": "DCA beats each baseline"},
+            {"method": "dca", "beats": ["softmax"], "statement": "My own claim"},
+        ],
     )
     assert [cell.verdict for cell in compare_cells(result)] == ["changed protocol"] * 2
-    assert judge_claims(result)[0].verdict == "not judged: changed protocol"
+    the_papers, own = judge_claims(result)
+    assert the_papers.verdict == "not judged: changed protocol"
+    assert own.comparisons[0].p is not None
+    assert own.comparisons[0].published is None
     assert "are not tuned" in " ".join(lab.ok("compare", "results").out.split())
-
-
-@pytest.mark.parametrize("name", ["accuracy.csv", "divergence.csv"])
-def test_the_shipped_published_figures_are_the_transcribed_ones(shared, name):
-    paths = Path(hdarepro.papers.__file__).with_name(name), shared / "published" / name
-    ours, theirs = (list(csv.reader(path.read_text("utf-8").splitlines())) for path in paths)
-    assert ours == theirs

@@ -45,9 +45,9 @@ def test_fallback_rows_are_left_out(lab):
     assert found.comparisons[0].effect.mean == pytest.approx(means["softmax"] - means["guess"])
 
 
-def test_one_run_is_descriptive_and_a_missing_column_is_not_judged(lab):
+def test_a_missing_column_is_not_judged(lab):
     claims = [{"method": "softmax", "beats": ["dca"]}]
-    assert judge_claims(lab.run(trials=1, claims=claims))[0].verdict == "descriptive"
+    lab.run(claims=claims)
     lab.run("--methods", "softmax", claims=claims)
     assert judge_claims(lab.result("study.partial"))[0].verdict == "not judged: cells are missing"
 

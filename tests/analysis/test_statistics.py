@@ -1,11 +1,13 @@
+from itertools import product
+
 import numpy as np
 import pytest
 from scipy import stats
 
 from hdarepro.analysis.agreement import cell_verdict
-from hdarepro.analysis.statistics import LEVEL, Effect, holm, judge, welch_p
+from hdarepro.analysis.statistics import LEVEL, Effect, holm, judge, mcnemar_p, welch_p
 from hdarepro.analysis.summary import Summary
-from hdarepro.papers.published import Published
+from hdarepro.papers.folder import Published
 
 RUNS = 4000
 SLACK = 3 * np.sqrt(LEVEL * (1 - LEVEL) / RUNS)
@@ -68,13 +70,45 @@ def test_an_effect_on_the_margin_is_seldom_called_within_it():
 
 def test_a_true_reproduction_is_called_off_at_the_stated_rate():
     draws = np.random.default_rng(0).normal(50, 3, size=(RUNS, 2, 10))
-    verdicts = [cell_verdict(Summary.of(a), Published(*Summary.of(b)[:2])) for a, b in draws]
+    verdicts = [cell_verdict(Summary.of(a), Published(*Summary.of(b))) for a, b in draws]
     assert 1 - verdicts.count("agrees") / RUNS == pytest.approx(LEVEL, abs=SLACK)
 
 
 def test_cell_verdicts():
-    published = Published(50, 2)
+    published = Published(50, 2, 10)
     found = [cell_verdict(Summary(mean, 2, 10), published) for mean in (48, 51, 52)]
     assert found == ["lower", "agrees", "higher"]
     assert cell_verdict(Summary(52, 2, 3), published) == "agrees"  # fewer trials tell less
-    assert cell_verdict(Summary(90, None, 1), published) == "no spread"
+
+
+def test_a_figure_without_a_spread_agrees_within_two_points_or_within_our_own_spread():
+    single = Published(50, None, 1)
+    found = [cell_verdict(Summary(mean, None, 1), single) for mean in (47.9, 48, 52, 52.1)]
+    assert found == ["lower", "agrees", "agrees", "higher"]
+    # One more of our runs would lie within 2.26 · 2 · √1.1 = 4.7 points; a mean of 20, within 1.8.
+    assert [cell_verdict(Summary(m, 2, 10), single) for m in (54.6, 54.9)] == ["agrees", "higher"]
+    assert cell_verdict(Summary(53, 2, 10), Published(50, None, 20)) == "higher"
+
+
+def test_a_printed_standard_error_is_widened_to_a_deviation():
+    ours = Summary(52, 1, 20)
+    assert cell_verdict(ours, Published(50, 1, 20)) == "higher"
+    assert cell_verdict(ours, Published(50, 1, 20, is_standard_error=True)) == "agrees"
+
+
+@pytest.mark.parametrize(("won", "lost"), [(1, 0), (6, 0), (9, 21), (40, 40), (700, 800)])
+def test_mcnemar_is_the_binomial_test_on_the_rows_that_differ(won, lost):
+    leads = np.repeat([1, -1, 0], [won, lost, 50]) / (won + lost + 50)
+    assert mcnemar_p(leads) == pytest.approx(stats.binomtest(won, won + lost).pvalue)
+
+
+@pytest.mark.parametrize("sizes", [(180, 20), (7, 11, 13), (5, 5, 60)])
+def test_mcnemar_with_unequal_shares_equals_a_count_of_every_choice_of_signs(sizes):
+    rng = np.random.default_rng(0)
+    leads = rng.choice([1, 1, 1, -1], 12) / rng.choice(sizes, 12)
+    sums = np.array(list(product([1, -1], repeat=12))) @ leads
+    assert mcnemar_p(leads) == pytest.approx(np.mean(np.abs(sums) >= abs(leads.sum()) - 1e-12))
+
+
+def test_mcnemar_finds_nothing_where_no_row_differs():
+    assert mcnemar_p(np.zeros(9)) == 1

@@ -1,0 +1,5 @@
+# The ⚠ reading again, on a seed that was fixed before the run.
+extends: jcsl_divergence
+title: HΔH divergence, seed 1
+supporting: true
+seed: 1

@@ -1,0 +1,6 @@
+# The ⚠ reading again, on a seed that was fixed before the run.
+extends: jcsl_wifi_splits
+title: WiFi, 400-row targets, seed 1
+supporting: true
+seed: 1
+without: [jcsl_printed]

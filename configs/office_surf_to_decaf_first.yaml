@@ -1,0 +1,8 @@
+# The first reading of the paper: CCA's ties broken on both domains.
+extends: office_surf_to_decaf
+title: Office, SURF → DeCAF6, first reading
+supporting: true
+reading: null
+methods:
+  cca_softmax: {params: {dim: 20, C: 1}}
+  dca: {params: {dim: 20, C: 1, rho: 5}}
