@@ -11,6 +11,9 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from hdarepro.api.data import load_domain as load_domain
+    from hdarepro.api.describing import list_methods as list_methods
+    from hdarepro.api.fitting import fit as fit
+    from hdarepro.api.predicting import predict as predict
     from hdarepro.api.running import Study as Study
     from hdarepro.api.running import export_splits as export_splits
     from hdarepro.api.running import run as run
@@ -23,6 +26,9 @@ _MODULE_OF = {
     "run": "running",
     "Study": "running",
     "export_splits": "running",
+    "fit": "fitting",
+    "predict": "predicting",
+    "list_methods": "describing",
     "load_domain": "data",
     "verify": "verifying",
 }

@@ -9,7 +9,19 @@ from typing import Annotated
 import typer
 
 from hdarepro import __version__
-from hdarepro.cli import compare, data, report, run, splits, starting, table, verify
+from hdarepro.cli import (
+    compare,
+    data,
+    init,
+    methods,
+    predict,
+    report,
+    run,
+    schema,
+    splits,
+    table,
+    verify,
+)
 from hdarepro.cli.terminal import say
 from hdarepro.errors import InputError
 
@@ -17,13 +29,14 @@ __all__ = ["main"]
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 for command in (
+    predict.predict,
     run.run,
     table.table,
     compare.compare,
     report.report,
-    starting.init,
-    starting.methods,
-    starting.schema,
+    init.init,
+    methods.methods,
+    schema.schema,
     splits.splits,
     verify.verify,
 ):
@@ -40,10 +53,14 @@ def _show_version(asked: bool) -> None:
 @app.callback()
 def _options(
     _: Annotated[
-        bool, typer.Option("--version", callback=_show_version, help="Show the version.")
+        bool,
+        typer.Option("--version", is_eager=True, callback=_show_version, help="Show the version."),
     ] = False,
 ) -> None:
-    """Domain-adaptation baselines, from YAML spec to paper-style table."""
+    """Domain-adaptation baselines, from YAML spec to paper-style table.
+
+    Example: hdarepro run quickstart
+    """
 
 
 class _Notices(logging.Handler):

@@ -21,3 +21,7 @@ Trials = Annotated[int | None, typer.Option(min=1, metavar="N", help="Run this m
 Tasks = Annotated[
     str | None, typer.Option(metavar="S:T,...", help="Only these tasks: amazon:dslr,dslr:webcam.")
 ]
+Label = Annotated[
+    str | None,
+    typer.Option(metavar="COLUMN", help="The column of labels. Default: label, labels or class."),
+]

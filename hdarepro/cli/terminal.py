@@ -13,8 +13,8 @@ def say(text: str) -> None:
 
 
 @contextmanager
-def progress_bar(total: int) -> Iterator[Callable[[], None]]:
-    """Gives the function that counts one step."""
+def progress_bar(total: int | None) -> Iterator[Callable[..., None]]:
+    """Gives the function that counts one step, and takes the total if that was not known."""
     from rich import progress
     from rich.console import Console
 
@@ -27,7 +27,7 @@ def progress_bar(total: int) -> Iterator[Callable[[], None]]:
         console=Console(stderr=True),
         speed_estimate_period=math.inf,
         redirect_stdout=False,
-        disable=not total,
+        disable=total == 0,
     ) as bar:
         task = bar.add_task("", total=total)
-        yield lambda: bar.advance(task)
+        yield lambda total=None: bar.update(task, advance=1, total=total)

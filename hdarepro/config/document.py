@@ -13,7 +13,7 @@ MAX_BYTES = 256_000
 MAX_NODES = 100_000
 MAX_DEPTH = 30
 
-PATH_KEYS = "path", "predictions", "splits", "use", "extends"
+PATH_KEYS = "path", "label_file", "predictions", "splits", "use", "extends"
 
 _BACKSLASH = "in double quotes a backslash starts an escape; use / or single quotes"
 _TAG = "tag:yaml.org,2002:"

@@ -1,7 +1,7 @@
 """From a file and the command line's flags to the variants that will run."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
 from math import prod
@@ -12,7 +12,7 @@ from typing import Any
 
 from hdarepro.config.document import parse, read_document, with_value
 from hdarepro.config.experiment import Config, Experiment, Variant
-from hdarepro.config.extending import extended
+from hdarepro.config.extending import Document, extended
 from hdarepro.config.fields import Task, parse_task, variant_label
 from hdarepro.config.objects import as_document, plain
 from hdarepro.config.shipped import find_config
@@ -64,20 +64,23 @@ def _listed(names: str | Sequence[str]) -> list[str]:
 
 
 def load_experiment(
-    config: str | Path | Mapping[str, Any], overrides: Overrides = Overrides()
+    config: str | Path | Mapping[str, Any],
+    overrides: Overrides = Overrides(),
+    complete: Callable[[Document], Document] = dict,
 ) -> Experiment:
-    """The experiment in a file, a shipped config or a dict."""
+    """The experiment in a file, a shipped config or a dict. `complete` may add default keys."""
     if isinstance(config, Mapping):
-        return _experiment({"name": "experiment", **as_document(config)}, Path(), overrides)
+        document = extended({"name": "experiment", **as_document(config)}, Path())
+        return _experiment(complete(document), Path(), overrides)
     if not isinstance(config, str | PathLike):
         raise InputError(f"a config is a path, a shipped name or a dict, not {plain(config)}")
     path = find_config(config)
     with located(path):
-        return _experiment({"name": path.stem, **read_document(path)}, path.parent, overrides)
+        document = extended({"name": path.stem, **read_document(path)}, path.parent)
+        return _experiment(complete(document), path.parent, overrides)
 
 
 def _experiment(document: dict[str, Any], folder: Path, overrides: Overrides) -> Experiment:
-    document = extended(document, folder)
     for key, value in overrides.changes():
         with located(f"--set {key}"):
             if isinstance(sweep := document.get("sweep"), dict) and key in sweep:

@@ -160,7 +160,7 @@ class Spec(Section):
     classes: Annotated[int, Field(strict=True, ge=2)] | Literal["shared", "all"] | None = None
     """Keep the first so many classes, the `shared` ones, or `all` though a domain lacks some."""
     splits: str | None = None
-    """Fixed splits: hoffman2013, hoffman2013-target, or a file from `hdarepro splits`."""
+    """Fixed splits: hoffman2013, hoffman2013-target, li2014, or a file from `hdarepro splits`."""
     metric: Literal["accuracy", "balanced_accuracy", "macro_f1", "divergence"] = "accuracy"
     """What tables show, tuning maximises and claims test. `divergence` is HΔH."""
     divergence_sizes: Literal["equal", "own"] = "equal"

@@ -5,11 +5,11 @@ from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
 
 import joblib
-import psutil
 
 from hdarepro.errors import InputError
 from hdarepro.execution.cache import Cache
 from hdarepro.execution.local import compute_locally
+from hdarepro.methods.memory import memory_limit
 from hdarepro.planning.plan import Line, Plan
 from hdarepro.protocol.job import Outcome
 
@@ -66,7 +66,7 @@ class Batch:
 
     def _workers_that_fit(self, wanted: int) -> int:
         needed = max([1, *(plan.bytes_per_job for plan in self.plans)])
-        fitting = max(1, psutil.virtual_memory().total // needed)
+        fitting = max(1, memory_limit() // needed)
         if fitting < wanted:
             log.warning("using %d workers, since a job may need %.1f GB", fitting, needed / 1e9)
         return min(wanted, fitting)

@@ -136,7 +136,7 @@ def _confusions(done: Done) -> Iterator[Row]:
     predictions: dict[tuple[str, ...], list[Any]] = defaultdict(list)
     for line, outcome in done:
         if outcome.status == "ok":
-            key = *_task_of(line), line.method
+            key: tuple[str, ...] = (*_task_of(line), line.method)
             truths[key] += line.trial.target.y[line.trial.split.test].tolist()
             predictions[key] += outcome.found.predictions
     for key, truth in truths.items():

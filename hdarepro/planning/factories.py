@@ -62,11 +62,11 @@ def _from_file(path: Path, name: str, folder: Path) -> Factory:
         depth += 1
     root = path.parents[depth]
     parts = path.relative_to(root).with_suffix("").parts
-    roots = list(dict.fromkeys([path.parent, root, folder.absolute()]))
+    roots = list(dict.fromkeys([root, path.parent, folder.absolute()]))
+    if depth and module_file([path.parent], parts[0]):  # it would stand in for its own package
+        roots.remove(path.parent)
     if "." in "".join(parts) or _is_taken(parts[0]):
         return _carried(roots, ALIAS, name, path)
-    if depth:  # or a file named after its package would stand in for the package
-        roots.insert(0, roots.pop(roots.index(root)))
     return _carried(roots, ".".join(parts).removesuffix(".__init__"), name)
 
 

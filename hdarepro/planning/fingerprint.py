@@ -32,7 +32,10 @@ def library_versions() -> dict[str, str]:
 @cache
 def own_code(module: str, root: Path = ROOT) -> str:
     """A module of this package, and all of the package that it imports."""
-    return files_digest(imported_files([root], module, within="hdarepro"))
+    files = imported_files([root], module, within="hdarepro")
+    if module not in files:
+        raise FileNotFoundError(f"found no Python source of {module} to make a cache key from")
+    return files_digest(files)
 
 
 def package_code(package: Path) -> str:

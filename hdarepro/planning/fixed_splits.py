@@ -1,4 +1,4 @@
-"""Splits that come from a file: Hoffman's, or those that `hdarepro splits` wrote."""
+"""Splits that come from a file: published ones, or those that `hdarepro splits` wrote."""
 
 from collections import defaultdict
 from dataclasses import dataclass, field
@@ -10,7 +10,7 @@ import pandas as pd
 from hdarepro.arrays import Ints, Labels
 from hdarepro.config.fields import Task
 from hdarepro.config.spec import Spec
-from hdarepro.datasets.catalogue import hoffman_splits
+from hdarepro.datasets.catalogue import hoffman_splits, shfa_split
 from hdarepro.datasets.domain import file_checksum
 from hdarepro.datasets.files.labels import as_labels
 from hdarepro.datasets.files.mat import read_mat
@@ -18,7 +18,13 @@ from hdarepro.datasets.files.text import read_columns
 from hdarepro.errors import InputError, check_known, located, suggest
 from hdarepro.protocol.splits import Split
 
-HOFFMAN, HOFFMAN_TARGET = "hoffman2013", "hoffman2013-target"
+HOFFMAN_TARGET = "hoffman2013-target"
+# By name: the data set, and what gives a task's trials.
+PUBLISHED = {
+    "hoffman2013": ("office-caltech10", hoffman_splits),
+    HOFFMAN_TARGET: ("office-caltech10", hoffman_splits),
+    "li2014": ("office31", shfa_split),
+}
 
 TrialKey = tuple[str, Task, int]  # the variant first
 
@@ -42,11 +48,11 @@ class FixedSplits:
 
 
 def read_fixed_splits(spec: Spec, folder: Path) -> FixedSplits:
-    if spec.splits in (HOFFMAN, HOFFMAN_TARGET):
-        return _hoffman(spec)
+    if spec.splits in PUBLISHED:
+        return _published(spec)
     path = folder / Path(str(spec.splits)).expanduser()
     if not path.is_file():
-        raise InputError(f"there is no file {path}; {suggest(spec.splits, [HOFFMAN])}")
+        raise InputError(f"there is no file {path}; {suggest(spec.splits, PUBLISHED)}")
     trials = _from_mat(path) if path.suffix.lower() == ".mat" else _from_csv(path)
     return FixedSplits(trials, {str(spec.splits): file_checksum(path)})
 
@@ -72,12 +78,13 @@ def numbered_rows(table: pd.DataFrame, path: Path) -> dict[TrialKey, pd.DataFram
     }
 
 
-def _hoffman(spec: Spec) -> FixedSplits:
-    if spec.dataset != "office-caltech10":
-        raise InputError("these splits are for the data set office-caltech10")
+def _published(spec: Spec) -> FixedSplits:
+    dataset, read = PUBLISHED[str(spec.splits)]
+    if spec.dataset != dataset:
+        raise InputError(f"these splits are for the data set {dataset}")
     splits = FixedSplits({}, {})
     for task in spec.tasks:
-        trials, files = hoffman_splits(*task)
+        trials, files = read(*task)
         splits.files |= files
         for number, rows in enumerate(trials, 1):
             rows["unlabeled"] = rows["test"]

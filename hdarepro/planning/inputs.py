@@ -7,7 +7,7 @@ from pathlib import Path
 
 from hdarepro.config.objects import Arrays
 from hdarepro.config.spec import OwnData, Side, Spec
-from hdarepro.datasets.catalogue import CATALOGUE, Role
+from hdarepro.datasets.catalogue import Role, catalogue
 from hdarepro.datasets.domain import Domain
 from hdarepro.datasets.own import own_domains
 from hdarepro.errors import InputError, UnavailableError, check_known, located
@@ -56,7 +56,7 @@ class Inputs:
         return self._own[key]
 
     def _load(self, spec: Spec, role: Role, name: str) -> Domain:
-        features, fallback = CATALOGUE[str(spec.dataset)].features, getattr(spec, role).fallback
+        features, fallback = catalogue()[str(spec.dataset)].features, getattr(spec, role).fallback
         wanted = str(feature_type(spec, role))
         with located(f"{role}.features: {wanted}"):
             load = features[wanted][check_known("domain", name, features[wanted])]
@@ -94,14 +94,14 @@ def domain_names(spec: Spec) -> list[str]:
     if isinstance(spec.dataset, OwnData):
         return list(spec.dataset.domains)
     with located("dataset"):
-        features = CATALOGUE[check_known("data set", spec.dataset, CATALOGUE)].features
+        features = catalogue()[check_known("data set", spec.dataset, catalogue())].features
     return list(dict.fromkeys(name for domains in features.values() for name in domains))
 
 
 def feature_type(spec: Spec, role: Role) -> str | None:
     if isinstance(spec.dataset, OwnData):
         return None
-    given, types = getattr(spec, role).features, list(CATALOGUE[spec.dataset].features)
+    given, types = getattr(spec, role).features, list(catalogue()[spec.dataset].features)
     with located(f"{role}.features"):
         if given is None and len(types) > 1:
             raise InputError(f"is required; choose from: {', '.join(types)}")

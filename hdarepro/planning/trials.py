@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -20,6 +20,7 @@ from hdarepro.planning.classes import task_classes
 from hdarepro.planning.fingerprint import digest
 from hdarepro.planning.fixed_splits import FixedTrial, read_fixed_splits
 from hdarepro.planning.inputs import Inputs, domain_names, members
+from hdarepro.planning.pairs import label_leak, row_leak
 from hdarepro.protocol.splits import Split, TrialName, draw_source, draw_target, shuffled
 
 COUNT_KEYS: dict[Role, str] = {"source": "per_class", "target": "labeled_per_class"}
@@ -59,7 +60,7 @@ def trials_of(variant: Variant, folder: Path, inputs: Inputs) -> Iterator[Trial]
             _width(spec, "source", task.source, source),
             _width(spec, "target", task.target, target),
         )
-        warnings = source.warnings + target.warnings
+        warnings = source.warnings + target.warnings + leaks(spec, task, source, target)
         files = source.files | target.files | (fixed.files if fixed else {})
         for number in range(1, spec.trials + 1):
             name, rows = TrialName(spec.seed, *task, number), {}
@@ -72,6 +73,23 @@ def trials_of(variant: Variant, folder: Path, inputs: Inputs) -> Iterator[Trial]
             split = shuffled(_draw_the_rest(rows, spec, name, source, target, classes), name)
             sizes = Sizes(*map(len, split[:3]), *widths, len(classes))  # type: ignore[call-arg]
             yield Trial(variant, task, number, source, target, split, sizes, files, warnings)
+
+
+def leaks(spec: Spec, task: Task, source: Domain, target: Domain) -> tuple[str, ...]:
+    """The named data sets are left as they were published."""
+    if isinstance(spec.dataset, str):
+        return ()
+    return _leaks(task, source, target)
+
+
+@lru_cache(maxsize=4)  # the variants of a sweep share their domains
+def _leaks(task: Task, source: Domain, target: Domain) -> tuple[str, ...]:
+    found = (
+        label_leak(task.source, source),
+        label_leak(task.target, target),
+        row_leak(task, source, target),
+    )
+    return tuple(filter(None, found))
 
 
 def count_per_class(spec: Spec, role: Role, domain: str) -> int | None:

@@ -74,15 +74,15 @@ class PlainClassifier:
         if self.train_on != "source":
             parts.append((target["X_labeled"], target["y_labeled"]))
         X, y = map(np.concatenate, zip(*parts, strict=True))
+        self.classes_, codes = np.unique(y, return_inverse=True)
         self._decoding: Labels | None = None
         try:  # the labels as they are come first, since a parameter may name one
             self.classifier.fit(X, y)
         except ValueError:
-            classes, codes = np.unique(y, return_inverse=True)
-            if classes.tolist() == list(range(len(classes))) or _names_a_label(self.classifier):
+            if np.array_equal(y, codes) or _names_a_label(self.classifier):
                 raise
             self.classifier.fit(X, codes)  # XGBoost takes only 0, 1, 2 …
-            self._decoding = classes
+            self._decoding = self.classes_
         return self
 
     def predict(self, X: Floats) -> Labels:

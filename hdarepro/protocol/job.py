@@ -16,6 +16,7 @@ from hdarepro.arrays import Floats, Labels
 from hdarepro.datasets.domain import Domain
 from hdarepro.datasets.preprocess import preprocess
 from hdarepro.errors import printable
+from hdarepro.methods.leaks import LeakWarning
 from hdarepro.protocol.imports import fresh_imports, imported_files
 from hdarepro.protocol.recipe import Recipe, describe
 from hdarepro.protocol.seeds import seed_global_generators
@@ -79,6 +80,7 @@ def _outcome(job: Job, source: Domain, target: Domain) -> Outcome:
     with warnings.catch_warnings(record=True, action="always") as caught:
         for category in (DeprecationWarning, FutureWarning, ImportWarning, ResourceWarning):
             warnings.simplefilter("ignore", category)
+        warnings.simplefilter("ignore", LeakWarning)  # planning looked at the whole domains
         found = _measure(job, source, target)
     # Processor time does not grow on a busy machine, but it misses a user's own processes and GPU.
     is_built_in = job.recipe.factory.is_built_in

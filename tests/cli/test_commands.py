@@ -1,8 +1,11 @@
+import re
 import subprocess
 import sys
 
 import pytest
+import typer
 
+from hdarepro.cli import app
 from hdarepro.methods import METHODS
 from tests.conftest import ROOT
 from tests.lab import COMMAND
@@ -40,3 +43,16 @@ def test_reading_commands_import_no_heavy_library(arguments):
     imported = {line.rpartition("|")[2].strip() for line in log.splitlines()}
     assert "typer" in imported
     assert not imported & {"sklearn", "matplotlib", "numba"}
+
+
+def commands(group, path=()):
+    yield path
+    for name, command in getattr(group, "commands", {}).items():
+        yield from commands(command, (*path, name))
+
+
+@pytest.mark.parametrize("path", list(commands(typer.main.get_command(app))), ids=" ".join)
+def test_help_has_an_example_and_no_type_names(lab, path):
+    text = lab.ok(*path, "--help").out
+    assert f"hdarepro {' '.join(path)}".strip() in text.partition("Example")[2]
+    assert not re.search("<(bool|str|int|float|path)[ >]", text)

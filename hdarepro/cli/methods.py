@@ -1,0 +1,25 @@
+"""`hdarepro methods`."""
+
+import json
+import textwrap
+
+
+def methods() -> None:
+    """List each method's setting, parameters, defaults and citation.
+
+    Example: hdarepro methods
+    """
+    from hdarepro.api.describing import list_methods
+
+    for method in list_methods().to_dict("records"):
+        print(f"{method['id']} (hdarepro.methods.{method['class']})")
+        _show("setting", f"{method['setting']}; needs {method['needs']}")
+        for label in ("params", "grid"):
+            values = (f"{key}={json.dumps(value)}" for key, value in method[label].items())
+            _show(label, ", ".join(values) or "none")
+        _show("cite", method["citation"])
+        print()
+
+
+def _show(label: str, text: str) -> None:
+    print(textwrap.fill(text, 100, initial_indent=f"  {label:9}", subsequent_indent=" " * 11))

@@ -1,0 +1,92 @@
+from io import StringIO
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from tests.api.test_fitting import domain, with_few
+
+
+@pytest.fixture
+def truth(lab):
+    """lab.csv and field.csv, with ids. Returns the field's labels, twelve of which it holds."""
+    for name, seed in (("lab", 0), ("field", 1)):
+        X, y = domain(seed)
+        table = pd.DataFrame(X).add_prefix("x").round(3)
+        table.insert(0, "plot_id", [f"{name}-{at}" for at in range(len(y))])
+        table.assign(tree=y if name == "lab" else with_few(y)).to_csv(f"{name}.csv", index=False)
+    return y
+
+
+def predicted(lab, target, *flags):
+    out = lab.ok("predict", "lab.csv", target, "--label", "tree", "--out", "-", *flags).out
+    return pd.read_csv(StringIO(out))
+
+
+def test_it_writes_rows_predictions_and_ids_and_says_what_it_picked(lab, truth):
+    out = lab.ok("predict", "lab.csv", "field.csv", "--label", "tree").out
+    assert all(words in out for words in ("picked by cross-validation", "Estimated accuracy"))
+    table = pd.read_csv("predictions.csv")
+    assert list(table.columns) == ["row", "prediction", "given_label", "plot_id"]
+    assert (table.row.tolist(), table.plot_id[89]) == (list(range(1, 91)), "field-89")
+    assert np.mean(table.prediction == truth) > 0.95
+    assert table.given_label.dropna().tolist() == list(truth[:12])
+
+
+@pytest.mark.parametrize("has_labels", [True, False])
+def test_pandas_r_and_a_european_excel_give_the_same_predictions(lab, truth, has_labels):
+    table = pd.read_csv("field.csv")
+    table = table if has_labels else table.drop(columns="tree")
+    table.to_csv("clean.csv", index=False)
+    table.to_csv("pandas.csv")
+    table.set_axis(table.index + 1).to_csv("r.csv", na_rep="NA", index_label="")
+    table.to_csv(
+        "excel.csv", index=False, sep=";", decimal=",", encoding="utf-8-sig", lineterminator="\r\n"
+    )
+    clean, *others = (
+        predicted(lab, f"{name}.csv", "--scores") for name in ("clean", "pandas", "r", "excel")
+    )
+    for other in others:
+        pd.testing.assert_frame_equal(other[clean.columns], clean)
+
+
+def test_a_config_gives_files_their_keys_and_may_name_the_method(lab, truth):
+    files = (
+        "{lab: {path: lab.csv, label: tree}, field: {path: field.csv, label: tree, rows: [4, 60]}}"
+    )
+    lab.write("keys.yaml", f"dataset: {{domains: {files}}}\n")
+    assert "cross-validation" in lab.ok("predict", "keys.yaml").out
+    assert pd.read_csv("predictions.csv").row.tolist() == list(range(4, 61))
+    lab.write("one.yaml", "extends: keys.yaml\nmethods: {mine: {use: svm, label: Mine}}\n")
+    assert "Method: Mine, as asked" in lab.ok("predict", "one.yaml").out
+
+
+def test_no_other_file_is_overwritten(lab, truth):
+    lab.write("notes.csv", "mine")
+    for out in ("field.csv", "notes.csv"):
+        before = Path(out).read_bytes()
+        assert "another --out" in lab.refused(
+            "predict", "lab.csv", "field.csv", "--label", "tree", "--out", out
+        )
+        assert Path(out).read_bytes() == before
+
+
+def test_labels_keep_their_spelling_but_run_no_formula(lab, truth):
+    for name in ("lab.csv", "field.csv"):
+        Path(name).write_text(Path(name).read_text().replace("ash", "=2+3").replace("elm", "-ve"))
+    assert set(predicted(lab, "field.csv").prediction) == {"'=2+3", "-ve", "oak"}
+
+
+def test_one_data_file_alone_is_refused(lab, truth):
+    assert "a source file and a target file" in lab.refused("predict", "lab.csv")
+
+
+@pytest.mark.parametrize(("target", "command"), [("field.csv", "predict"), ("whole.csv", "run")])
+def test_init_starts_a_study_from_two_files(lab, truth, target, command):
+    pd.read_csv("field.csv").assign(tree=truth).to_csv("whole.csv", index=False)
+    err = lab.ok("init", "my study", "lab.csv", target, "--label", "tree").err
+    assert f"next: hdarepro {command} 'my study/experiment.yaml'" in err
+    flags = ["--trials", 1] if command == "run" else []
+    out = lab.ok(command, "my study/experiment.yaml", *flags).out
+    assert ("Ours" if command == "run" else "Wrote 90 predictions") in out
