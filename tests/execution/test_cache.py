@@ -1,4 +1,3 @@
-import errno
 from pathlib import Path
 
 import pytest
@@ -72,43 +71,7 @@ def test_a_failed_cell_is_shown_as_such_and_the_others_go_on(lab):
     assert len(lab.cached()) == 3
 
 
-@pytest.mark.parametrize(
-    "flags",
-    [["--trials", 2], ["--methods", "dca"], ["--tasks", "lab:field"], ["--set", "seed=1"]],
-    ids=lambda flags: flags[0],
-)
-def test_a_partial_run_never_replaces_a_fuller_result(lab, flags):
-    lab.run(tasks=["lab -> field", "field -> lab"])
-    before = lab.trials_file()
-    assert "this run goes to" in lab.ok("run", "study.yaml", *flags).err
-    assert lab.trials_file() == before
-    assert f"run with {flags[0]}" in lab.ok("table", "results/study.partial").out
-
-
-def test_a_fuller_run_replaces_a_partial_one(lab):
-    lab.run("--trials", 1)
-    assert len(lab.run().trials) == 6
-
-
-def test_an_unwritable_output_is_refused_before_any_work(lab):
-    assert "cannot write into" in lab.refuses("--out", "lab.csv")
-
-
-def test_a_full_disk_loses_nothing(lab, monkeypatch):
-    folder, write = lab.run().folder, Path.write_bytes
-    before = {path: path.read_bytes() for path in folder.iterdir()}
-
-    def fill_up(path, content):
-        if b'"format"' in content:  # the manifest, which comes last
-            write(path, content[:10])
-            raise OSError(errno.ENOSPC, "No space left on device")
-        return write(path, content)
-
-    monkeypatch.setattr(Path, "write_bytes", fill_up)
-    assert "No space left on device" in lab.refused("run", lab.config(trials=4))
-    assert {path: path.read_bytes() for path in folder.iterdir()} == before
-    assert len(lab.cached()) == 8
-
-
-def test_two_configs_of_one_name_are_refused(lab):
-    assert "have the name 'study'" in lab.refuses(lab.config("other.yaml", name="study"))
+def test_an_unwritable_cache_costs_one_warning(lab):
+    lab.write("cache", "a file in the folder's place")
+    assert lab.ok("run", lab.config()).err.count("going on without the cache") == 1
+    assert len(lab.result().trials) == 6

@@ -19,6 +19,13 @@ def lab(lab_with_workers):
     return lab_with_workers
 
 
+def is_running(process):
+    try:
+        return process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
+
+
 def test_trials_are_byte_identical_for_one_and_two_jobs(lab):
     lab.write("mine.py", method_file(fit="print('chatter')", predict=RANDOM))
     config = lab.config(methods=CONFIG["methods"] | {"cdspp": {}, "mine": MINE})
@@ -45,6 +52,7 @@ def test_a_rerun_does_only_what_an_interrupted_run_left(lab, how):
             else:
                 process.kill()
             process.wait(60)
+            wait_for(lambda: not any(map(is_running, workers)), 30)  # though the job still hangs
         finally:
             hold.unlink()
         _, err = process.communicate(timeout=60)  # the pipes close once no worker is left
@@ -73,3 +81,15 @@ def test_a_worker_has_one_blas_thread(lab, monkeypatch):
     check = "assert {pool['num_threads'] for pool in threadpool_info()} == {1}"
     lab.write("mine.py", method_file(fit=check, top="from threadpoolctl import threadpool_info"))
     assert lab.run(methods={"mine": MINE}, trials=1).trials.status.tolist() == ["ok"]
+
+
+def test_a_hung_job_fails_by_name_with_its_children_and_the_run_goes_on(lab):
+    child = "Path('child').write_text(str(subprocess.Popen(['sleep', '300']).pid))"
+    lab.write("mine.py", method_file(fit=f"{child}; time.sleep(300)", top="import subprocess"))
+    config = lab.config(methods={"mine": MINE, "svm": {}}, trials=1)
+    code, _, err = lab.call("run", config, "--timeout", 6, "--jobs", 1)
+    assert code == 1
+    assert "timed out after 6 s (--timeout) (in lab → field, mine, trial 1)" in err
+    assert lab.result().trials.status.tolist() == ["failed", "ok"]
+    pid = int((lab.folder / "child").read_text())
+    wait_for(lambda: not psutil.pid_exists(pid) or not is_running(psutil.Process(pid)), 10)

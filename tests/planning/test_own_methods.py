@@ -115,3 +115,91 @@ def test_a_skada_method_keeps_the_class_labelled_minus_one(lab, column):
         table.assign(label=table.label.factorize()[0] - 1).to_csv(name, index=False)
     assert lab.run(methods={"theirs": column}).trials.equals(words)
     assert words.accuracy.mean() > 50
+
+
+@pytest.mark.parametrize("name", ["KMMReweight", "DiscriminatorReweight", "OTLabelProp"])
+def test_skadas_reweighting_and_label_propagation_run(lab, name):
+    pytest.importorskip("skada")
+    assert lab.run(methods={"theirs": {"use": f"skada:{name}"}}, trials=1).trials.accuracy[0] > 45
+
+
+CODED = """
+from sklearn.neighbors import NearestCentroid
+
+class Coded(NearestCentroid):
+    def fit(self, X, y):
+        if sorted(set(y)) != [0, 1, 2]:
+            raise ValueError("labels must count from 0")
+        return super().fit(X, y)
+"""
+
+
+def test_a_classifier_that_needs_labels_from_zero_gets_them(lab):
+    lab.write("coded.py", CODED)
+    uses = {"coded": "coded.py:Coded", "plain": "sklearn.neighbors:NearestCentroid"}
+    trials = lab.run(
+        methods={k: {"use": use, "train_on": "both"} for k, use in uses.items()}
+    ).trials
+    accuracy = trials.groupby("method").accuracy.apply(list)
+    assert accuracy["coded"] == accuracy["plain"]
+
+
+@pytest.mark.parametrize(("constant", "code"), [("oak", 0), (0, 1)])
+def test_a_parameter_that_names_a_label_is_never_read_as_a_code(lab, constant, code):
+    params = {"strategy": "constant", "constant": constant}
+    column = {"use": "sklearn.dummy:DummyClassifier", "params": params, "train_on": "source"}
+    assert lab.call("run", lab.config(methods={"constant": column})).code == code
+
+
+@pytest.mark.parametrize(
+    ("arguments", "target", "named"),
+    [
+        ("X_source, y_source, X_unlabeled, weights", {"labeled_per_class": 3}, "'weights'"),
+        ("X_source, y_source, X_unlabeled, X_labeled", {"labeled_per_class": 3}, "'y_labeled'"),
+        ("X_source, y_source, X_unlabeled, X_labeled, y_labeled", {}, "'X_labeled'"),
+    ],
+)
+def test_a_fit_that_cannot_be_called_is_refused_before_any_work(lab, arguments, target, named):
+    lab.write(
+        "mine.py", f"class Mine:\n  def fit(self, {arguments}): ...\n  def predict(self, X): ..."
+    )
+    assert named in lab.refuses(methods={"mine": MINE}, target=target)
+
+
+TUNED = {"tune": {"by": "source_cv", "grid": {"k": [0, 1]}}}
+
+
+@pytest.mark.parametrize(
+    ("member", "column", "changes", "expected"),
+    [
+        ("def predict_source(self, X): return ['ash']", TUNED, {}, "predict_source returned shape"),
+        (
+            "def predict_source(self, X): return [0] * len(X)",
+            TUNED,
+            {},
+            "predict_source returned 0",
+        ),
+        ("def staged_predict(self, X): yield ['ash']", {}, {}, "staged_predict returned shape"),
+        ("def staged_predict(self, X): yield [0] * len(X)", {}, {}, "staged_predict returned 0"),
+        (
+            "def embed(self, S, T): return [(S, T[1:])]",
+            {},
+            {"metric": "divergence"},
+            "embed returned",
+        ),
+        ("def embed(self, S, T): return [(S, T * np.nan)]", {}, {"metric": "divergence"}, "NaN"),
+        ("def fit_grid(self, *a, **k): yield 7, self", TUNED, {}, "fit_grid yielded 7"),
+        ("diagnostics_ = [('loss', 1)]", {}, {}, "not (step, metric, value)"),
+    ],
+)
+def test_everything_that_a_method_returns_is_checked(lab, member, column, changes, expected):
+    lab.write("mine.py", f"{method_file()}\n    {member}\n")
+    code, _, err = lab.call("run", lab.config(methods={"mine": MINE | column}, **changes))
+    assert (code, expected in err) == (1, True)
+
+
+def test_an_error_text_stays_text(lab):
+    lab.write("mine.py", method_file(fit=r"raise OSError(os.fsdecode(b'caf\xe9 \x1b[2J'))"))
+    code, out, err = lab.call("run", lab.config(methods={"mine": MINE, "svm": {}}))
+    assert (code, "±" in out, "\x1b[2J" in err) == (1, True, False)
+    assert r"caf\udce9 \x1b[2J" in lab.result().trials.message[0]

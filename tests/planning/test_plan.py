@@ -7,6 +7,8 @@ import pandas as pd
 import pytest
 from scipy.io import savemat
 
+from hdarepro.methods import NA
+
 
 @pytest.mark.parametrize(
     ("counts", "expected"),
@@ -93,3 +95,88 @@ def test_divergence_is_measured_and_shown(lab):
     trials = lab.run(metric="divergence", methods={"na": {}, "jcsl": {"params": {"dim": 2}}}).trials
     assert trials.divergence.between(30, 75).all()  # the two domains have one distribution
     assert "HΔH (%)" in lab.ok("table", "results").out
+
+
+@pytest.mark.parametrize(("classes", "n_test", "n_source"), [("shared", 34, 20), ("all", 34, 30)])
+def test_a_key_allows_a_target_that_lacks_a_class(lab, classes, n_test, n_source):
+    lab.domain("field", counts=(20, 20))
+    assert "`classes: shared`" in lab.refuses()
+    assert set(lab.run(classes=classes, methods=["na", "svm"]).trials.n_test) == {n_test}
+    lab.ok("splits", "study.yaml", "--trials", 1)
+    assert (pd.read_csv("splits/study_splits.csv").role == "source").sum() == n_source
+
+
+def test_pooled_sources_score_as_one_file_of_their_rows_does(lab):
+    pd.concat([lab.domain("lab", seed=1), lab.domain("yard", seed=3)]).to_csv(
+        "both.csv", index=False
+    )
+    files = {"lab": "lab.csv", "yard": "yard.csv", "field": "field.csv"}
+    scores = []
+    for paths in (files, {"lab + yard": "both.csv", "field": "field.csv"}):
+        dataset = {"domains": {name: {"path": path} for name, path in paths.items()}}
+        scores.append(
+            lab.run(
+                "--no-cache", dataset=dataset, tasks=["lab + yard -> field"], methods=["na"]
+            ).trials
+        )
+    assert scores[0].equals(scores[1])
+
+
+@pytest.mark.parametrize(
+    ("task", "expected"),
+    [
+        ("lab + field -> field", "its own test rows"),
+        ("lab + lab -> field", "twice"),
+        ("lab + yard -> field", "lab has 6 and yard has 7"),
+        ("lab -> yard + field", "only sources can be pooled"),
+    ],
+)
+def test_a_pool_that_makes_no_sense_is_refused(lab, task, expected):
+    lab.domain("yard", width=7)
+    domains = {name: {"path": f"{name}.csv"} for name in ("lab", "yard", "field")}
+    assert expected in lab.refuses(dataset={"domains": domains}, tasks=[task])
+
+
+@pytest.mark.parametrize(("labeled", "by"), [(3, "target_cv"), (1, "source_cv"), (0, "source_cv")])
+def test_tune_auto_searches_the_default_grid_where_there_are_labels(lab, labeled, by):
+    stated = {"by": by, "grid": {"C": list(NA.default_grid["C"])}}
+    methods = {"auto": {"use": "na", "tune": "auto"}, "stated": {"use": "na", "tune": stated}}
+    trials = lab.run(methods=methods, target={"labeled_per_class": labeled}).trials
+    auto, by_hand = (
+        rows[["accuracy", "selected", "searched"]].to_numpy()
+        for _, rows in trials.groupby("method")
+    )
+    assert (auto == by_hand).all()
+    assert trials.selected.str.contains("C").all()
+
+
+def test_a_large_grid_in_a_large_sweep_is_refused_at_once(lab):
+    tune = {"by": "source_cv", "grid": {"C": list(range(1, 1001))}}
+    message = lab.refuses(methods={"na": {"tune": tune}}, sweep={"seed": list(range(1000))})
+    assert "shorten the grid or the sweep" in message
+
+
+@pytest.mark.parametrize("leak", ["copy of the label", "target rows too"])
+def test_a_leak_is_warned_of_once_and_stays_with_the_result(lab, leak):
+    for name in ("lab", "field"):
+        table = pd.read_csv(f"{name}.csv")
+        if leak == "copy of the label":
+            table.insert(0, "code", table.label.factorize()[0])
+        elif name == "field":
+            table.iloc[:5] = pd.read_csv("lab.csv").iloc[:5]
+        table.to_csv(f"{name}.csv", index=False)
+    assert leak in lab.ok("run", lab.config(methods=["na"])).err
+    result = lab.result()
+    assert all(leak in text for text in result.manifest.warnings)
+    assert (result.trials.message == "").all()
+    assert leak in " ".join(lab.ok("table", "results").out.split())
+
+
+def test_gaps_and_categories_name_the_steps_to_add(lab):
+    for name in ("lab", "field"):
+        table = pd.read_csv(f"{name}.csv").assign(soil=["clay", "sand"] * 30)
+        table.loc[2, "x1"] = np.nan
+        table.to_csv(f"{name}.csv", index=False)
+    assert "start the list with [impute, onehot]" in lab.refuses()
+    steps = {"preprocess": ["impute", "onehot"]}
+    assert lab.run(source=steps, target=steps, methods=["na"], trials=1).trials.accuracy[0] > 50

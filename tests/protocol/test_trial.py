@@ -9,7 +9,7 @@ from sklearn.svm import SVC
 from hdarepro.errors import RankError
 from hdarepro.methods import METHODS
 from hdarepro.protocol.adapters import build
-from hdarepro.protocol.scores import classification_scores, divergence
+from hdarepro.protocol.scores import chance_divergence, classification_scores, divergence
 from hdarepro.protocol.selection import Search, Selection, best_first, stratified_folds
 from hdarepro.protocol.training import Training
 from hdarepro.protocol.trial import run_trial
@@ -124,3 +124,52 @@ def test_divergence_is_near_the_bayes_accuracy_whatever_the_sizes(shift, bayes):
     rng = np.random.default_rng(0)
     source, target = rng.normal(size=(400, 2)), rng.normal(size=(2000, 2)) + [shift, 0]  # noqa: RUF005
     assert divergence([(source, target)], rng) == pytest.approx(bayes, abs=3)
+
+
+class Threshold:
+    """Says 1 above a cut."""
+
+    def __init__(self, cut):
+        self.cut = cut
+
+    def fit(self, X_source, y_source, X_unlabeled):
+        return self
+
+    def predict(self, X):
+        return (X[:, 0] > self.cut).astype(int)
+
+
+@pytest.mark.parametrize(("metric", "cut"), [("accuracy", 99), ("balanced_accuracy", 13.5)])
+def test_tuning_maximises_the_metric(metric, cut):
+    X, y = np.arange(20.0)[:, None], np.isin(np.arange(20), [14, 15]).astype(int)
+    search = Search("source_cv", {"cut": [13.5, 99]})
+    data = Training(X, y, X, X[:0], y[:0])
+    found = run_trial(
+        lambda params: Threshold(**params), data, X[:3], y[:3], 0, search=search, metric=metric
+    )
+    assert found.selected == {"cut": cut}
+
+
+def test_tuning_works_where_one_of_two_classes_has_one_row():
+    kept = np.r_[np.flatnonzero(DATA.y_source == 0), np.argmax(DATA.y_source == 1)]
+    data = replace(DATA, X_source=DATA.X_source[kept], y_source=DATA.y_source[kept])
+    assert trial("na", data=data, search=Search("source_cv", {"C": COSTS})).searched == {"C": COSTS}
+
+
+def test_one_label_a_class_cannot_validate_and_says_so():
+    kept = np.unique(DATA.y_labeled, return_index=True)[1]
+    data = replace(DATA, X_labeled=DATA.X_labeled[kept], y_labeled=DATA.y_labeled[kept])
+    with pytest.warns(UserWarning, match="no candidate could be validated"):
+        found = trial("svm", data=data, search=Search("target_cv", {"C": [1.0, 5.0]}))
+    assert found.predictions == trial("svm", data=data).predictions
+
+
+def test_a_grid_that_gets_cut_says_so():
+    with pytest.warns(UserWarning, match="1 of the grid's 2 candidates were left out.*rank"):
+        trial("pca_t", search=Search("source_cv", {"dim": [2, 50]}))
+
+
+def test_at_their_own_sizes_chance_is_the_larger_domains_share():
+    rng = np.random.default_rng(0)
+    alike = rng.normal(size=(100, 2)), rng.normal(size=(300, 2))
+    assert divergence([alike], rng, equal_sizes=False) == chance_divergence([100, 300]) == 75

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from hdarepro.errors import InputError
 from hdarepro.results import load_results
 
 FORMAT_1 = Path(__file__).with_name("format_1")
@@ -60,3 +61,14 @@ def test_a_newer_format_is_refused(lab):
 def test_a_folder_without_results_is_refused(lab):
     assert "holds no results" in lab.refused("table", ".")
     assert "is not a folder of results" in lab.refused("report", "nowhere")
+
+
+def test_a_damaged_folder_raises_unless_the_caller_takes_the_error(lab):
+    for name in ("a", "b"):
+        shutil.copytree(FORMAT_1, f"results/{name}")
+    Path("results/a/trials.csv").write_text("")
+    with pytest.raises(InputError, match="is damaged"):
+        load_results("results")
+    errors = []
+    assert [result.name for result in load_results("results", errors.append)] == ["b"]
+    assert len(errors) == 1

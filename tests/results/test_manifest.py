@@ -1,0 +1,97 @@
+"""The stored format changes only on purpose."""
+
+import json
+import subprocess
+import tarfile
+from io import BytesIO
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+from hdarepro.config import experiment, figure, spec
+from hdarepro.results import load_results, manifest
+from hdarepro.results.stored import load_result, save_result
+from hdarepro.results.tables import COLUMNS
+from tests.conftest import ROOT
+
+HERE = Path(__file__).parent
+FORMAT_1_COMMIT = "7ddd055"
+
+
+def stored_fields():
+    models = [
+        cls
+        for cls in vars(manifest).values()
+        if isinstance(cls, type) and issubclass(cls, manifest.Stored)
+    ]
+    fields = {model.__name__: list(model.model_fields) for model in models}
+    return fields | {name: list(columns) for name, columns in COLUMNS.items()}
+
+
+def test_a_new_field_needs_a_new_format_number():
+    pinned = HERE / f"format_{manifest.FORMAT}_fields.json"
+    assert stored_fields() == json.loads(pinned.read_text("utf-8"))
+
+
+@pytest.mark.parametrize(
+    ("config", "stored"),
+    [
+        (experiment.Config, manifest.StoredConfig),
+        (experiment.Claim, manifest.StoredClaim),
+        (figure.FigureSpec, manifest.StoredFigure),
+        (spec.Source, manifest.StoredSource),
+        (spec.Target, manifest.StoredTarget),
+        (spec.Column, manifest.StoredColumn),
+        (spec.Tune, manifest.StoredTune),
+        (spec.Reproduces, manifest.StoredBlock),
+    ],
+)
+def test_every_config_key_has_a_place_and_none_is_inherited(config, stored):
+    assert set(config.model_fields) == set(stored.model_fields)
+    assert not any(base.__module__.startswith("hdarepro.config") for base in stored.__mro__)
+
+
+def holds(whole, part):
+    if isinstance(part, dict):
+        return all(key in whole and holds(whole[key], value) for key, value in part.items())
+    if isinstance(part, list):
+        return len(whole) == len(part) and all(map(holds, whole, part))
+    return whole == part
+
+
+def assert_whole(result):
+    stored = json.loads((result.folder / "manifest.json").read_bytes())
+    stored["changes"] = stored.pop("departures")
+    assert holds(result.manifest.model_dump(mode="json"), stored)
+    for name in ("trials", "diagnostics"):
+        text = getattr(result, name).to_csv(index=False, float_format="%.8g", lineterminator="\n")
+        assert text == (result.folder / f"{name}.csv").read_text("utf-8")
+
+
+def test_format_1_opens_whole_and_can_be_saved_again(tmp_path):
+    result = load_result(HERE / "format_1")
+    assert_whole(result)
+    assert result.manifest.departures == result.manifest.changes
+    assert result.cells(result.manifest.variants[0]).equals(
+        result.jobs(result.manifest.variants[0])
+    )
+    save_result(type(result)(tmp_path, result.manifest, result.trials, result.diagnostics), b"")
+    pd.testing.assert_frame_equal(load_result(tmp_path).trials, result.trials)
+
+
+def test_every_result_that_was_released_in_format_1_opens_whole(lab):
+    archive = subprocess.run(
+        ["git", "-C", ROOT, "archive", FORMAT_1_COMMIT, "results"], capture_output=True
+    )
+    if archive.returncode:
+        pytest.skip("needs the repository's history")
+    with tarfile.open(fileobj=BytesIO(archive.stdout)) as files:
+        files.extractall(filter="data")
+    results = {result.name: result for result in load_results("results")}
+    assert len(results) == 17
+    for result in results.values():
+        assert_whole(result)
+    assert results["jcsl_wifi_splits"].splits.same_as.tolist() == list(range(1, 11))
+    assert "DCA" in lab.ok("table", "results").out
+    assert "DCA" in lab.ok("compare", "results").out
