@@ -5,7 +5,7 @@ BIN := $(VENV)/bin
 HDAREPRO := $(BIN)/hdarepro
 EXPERIMENTS := $(filter-out configs/quickstart.yaml,$(sort $(wildcard configs/*.yaml)))
 
-.PHONY: demo test test-slow lint reproduce-all reproduce-quick verify benchmark
+.PHONY: demo test test-slow test-minimums lint reproduce-all reproduce-quick verify benchmark
 
 demo: $(VENV)/.base
 	$(HDAREPRO) run quickstart --out scratch
@@ -15,6 +15,14 @@ test: $(VENV)/.dev
 
 test-slow: $(VENV)/.dev
 	$(BIN)/pytest -m slow
+
+# The tests once more, with each dependency at exactly the version that pyproject.toml asks for.
+test-minimums:
+	$(PYTHON) -m venv $(VENV)-minimums
+	sed -nE '/^dependencies/,/^dev/ s/[^"]*"([a-z0-9-]+)(\[[a-z]+\])?>=([0-9.]+)"/\1==\3\n/gp' pyproject.toml \
+		| grep == > $(VENV)-minimums/pins.txt
+	$(VENV)-minimums/bin/pip install --quiet --constraint $(VENV)-minimums/pins.txt --editable '.[test]'
+	$(VENV)-minimums/bin/pytest -n auto --maxprocesses 4
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .
