@@ -31,9 +31,14 @@ from hdarepro.methods.nn import NearestNeighbor as NearestNeighbor
 from hdarepro.methods.jda import JDA as JDA
 from hdarepro.methods.jgsa import JGSA as JGSA
 from hdarepro.methods.meda import MEDA as MEDA
+from hdarepro.methods.coral import CORAL as CORAL
 from hdarepro.methods.easytl import EasyTL as EasyTL
 from hdarepro.methods.spl import SPL as SPL
 from hdarepro.methods.vote import Vote as Vote
+from hdarepro.methods.gjda import GJDA as GJDA
+from hdarepro.methods.mmdt import MMDT as MMDT
+from hdarepro.methods.hfa import HFA as HFA
+from hdarepro.methods.stn import STN as STN
 # isort: on
 
 METHODS: dict[str, type[Method]] = {

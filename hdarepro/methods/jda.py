@@ -13,7 +13,7 @@ from hdarepro.methods.unsupervised import SharedWork
 from hdarepro.numerics.mmd import NO_LABEL, MMDEmbedding, Scaling, mmd_factor
 from hdarepro.numerics.neighbors import NearestRow
 from hdarepro.numerics.rows import unit_rows
-from hdarepro.numerics.spectrum import right_singular_pairs
+from hdarepro.numerics.rowspace import RowSpace
 
 DEFAULT_DIM = DefaultDim(100)
 
@@ -61,19 +61,20 @@ class JDA(EmbeddingScorer):
     citation = "Long, Wang, Ding, Sun and Yu, ICCV 2013"
     bibtex = BIBTEX
     default_grid: ClassVar[Grid] = {"lam": [1.0, 0.1, 10.0]}
+    scales_each_domain = True
 
     def memory_needed(self, sizes: Sizes) -> int:
-        return dense_bytes(sizes, copies=5, squares=6, blocks=4)
+        return dense_bytes(sizes, copies=5, squares=8, blocks=4)
 
     def _adapt(self, work: SharedWork) -> None:
         basis, embedding = work.once(_in_span, self.kernel)
+        self.dim_ = usable_dim(self.dim, embedding.rank, "the centred unit rows")
         y, K = work.y_source, work.n_classes
         pseudo_labels = np.full(len(work.X_target), NO_LABEL)
         E = mmd_factor(y, pseudo_labels, K, marginal=1, conditional=0)
 
         for number in range(1, self.rounds + 1):
-            A = embedding.directions(E, self.lam, self.dim, self.scaling)
-            self.dim_ = usable_dim(self.dim, A.shape[1], "the centred unit rows")
+            A = embedding.directions(E, self.lam, self.dim_, self.scaling)
             Z_source, Z_target = np.split(unit_rows(embedding.F @ A), [len(y)])
             self.neighbors_, self.n_iter_ = NearestRow(Z_source, y), number
             previous, pseudo_labels = pseudo_labels, self.neighbors_.predict(Z_target)
@@ -93,10 +94,12 @@ class JDA(EmbeddingScorer):
 def _in_span(work: SharedWork, kernel: str) -> tuple[Floats, MMDEmbedding]:
     """The problem in at most min(n, D) dimensions, and the map from rows to its F.
 
-    With the thin SVD X = UΣVᵀ, the solutions lie in the span of V for F = X, and in that of U for
-    F = XXᵀ. In those bases F is XV and XVΣ, and lengths are unchanged.
+    The solutions lie in the span of F's rows. With X = QR for orthonormal Q, those for F = XXᵀ are
+    Qa, which have the length of a and embed the rows as XRᵀa.
     """
-    X = unit_rows(np.vstack([work.X_source, work.X_target]))
-    sigma, V = right_singular_pairs(X)
-    basis = V * sigma if kernel == "linear" else V
-    return basis, MMDEmbedding(X @ basis)
+    span = RowSpace(unit_rows(np.vstack([work.X_source, work.X_target])))
+    X = span.coordinates
+    if kernel == "primal":
+        return span.lift(np.eye(X.shape[1])), MMDEmbedding(X)
+    R = np.asarray(np.linalg.qr(X, mode="r"))
+    return span.lift(R.T), MMDEmbedding(X @ R.T)

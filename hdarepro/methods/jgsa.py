@@ -64,6 +64,7 @@ class JGSA(EmbeddingScorer):
     citation = "Zhang, Li and Ogunbona, CVPR 2017"
     bibtex = BIBTEX
     default_grid: ClassVar[Grid] = {"beta": [0.1, 0.01, 1.0]}
+    scales_each_domain = True
 
     def memory_needed(self, sizes: Sizes) -> int:
         return dense_bytes(sizes, copies=6, squares=12, blocks=4)

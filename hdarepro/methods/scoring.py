@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 from pydantic import Field
 
 from hdarepro.arrays import Floats, Labels
+from hdarepro.methods.embedding import Embedding
 from hdarepro.methods.unsupervised import SharedWork, UnsupervisedMethod
 
 Share = Annotated[float, Field(ge=0, le=1)]
@@ -49,10 +50,5 @@ class DomainScorer(UnsupervisedMethod):
 
 
 @dataclass(eq=False, repr=False)
-class EmbeddingScorer(DomainScorer):
+class EmbeddingScorer(DomainScorer, Embedding):
     """A `DomainScorer` whose map is learned."""
-
-    def embed(self, X_source: ArrayLike, X_target: ArrayLike) -> list[tuple[Floats, Floats]]:
-        """Rows of both domains as the classifier sees them: a list of one pair."""
-        Z_source = self._project(self._rows(X_source, source=True), source=True)
-        return [(Z_source, self._project(self._rows(X_target), source=False))]

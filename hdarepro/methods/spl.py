@@ -58,6 +58,7 @@ class SPL(EmbeddingScorer):
     citation = "Wang and Breckon, AAAI 2020"
     bibtex = BIBTEX
     default_grid: ClassVar[Grid] = {"alpha": [1.0, 0.1, 10.0]}
+    scales_each_domain = True
 
     def memory_needed(self, sizes: Sizes) -> int:
         return dense_bytes(sizes, copies=8, squares=5)

@@ -1,5 +1,6 @@
 """A vote of five methods, for a target whose lack of labels leaves no way to choose among them."""
 
+import warnings
 from collections.abc import Callable
 from copy import copy
 from dataclasses import dataclass
@@ -17,7 +18,9 @@ from hdarepro.methods.base import Seed, Sizes, random_generator
 from hdarepro.methods.easytl import EasyTL
 from hdarepro.methods.footprint import dense_bytes
 from hdarepro.methods.jgsa import JGSA
+from hdarepro.methods.leaks import LeakWarning
 from hdarepro.methods.meda import MEDA
+from hdarepro.methods.memory import explained_memory_errors
 from hdarepro.methods.scoring import DomainScorer
 from hdarepro.methods.spl import SPL
 from hdarepro.methods.unsupervised import SharedWork
@@ -78,6 +81,7 @@ class Vote(DomainScorer):
     heading = "Vote"
     citation = "Majority rule: Kittler, Hatef, Duin and Matas, TPAMI 1998; cite the members too"
     bibtex = BIBTEX
+    scales_each_domain = True
     member_names: ClassVar[tuple[str, ...]] = tuple(member.heading for member in MEMBERS)
 
     def fit(
@@ -91,8 +95,9 @@ class Vote(DomainScorer):
         progress: Progress | None = None,
     ) -> Self:
         """Fit the members in turn. `progress` gets each of `member_names` as it starts."""
-        problem = self._prepare(X_source, y_source, X_unlabeled, X_labeled, y_labeled)
-        self._adapt(SharedWork(problem, [self]), progress)
+        with explained_memory_errors(self):
+            problem = self._prepare(X_source, y_source, X_unlabeled, X_labeled, y_labeled)
+            self._adapt(SharedWork(problem, [self]), progress)
         return self
 
     def memory_needed(self, sizes: Sizes) -> int:
@@ -134,7 +139,9 @@ class Vote(DomainScorer):
                 data = X_source[source_rows], y[source_rows], X_target[target_rows]
             else:
                 data = X_source, y, X_target
-            self.members_[member.heading] = member.fit(*data)
+            # The vote itself has warned of a leak already.
+            with warnings.catch_warnings(action="ignore", category=LeakWarning):
+                self.members_[member.heading] = member.fit(*data)
 
     def _project(self, X: Floats, *, source: bool) -> Floats:
         scaler = self.source_scaler_ if source else self.target_scaler_

@@ -8,7 +8,19 @@ from numpy.testing import assert_allclose
 from scipy.io import loadmat
 from sklearn.preprocessing import StandardScaler, normalize
 
-from hdarepro.methods import JDA, JGSA, MEDA, SPL, EasyTL, NearestNeighbor
+from hdarepro.methods import (
+    CORAL,
+    GJDA,
+    HFA,
+    JDA,
+    JGSA,
+    MEDA,
+    MMDT,
+    SPL,
+    STN,
+    EasyTL,
+    NearestNeighbor,
+)
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -56,6 +68,11 @@ def agreement(model, data, labels):
         (f"easytl_{SURF}", EasyTL(), "predicted", 0.99),
         (f"spl_{SURF}", SPL(), "predicted", 0.99),
         ("spl_dslr-decaf6_to_webcam-decaf6", SPL(), "predicted", 0.99),
+        (f"coral_{SURF}", CORAL(C=0.01), "predicted", 0.99),
+        (f"gjda_{ACROSS}", GJDA(), "predicted", 0.99),
+        (f"gjda_full_{ACROSS}", GJDA(), "predicted", 0.99),
+        (f"gjda_full_{ACROSS}", GJDA(classifier="last_round"), "predicted_last_iteration", 0.99),
+        (f"hfa_{ACROSS}", HFA(), "predicted", 0.98),
     ],
 )
 def test_predictions_agree_with_the_authors(shared, name, model, key, required):
@@ -67,3 +84,24 @@ def test_meda_agrees_and_finds_the_authors_mu(shared):
     (data, expected), model = reference(shared, f"meda_{SURF}"), MEDA()
     assert agreement(model, data, expected["predicted"]) >= 0.99
     assert_allclose(model.mu_, expected["mu_per_iteration"][-1], atol=0.005)
+
+
+@pytest.mark.parametrize(
+    "name", [f"mmdt_{ACROSS}", f"mmdt_l2_{ACROSS}", "mmdt_amazon-surf_to_webcam-surf"]
+)
+def test_mmdt_agrees_and_moves_its_map_as_far(shared, name):
+    (data, expected), model = reference(shared, name), MMDT()
+    assert agreement(model, data, expected["predicted"]) >= 0.99
+    moved = np.linalg.norm(model.shift_ @ model.weights_)
+    assert_allclose(moved, expected["norm_of_A_minus_identity"], rtol=0.01)
+
+
+@pytest.mark.parametrize(
+    "name", [f"stn_{ACROSS}", pytest.param(f"stn_full_{ACROSS}", marks=pytest.mark.slow)]
+)
+def test_stn_agrees_and_follows_the_authors_loss(shared, name):
+    (data, expected), model = reference(shared, name), STN(random_state=0)
+    assert agreement(model, data, expected["predicted"]) >= 0.95
+    losses = np.take(model.loss_, [0, 1, 10, 100, 299])
+    assert_allclose(losses[:3], expected["loss_at_t_0_1_10_100_299"][:3], atol=1e-4)
+    assert_allclose(losses[3:], expected["loss_at_t_0_1_10_100_299"][3:], atol=0.01)

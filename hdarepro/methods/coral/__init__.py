@@ -1,0 +1,5 @@
+"""Correlation alignment."""
+
+from hdarepro.methods.coral.estimator import CORAL
+
+__all__ = ["CORAL"]
