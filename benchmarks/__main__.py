@@ -6,11 +6,13 @@ from collections.abc import Iterator, Sequence
 
 from threadpoolctl import threadpool_limits
 
-from benchmarks import competitors, methods, runner, scale
+from benchmarks import competitors, field, methods, runner, scale
 from benchmarks.measure import SCALES, Comparison, compare, markdown
 
-COMPARISONS = {each.name: each for each in (*methods.COMPARISONS, *competitors.COMPARISONS)}
-REPORTS = {"scale": scale.report, "runner": runner.report}
+COMPARISONS = {
+    each.name: each for each in (*methods.COMPARISONS, *competitors.COMPARISONS, *field.COMPARISONS)
+}
+REPORTS = {"scale": scale.report, "vote": scale.vote_report, "runner": runner.report}
 HEADER = ("Name", "Rows", "Ours", "Reference", "Our peak", "Its peak", "Ratio", "Target", "Verdict")
 
 

@@ -76,7 +76,9 @@ def homogeneous(
     return S.X, S.y, T.X
 
 
-def gaussian_classes(n_target: int, width: int = 256, n_classes: int = 10) -> dict[str, Any]:
+def gaussian_classes(
+    n_target: int, width: int = 256, n_classes: int = 10, n_source: int = 200
+) -> dict[str, Any]:
     """`fit`'s arguments for overlapping classes of unit rows, with a shift between the domains."""
     rng = np.random.default_rng(0)
     centres = 0.25 * rng.normal(size=(n_classes, width))
@@ -86,7 +88,7 @@ def gaussian_classes(n_target: int, width: int = 256, n_classes: int = 10) -> di
         shifted = centres + 0.1 * rng.normal(size=centres.shape)
         return Domain(normalize(shifted[y] + rng.normal(size=(n, width))), y)
 
-    return _arguments(draw(20 * n_classes), draw(n_target), 3)
+    return _arguments(draw(n_source), draw(n_target), 3)
 
 
 def _arguments(source: Domain, target: Domain, labeled_per_class: int) -> dict[str, Any]:
