@@ -1,0 +1,125 @@
+import shutil
+from dataclasses import replace
+
+import pytest
+
+from hdarepro.analysis.verdicts import Verdicts
+from tests.toy_paper import BACK, PUBLISHED, THERE, ToyPaper
+
+MISS = {(THERE, "softmax"): 60}
+TRICK = {"kind": "departure", "columns": ["softmax"], "run": "trick", "text": "Raise C."}
+READING = {"kind": "reading", "run": "main", "text": "Normalise."}
+
+
+@pytest.fixture
+def toy(lab, monkeypatch):
+    return ToyPaper(lab, monkeypatch)
+
+
+def explained(result, block=0):
+    """For each cell: its verdict, its outcome, and its cause's kind."""
+    return {
+        (" -> ".join(f.cell.task), f.cell.method): (
+            f.cell.verdict,
+            f.outcome,
+            f.cause and f.cause.kind,
+        )
+        for f in Verdicts([result]).blocks[block].findings
+    }
+
+
+def test_a_cell_is_stated_only_where_the_first_reading_agrees(toy):
+    toy.publish(causes=[READING])
+    first = toy.store("first", means={(THERE, "softmax"): 60, (THERE, "svm"): 40})
+    main = toy.store("main", means={(BACK, "svm"): 70, (THERE, "svm"): 40})
+    assert explained(main) == {
+        (THERE, "softmax"): ("agrees", "reading", "reading"),
+        (BACK, "softmax"): ("agrees", "stated", None),
+        (THERE, "svm"): ("lower", "open", "open"),
+        (BACK, "svm"): ("higher", "stated", "reading"),
+    }
+    assert explained(first)[THERE, "softmax"] == ("lower", "reading", "reading")
+    shutil.rmtree(first.folder)
+    assert explained(main)[BACK, "softmax"] == ("agrees", "reading", "reading")
+
+
+def test_a_cause_counts_only_for_its_columns_and_where_its_run_agrees(toy):
+    toy.publish(causes=[TRICK, {"kind": "open", "text": "All was tried."}])
+    main = toy.store("main", means=dict.fromkeys(PUBLISHED, 20))
+    assert {outcome for _, outcome, _ in explained(main).values()} == {"open"}  # no run yet
+    toy.store("trick", means={(BACK, "softmax"): 20})
+    found = explained(main)
+    assert found.pop((THERE, "softmax")) == ("lower", "other cause", "departure")
+    assert set(found.values()) == {("lower", "open", "open")}
+    assert Verdicts([main]).blocks[0].findings[-1].cause.text == "All was tried."
+
+
+def test_a_run_whose_settings_a_flag_changed_shows_no_cause(toy):
+    toy.publish(causes=[TRICK])
+    toy.store("trick", "--set", "seed=5")
+    assert explained(toy.store("main", means=MISS))[THERE, "softmax"][1] == "open"
+
+
+def test_an_erratum_moves_a_printed_figure_to_another_task(toy):
+    toy.publish(causes=[{"kind": "erratum", "text": "Misplaced.", "rows": {THERE: BACK}}])
+    found = explained(toy.store("main", means={(BACK, "softmax"): 70, (THERE, "svm"): 60}))
+    assert found[BACK, "softmax"] == ("lower", "other cause", "erratum")
+    assert found[THERE, "svm"] == ("higher", "open", "open")
+
+
+def test_a_result_without_references_is_a_first_reading(toy):
+    """Format 1 has none, and its main configs held what are now the first readings."""
+    toy.publish(causes=[READING])
+    main = toy.store("main", means=MISS)
+    old = replace(main, manifest=main.manifest.model_copy(update={"references": {}}))
+    assert not Verdicts([old]).blocks[0].is_reading
+    assert explained(old)[BACK, "softmax"] == ("agrees", "stated", None)
+    assert explained(old)[THERE, "softmax"] == ("lower", "open", "open")
+
+
+def test_a_copy_of_either_reading_is_judged_as_what_it_runs_not_what_it_says(toy, lab):
+    toy.publish()
+    lab.write("silent.yaml", "extends: main.yaml\nreading: null\n")
+    lab.write("plain.yaml", "extends: main.yaml\ntarget: {preprocess: []}\n")
+    assert explained(toy.store("silent"))[THERE, "svm"][:2] == ("agrees", "reading")
+    assert explained(toy.store("plain"))[THERE, "svm"][:2] == ("agrees", "stated")
+
+
+def test_a_further_column_changes_no_verdict_and_is_not_counted_twice(toy, lab):
+    toy.publish()
+    columns = "{mine: {use: svm}, twin: {use: softmax, published_as: softmax}}"
+    lab.write("more.yaml", f"extends: main.yaml\nmethods: {columns}\n")
+    verdicts = Verdicts([toy.store("more")])
+    (block,) = verdicts.blocks
+    assert [finding.cell.verdict for finding in block.counted] == ["agrees"] * 4
+    assert len(block.findings) == 6
+    assert verdicts.claims[0].judgement.verdict == "supported"
+
+
+def test_another_papers_figures_are_compared_with_the_same_run(toy):
+    toy.publish()
+    figures = {(THERE, "linear"): 50, (BACK, "linear"): 90, (THERE, "softmax"): 70}
+    toy.write_paper("later", figures, {"same_run_as": "toy/II", "columns": {"svm": "linear"}})
+    assert explained(toy.store("first"), block=1) == {
+        (THERE, "svm"): ("agrees", "stated", None),
+        (BACK, "svm"): ("lower", "open", "open"),
+    }
+
+
+def test_a_claim_carries_its_verdicts_in_the_first_reading_and_on_the_second_seed(toy):
+    toy.publish()
+    toy.store("first", means={(THERE, "softmax"): 0})
+    toy.store("again", means={(THERE, "softmax"): 30})
+    (claim,) = Verdicts([toy.store("main")]).claims
+    found = [each.verdict for each in (claim.judgement, claim.first_reading, claim.rerun)]
+    assert found == ["supported", "not supported", "inconclusive"]
+    assert claim.differs_from_first_reading
+
+
+def test_a_result_of_a_paper_that_is_not_installed_keeps_its_claims(toy, monkeypatch, caplog):
+    toy.publish()
+    main = toy.store("main")
+    monkeypatch.delenv("HDAREPRO_PAPERS")
+    verdicts = Verdicts([main])
+    assert (verdicts.blocks, verdicts.claims[0].judgement.verdict) == ([], "supported")
+    assert "set HDAREPRO_PAPERS" in caplog.text
