@@ -1,8 +1,6 @@
 """The base of the built-in methods, and the names that a method's file needs."""
 
-import warnings
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from copy import copy
 from enum import StrEnum
 from typing import Any, ClassVar, Self
@@ -14,8 +12,8 @@ from sklearn.exceptions import NotFittedError
 from sklearn.utils.metaestimators import available_if
 
 from hdarepro.arrays import Floats, Ints, Labels
-from hdarepro.errors import RankError
 from hdarepro.methods.feature_names import are_text
+from hdarepro.methods.grid import GridWarning, left_out_above_the_rank
 from hdarepro.methods.memory import check_memory, explained_memory_errors, memory_limit
 from hdarepro.methods.parameters import (
     COSTS,
@@ -62,19 +60,6 @@ class Setting(StrEnum):
     TARGET_ONLY = "target only"
     HETEROGENEOUS = "heterogeneous, semi-supervised"
     HOMOGENEOUS = "homogeneous, unsupervised"
-
-
-class GridWarning(UserWarning):
-    """`fit_grid` left a candidate out."""
-
-
-@contextmanager
-def left_out_above_the_rank() -> Iterator[None]:
-    """Turn a candidate's RankError into a GridWarning."""
-    try:
-        yield
-    except RankError as error:
-        warnings.warn(f"left out of the grid: {error}", GridWarning, stacklevel=3)
 
 
 def _has_scores(model: "Method") -> bool:

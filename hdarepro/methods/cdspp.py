@@ -1,5 +1,6 @@
 """Cross-Domain Structure Preserving Projection."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
@@ -142,7 +143,7 @@ def most_confident(cosines: Floats, number: int, rounds: int) -> tuple[Ints, Int
     for label in range(cosines.shape[1]):
         rows = np.flatnonzero(predicted == label)
         nearest_first = rows[np.argsort(-cosines[rows, label], kind="stable")]
-        chosen.append(nearest_first[: -(-len(rows) * number // rounds)])
+        chosen.append(nearest_first[: math.ceil(len(rows) * number / rounds)])
     rows = np.concatenate(chosen)
     return rows, predicted[rows]
 

@@ -15,9 +15,9 @@ from hdarepro.methods.base import (
     Method,
     Problem,
     Setting,
-    left_out_above_the_rank,
     usable_dim,
 )
+from hdarepro.methods.grid import left_out_above_the_rank
 from hdarepro.numerics.subspaces import discriminant_directions, principal_directions
 from hdarepro.numerics.svm import linear_svms
 

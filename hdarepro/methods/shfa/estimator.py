@@ -7,7 +7,6 @@ from typing import Annotated, ClassVar, NamedTuple
 
 import numpy as np
 from pydantic import Field, SkipValidation
-from scipy.linalg import block_diag, eigh
 from sklearn.exceptions import ConvergenceWarning
 
 from hdarepro.arrays import Floats
@@ -21,11 +20,12 @@ from hdarepro.methods.base import (
     Setting,
     Sizes,
 )
+from hdarepro.methods.shfa.kernels import Kernels, kernel_gamma, shared_kernels
 from hdarepro.methods.shfa.labels import label_top, most_violated_labels
 from hdarepro.methods.shfa.prior import Prior, checked_shares, class_shares, warn_of_skew
 from hdarepro.methods.shfa.simplex_qp import SplitMatrix, solve_simplex_qp
 from hdarepro.methods.shfa.working_set import WorkingSet, symmetric_product
-from hdarepro.numerics.kernels import mean_squared_distance, rbf_kernel
+from hdarepro.numerics.kernels import rbf_kernel
 
 MAX_KERNEL_STEPS = 200
 
@@ -41,17 +41,6 @@ BIBTEX = """\
   pages = {1134--1148},
   year = {2014},
 }"""
-
-
-class _Kernels(NamedTuple):
-    """What all classes share."""
-
-    n_source: int
-    G: Floats
-    F: Floats
-    F_magnitude: Floats  # |F|, in the unlabeled rows' columns
-    first_Rh: Floats
-    first_c: Floats  # G_T^-½ h_T
 
 
 class _Machine(NamedTuple):
@@ -134,11 +123,12 @@ class SHFA(Method):
     def _fit(self, problem: Problem) -> None:
         self.class_prior_ = class_shares(self.class_prior, self.classes_, problem.y_labeled)
         X, self.X_fit_ = problem.X_source, problem.X_target
-        self.gamma_ = _bandwidth(self.X_fit_, "target")
-        kernels = self._kernels(
-            rbf_kernel(X, X, _bandwidth(X, "source")),
+        self.gamma_ = kernel_gamma(self.X_fit_, "target")
+        kernels = shared_kernels(
+            rbf_kernel(X, X, kernel_gamma(X, "source")),
             rbf_kernel(self.X_fit_, self.X_fit_, self.gamma_),
             len(X) + len(problem.X_labeled),
+            self.lam,
         )
         labels = np.r_[problem.y_source, problem.y_labeled]
         # Rounded, or a count such as 0.1 x 30 would pass for more than 3.
@@ -163,17 +153,7 @@ class SHFA(Method):
     def _scores(self, X: Floats) -> Floats:
         return rbf_kernel(X, self.X_fit_, self.gamma_) @ self.coef_ + self.intercept_
 
-    def _kernels(self, G_source: Floats, G_target: Floats, n_known: int) -> _Kernels:
-        G = block_diag(G_source, G_target)
-        h = np.sqrt(self.lam / len(G))  # every entry of the first h
-        (Rh_source, _), (Rh_target, c) = _root_sums(G_source), _root_sums(G_target)
-        roots, V = _root_spectrum((1 + self.lam) * G + 1)
-        V *= np.sqrt(roots)
-        F = V @ V.T
-        Rh = h * np.r_[Rh_source, Rh_target]
-        return _Kernels(len(G_source), G, F, np.abs(F[:, n_known:]), Rh, h * c)
-
-    def _fit_class(self, kernels: _Kernels, known: Floats, count: float) -> _Machine:
+    def _fit_class(self, kernels: Kernels, known: Floats, count: float) -> _Machine:
         """Cutting planes, for the ±1 labels `known` and about `count` positives among the rest."""
         G, target = kernels.G, slice(kernels.n_source, None)
         costs = self.C, self.C_unlabeled
@@ -202,7 +182,7 @@ class SHFA(Method):
         coef = d @ (signed[:, target] + Cs * np.sum(RH * signed, axis=1, keepdims=True))
         return _Machine(coef / rho, d @ signed.sum(axis=1) / rho, objectives, first_scores)
 
-    def _supervised_scores(self, kernels: _Kernels, known: Floats) -> Floats:
+    def _supervised_scores(self, kernels: Kernels, known: Floats) -> Floats:
         """The unlabeled rows' scores from the same machine on the labeled target rows alone."""
         y = known[kernels.n_source :]
         K = kernels.G[kernels.n_source :, kernels.n_source : len(known)] + 1
@@ -240,27 +220,3 @@ class SHFA(Method):
         return len(objectives) > 1 and (
             abs(objectives[-1] - objectives[-2]) <= self.tol * objectives[-1]
         )
-
-
-def _bandwidth(X: Floats, domain: str) -> float:
-    spread = mean_squared_distance(X)
-    if not (spread > 0 and np.ptp(X, axis=0).any()):  # Round-off gives equal rows some spread.
-        raise InputError(f"SHFA needs {domain} rows that differ, and these are all the same")
-    return 1 / spread
-
-
-def _root_spectrum(G: Floats) -> tuple[Floats, Floats]:
-    """The eigenvalues and eigenvectors of G^½, less the null space that duplicate rows give it.
-
-    Overwrites G: this is where a fit's memory peaks.
-    """
-    values, vectors = eigh(G.T, driver="evd", overwrite_a=True)
-    null = np.count_nonzero(values <= 1e-12 * values[-1])
-    return np.sqrt(values[null:]), vectors[:, null:]
-
-
-def _root_sums(G: Floats) -> tuple[Floats, Floats]:
-    """G^½ 1 and G^-½ 1. Overwrites G."""
-    roots, V = _root_spectrum(G)
-    ones = V.sum(axis=0)
-    return V @ (ones * roots), V @ (ones / roots)
