@@ -10,13 +10,17 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from hdarepro.api.citing import bibtex as bibtex
     from hdarepro.api.data import load_domain as load_domain
     from hdarepro.api.describing import list_methods as list_methods
+    from hdarepro.api.figures import figure as figure
     from hdarepro.api.fitting import fit as fit
+    from hdarepro.api.loading import load as load
     from hdarepro.api.predicting import predict as predict
     from hdarepro.api.running import Study as Study
     from hdarepro.api.running import export_splits as export_splits
     from hdarepro.api.running import run as run
+    from hdarepro.api.tables import table as table
     from hdarepro.api.verifying import verify as verify
 
 __version__ = "0.2.0"
@@ -29,6 +33,10 @@ _MODULE_OF = {
     "fit": "fitting",
     "predict": "predicting",
     "list_methods": "describing",
+    "load": "loading",
+    "table": "tables",
+    "figure": "figures",
+    "bibtex": "citing",
     "load_domain": "data",
     "verify": "verifying",
 }

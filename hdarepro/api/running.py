@@ -4,11 +4,13 @@ import logging
 from collections import Counter, defaultdict
 from collections.abc import Callable, Generator, Mapping, Sequence
 from contextlib import ExitStack, closing, nullcontext
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
+from hdarepro.api.refitting import refit
 from hdarepro.api.result import RunResult
 from hdarepro.config.experiment import Experiment
 from hdarepro.config.load import Overrides, load_experiment
@@ -156,7 +158,7 @@ class Study:
                 result = collect(plan, outcomes)
                 if out is not None:
                     result = store(result, predictions_file(plan, outcomes), _folder(out, plan))
-                    write_tables_and_figures(result)
+                    write_tables_and_figures(result, partial(refit, result, plan))
                 yield RunResult.of(result)
 
 

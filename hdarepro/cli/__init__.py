@@ -10,8 +10,10 @@ import typer
 
 from hdarepro import __version__
 from hdarepro.cli import (
+    bibtex,
     compare,
     data,
+    figure,
     init,
     methods,
     predict,
@@ -32,6 +34,8 @@ for command in (
     predict.predict,
     run.run,
     table.table,
+    figure.figure,
+    bibtex.bibtex,
     compare.compare,
     report.report,
     init.init,

@@ -7,11 +7,11 @@ class FigureSpec(Section):
     name: FileName
     """The files are figure_<name>.png and .pdf."""
     kind: str
-    """What is drawn, such as sweep, rounds or grid."""
+    """What is drawn, such as sweep, rounds, ranks, heatmap, confusion or tsne."""
     title: Text | None = None
     """The heading. Default: the experiment's."""
-    metric: str = "accuracy"
-    """A column of trials.csv, or a metric of diagnostics.csv such as epsilon."""
+    metric: str | None = None
+    """A score, or a diagnostic such as epsilon. Default: the experiment's."""
     tasks: list[TaskText] | None = None
     """Draw only these tasks."""
     methods: list[Id] | None = None

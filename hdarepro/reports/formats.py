@@ -1,88 +1,94 @@
-"""Tables as terminal text, Markdown and CSV."""
+"""Tables in each format."""
 
-import csv
 import html
 import re
-import textwrap
-from collections.abc import Callable, Sequence
-from io import StringIO
+from collections.abc import Sequence
 
-from tabulate import tabulate
+from hdarepro.errors import check_known, printable
+from hdarepro.reports.latex import latex_tables
+from hdarepro.reports.plain_text import text_table
+from hdarepro.reports.spreadsheet import csv_tables
+from hdarepro.reports.table import Table, Value
 
-from hdarepro.reports.latex import latex_table
-from hdarepro.reports.table import FALLBACK, ORACLE, Table, Value
+FORMATS = "text", "markdown", "latex", "csv", "html"
 
 
 def render(tables: Sequence[Table], form: str, terminal: bool = False) -> str:
-    if form == "csv":
-        return _csv(tables)
-    renderers: dict[str, Callable[[Table], str]] = {
-        "text": lambda table: _text(table, terminal),
-        "markdown": markdown_table,
-        "latex": latex_table,
-    }
-    return "\n\n".join(map(renderers[form], tables)) + "\n"
+    tables = [table.with_texts(printable) for table in tables]
+    match check_known("format", form, FORMATS):
+        case "csv":
+            return csv_tables(tables)
+        case "latex":
+            parts = latex_tables(tables)
+        case "markdown":
+            parts = [markdown_table(table) for table in tables]
+        case "html":
+            parts = [_html_table(table) for table in tables]
+        case _:
+            parts = [text_table(table, terminal) for table in tables]
+    return "\n\n".join(parts) + "\n"
+
+
+def remark(text: str, form: str) -> str:
+    """A line to follow the tables, where the format has a place for one."""
+    if not text or form == "csv":
+        return ""
+    lines = {"latex": f"% {text}", "html": f"<p>{html.escape(text)}</p>"}
+    return f"\n{lines.get(form, text)}\n"
 
 
 def markdown_text(text: str) -> str:
-    escaped = re.sub(r"[\\`*_\[\]|#~$]|^[-+=]", r"\\\g<0>", html.escape(text, quote=False))
+    text = html.escape(printable(text), quote=False)
+    escaped = re.sub(r"[\\`*_\[\]|#~$]|^[-+=]", r"\\\g<0>", text)
     return re.sub(r"^(\d+)([.)]) ", r"\1\\\2 ", escaped)  # or it would open a list
 
 
 def markdown_table(table: Table) -> str:
-    def cell(value: Value) -> str:
-        return f"**{markdown_text(value.text)}**" if value.best else markdown_text(value.text)
+    def shown(value: Value) -> str:
+        text = markdown_text(value.text)
+        return (f"**{text}**" if value.best else text) + value.sign
 
     lines = [
         list(map(markdown_text, table.header)),
         ["---:" if numeric else "---" for numeric in table.numeric],
-        *(list(map(cell, row)) for row in table.rows),
     ]
+    for at, row in enumerate(table.rows):
+        if at in table.blocks:
+            lines.append([f"**{markdown_text(table.blocks[at])}**", *("" for _ in row[1:])])
+        lines.append(list(map(shown, row)))
     body = "\n".join(f"| {' | '.join(line)} |" for line in lines)
     notes = map(markdown_text, filter(None, [table.legend, *table.footnotes]))
     return "\n\n".join([f"**{markdown_text(table.title)}**", body, *notes])
 
 
-def _text(table: Table, terminal: bool) -> str:
-    """The best is bold on a terminal, and starred elsewhere."""
-    mark = "\033[1m{}\033[0m" if terminal else "*{}"
-    rows = [[mark.format(v.text) if v.best else v.text for v in row] for row in table.rows]
-    aligns = ["right" if numeric else "left" for numeric in table.numeric]
-    lines = tabulate(rows, table.header, disable_numparse=True, colalign=aligns).splitlines()
-    if table.ends_in_average:
-        lines.insert(-1, lines[1])
-    starred = not terminal and any(value.best for row in table.rows for value in row)
-    notes = filter(None, [table.legend + " * marks the best." * starred, *table.footnotes])
-    return "\n".join([table.title, "", *lines, *(textwrap.fill(note, 100) for note in notes)])
+def _html_table(table: Table) -> str:
+    """For a notebook, whose MathJax would read $…$ as maths but for these two classes."""
+    table, numeric = table.with_texts(html.escape), table.numeric
 
+    def line(row: list[Value], tag: str, style: str = "") -> str:
+        entries = []
+        for value, is_number in zip(row, numeric, strict=True):
+            text = f"<b>{value.text}</b>" if value.best else value.text
+            text = f"<u>{text}</u>" if value.second else text
+            look = f"{style}text-align:{'right' if is_number else 'left'};white-space:nowrap"
+            entries.append(f'<{tag} style="{look}">{text}{value.sign}</{tag}>')
+        return f"<tr>{''.join(entries)}</tr>"
 
-def _csv(tables: Sequence[Table]) -> str:
-    """One header for all the tables, so that the whole output is one valid CSV file."""
-    records = [_record(table, row) for table in tables for row in table.rows]
-    keys = sorted(dict.fromkeys(key for record in records for key in record), key=lambda k: k[0])
-    writer = csv.writer(file := StringIO(), lineterminator="\n")
-    writer.writerow(_inert(name) for _, name in keys)
-    writer.writerows([_inert(record.get(key, "")) for key in keys] for record in records)
-    return file.getvalue()
-
-
-def _record(table: Table, row: list[Value]) -> dict[tuple[int, str], str | float]:
-    """Keyed by (group, heading), so that a method may be called `note`."""
-    record: dict[tuple[int, str], str | float] = {(0, "table"): table.title}
-    for at, (heading, value) in enumerate(zip(table.header, row, strict=True)):
-        record[1 + bool(at), heading] = value.text if value.number is None else value.number
-        if value.std is not None:
-            record[2, f"{heading} std"] = value.std
-        if value.number is not None and value.text.endswith(ORACLE):
-            record[2, f"{heading} mark"] = ORACLE
-    if best := [heading for heading, value in zip(table.header, row, strict=True) if value.best]:
-        record[3, "best"] = "; ".join(best)
-    marked = any(value.text.endswith(FALLBACK) for value in row)
-    if notes := [note for note in table.footnotes if marked or not note.startswith(FALLBACK)]:
-        record[4, "note"] = " ".join(notes)
-    return record
-
-
-def _inert(cell: str | float) -> str | float:
-    """A spreadsheet would run text that starts like a formula."""
-    return f"'{cell}" if isinstance(cell, str) and cell.startswith(("=", "+", "-", "@")) else cell
+    body = []
+    for at, row in enumerate(table.rows):
+        if at in table.blocks:
+            opening = f'<th colspan="{len(row)}" style="text-align:left">'
+            body.append(f"<tr>{opening}{table.blocks[at]}</th></tr>")
+        body.append(line(row, "td", "border-top:1px solid;" if at in table.ruled_rows else ""))
+    notes = filter(None, [table.legend, *table.footnotes])
+    return "\n".join(
+        [
+            '<div class="tex2jax_ignore mathjax_ignore" style="overflow-x:auto">',
+            f"<p><b>{table.title}</b></p>",
+            f"<table><thead>{line(list(map(Value, table.header)), 'th')}</thead><tbody>",
+            *body,
+            "</tbody></table>",
+            *(f"<p><small>{note}</small></p>" for note in notes),
+            "</div>",
+        ]
+    )

@@ -1,11 +1,15 @@
 """A table, before it has a format."""
 
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from hdarepro.analysis.summary import Summary
 
-FALLBACK, ORACLE = "†", "‡"
+FALLBACK, ORACLE, READING = "†", "‡", "⚠"
+MARKS = FALLBACK + ORACLE + READING
+HIGHER, LOWER = "↑", "↓"
+ABSENT = "–"
 
 
 class Value(NamedTuple):
@@ -13,6 +17,8 @@ class Value(NamedTuple):
     number: float | None = None
     std: float | None = None
     best: bool = False
+    second: bool = False
+    sign: str = ""  # HIGHER or LOWER, where it differs significantly from a chosen column
 
     @classmethod
     def of(cls, summary: Summary, decimals: int) -> "Value":
@@ -25,7 +31,7 @@ class Value(NamedTuple):
     @classmethod
     def signed(cls, number: float | None) -> "Value":
         if number is None:
-            return cls("–")
+            return cls(ABSENT)
         rounded = round(number, 2) + 0.0  # no minus sign on a zero
         return cls(f"{rounded:+.2f}".replace("-", "−"), rounded)
 
@@ -38,6 +44,11 @@ class Table:
     legend: str = ""
     footnotes: list[str] = field(default_factory=list)
     ends_in_average: bool = False
+    blocks: dict[int, str] = field(default_factory=dict)  # a heading above the row of this index
+    rules: set[int] = field(default_factory=set)  # a line above the row of this index
+    label: str = ""  # for LaTeX's \ref. Default: made from the title
+    latex: dict[str, str] = field(default_factory=dict)  # raw LaTeX, by the text that it replaces
+    is_transposed: bool = False  # the methods are its rows
 
     @property
     def numeric(self) -> list[bool]:
@@ -45,3 +56,62 @@ class Table:
             any(row[column].number is not None for row in self.rows)
             for column in range(len(self.header))
         ]
+
+    @property
+    def values(self) -> list[Value]:
+        return [value for row in self.rows for value in row]
+
+    @property
+    def ruled_rows(self) -> set[int]:
+        return self.rules | {len(self.rows) - 1} if self.ends_in_average else self.rules
+
+    def with_texts(self, change: Callable[[str], str]) -> "Table":
+        """A copy in which every text has gone through `change`."""
+        return replace(
+            self,
+            title=change(self.title),
+            header=list(map(change, self.header)),
+            rows=[[value._replace(text=change(value.text)) for value in row] for row in self.rows],
+            legend=change(self.legend),
+            footnotes=list(map(change, self.footnotes)),
+            blocks={at: change(heading) for at, heading in self.blocks.items()},
+        )
+
+    def column_groups(self, widths: list[int], room: int) -> list[list[int]]:
+        """The fewest even groups of columns that each fit in `room`. All have the first column."""
+        others = range(1, len(self.header))
+        groups = [[0]]
+        for count in range(1, len(others) + 1):
+            size = -(-len(others) // count)
+            groups = [[0, *others[start : start + size]] for start in range(0, len(others), size)]
+            if all(sum(widths[at] for at in group) <= room for group in groups):
+                break
+        return groups
+
+    def narrowed_widths(self, widths: list[int], room: int, least: int) -> list[int]:
+        """The widths, with the longest columns of words cut to fit, but not below `least`."""
+        words = [at for at, numeric in enumerate(self.numeric) if not numeric]
+        widths = list(widths)
+        while words and sum(widths) > room:
+            widest = max(words, key=widths.__getitem__)
+            if widths[widest] <= least:
+                break
+            widths[widest] -= 1
+        return widths
+
+
+def marked(text: str, mark: str, applies: bool) -> str:
+    return text + mark if applies else text
+
+
+def with_podium(values: list[Value], contenders: list[int], lower_is_better: bool) -> list[Value]:
+    """The values with the best of the contenders flagged and, among three or more, the second."""
+    numbers = {at: number for at in contenders if (number := values[at].number) is not None}
+    podium = sorted(set(numbers.values()), reverse=not lower_is_better)
+    has_second = len(numbers) > 2 and len(podium) > 1
+    values = list(values)
+    for at, number in numbers.items():
+        values[at] = values[at]._replace(
+            best=len(values) > 1 and number == podium[0], second=has_second and number == podium[1]
+        )
+    return values

@@ -108,7 +108,7 @@ class StoredFigure(Stored):
     name: str
     kind: str
     title: str | None = None
-    metric: str
+    metric: str | None = None
     tasks: list[StoredTask] | None = None
     methods: list[str] | None = None
     published: str | None = None

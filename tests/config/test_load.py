@@ -2,8 +2,8 @@ import json
 
 import jsonschema
 import pytest
-
 from hdarepro.cli.starting import SCHEMA, STARTER
+
 from hdarepro.config.document import read_document
 from hdarepro.config.experiment import json_schema
 from hdarepro.config.extending import extended

@@ -1,0 +1,77 @@
+"""A part of some results."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import pandas as pd
+
+from hdarepro.config.fields import Task
+from hdarepro.errors import InputError, check_known
+from hdarepro.results.manifest import StoredVariant
+from hdarepro.results.stored import Result
+
+_TABLES = "trials", "diagnostics", "splits", "hits", "confusions"
+
+
+def narrowed(
+    results: Sequence[Result],
+    methods: Sequence[str] | None = None,
+    tasks: Sequence[Task] | None = None,
+    variants: Sequence[str] | None = None,
+) -> list[Result]:
+    """The results with only these columns, in this order, and only these tasks and variants."""
+    if not (methods or tasks or variants):
+        return list(results)
+    known = [variant for result in results for variant in result.manifest.variants]
+    for method in methods or ():
+        check_known("column", method, (name for each in known for name in each.spec.methods))
+    for task in tasks or ():
+        check_known("task", str(task), (str(task) for each in known for task in each.spec.tasks))
+    for label in variants or ():
+        check_known("variant", label, (each.label for each in known if each.label))
+    parts = []
+    for result in results:
+        chosen = [v for v in result.manifest.variants if not variants or v.label in variants]
+        cut = [_cut(variant, methods, tasks) for variant in chosen]
+        if kept := [variant for variant in cut if variant.spec.methods and variant.spec.tasks]:
+            parts.append(_with_only(result, kept))
+    if not parts:
+        raise InputError("no stored job has these methods, tasks and variants together")
+    return parts
+
+
+def _cut(
+    variant: StoredVariant, methods: Sequence[str] | None, tasks: Sequence[Task] | None
+) -> StoredVariant:
+    spec = variant.spec
+    kept = {
+        "methods": {n: spec.methods[n] for n in methods or spec.methods if n in spec.methods},
+        "tasks": [task for task in spec.tasks if not tasks or task in tasks],
+    }
+    return variant.model_copy(update={"spec": spec.model_copy(update=kept)})
+
+
+def _with_only(result: Result, variants: list[StoredVariant]) -> Result:
+    places = {(variant.label, *task) for variant in variants for task in variant.spec.tasks}
+    methods = {name for variant in variants for name in variant.spec.methods}
+    tables = {}
+    for name in _TABLES:
+        rows = getattr(result, name)
+        rows = rows[rows.set_index(["variant", "source", "target"]).index.isin(places)]
+        tables[name] = rows[rows.method.isin(methods)] if "method" in rows else rows
+    changes = {"variants": variants, **_times(result, tables["trials"])}
+    return replace(result, manifest=result.manifest.model_copy(update=changes), **tables)
+
+
+def _times(result: Result, kept: pd.DataFrame) -> dict[str, Any]:
+    """Times are stored as totals, which hold only where none of their jobs was left out."""
+    manifest, lost = result.manifest, result.trials.drop(index=kept.index)
+    partial = set(zip(lost.variant, lost.method, strict=True))
+    return {
+        "seconds": {m: total for m, total in manifest.seconds.items() if m not in set(lost.method)},
+        "variant_seconds": {
+            label: {m: total for m, total in totals.items() if (label, m) not in partial}
+            for label, totals in manifest.variant_seconds.items()
+        },
+    }

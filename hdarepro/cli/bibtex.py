@@ -1,0 +1,13 @@
+"""`hdarepro bibtex`."""
+
+from hdarepro.cli.table import All, Methods, Paths
+
+
+def bibtex(paths: Paths, methods: Methods = None, supporting: All = False) -> None:
+    """Print BibTeX entries for the methods and data that some results used.
+
+    Example: hdarepro bibtex results/quickstart > baselines.bib
+    """
+    from hdarepro.api import citing
+
+    print(citing.bibtex(paths, methods=methods, supporting=supporting), end="")

@@ -1,0 +1,92 @@
+"""Figures. Each file here whose name does not start with _ is the kind of figure of that name.
+
+A kind has a function `draw(request) -> Figure`, which raises InputError if the results cannot give
+the figure. It may have `check(experiment)`, which refuses a config before any work. Only the kinds
+import matplotlib, as that is slow.
+"""
+
+import logging
+import pkgutil
+from collections.abc import Iterator, Sequence
+from importlib import import_module
+from types import ModuleType
+from typing import TYPE_CHECKING
+
+from hdarepro.analysis.narrowing import narrowed
+from hdarepro.config.experiment import Experiment
+from hdarepro.config.figure import FigureSpec
+from hdarepro.errors import InputError, check_known
+from hdarepro.papers.library import plotted_points
+from hdarepro.reports.figures._request import Embedding, Refit, Request
+from hdarepro.results.manifest import StoredFigure
+from hdarepro.results.stored import Result
+
+if TYPE_CHECKING:
+    from hdarepro.reports.canvas import Drawing
+
+__all__ = ["Embedding", "Refit", "check_figure", "draw_figure", "draw_figures", "kinds"]
+
+log = logging.getLogger(__name__)
+
+
+def kinds() -> list[str]:
+    return [found.name for found in pkgutil.iter_modules(__path__) if found.name[0] != "_"]
+
+
+def check_figure(experiment: Experiment, spec: FigureSpec) -> None:
+    kind = _kind(spec.kind, spec.published)
+    if hasattr(kind, "check"):
+        kind.check(experiment)
+
+
+def draw_figures(result: Result, refit: Refit | None = None) -> Iterator["Drawing"]:
+    """The figures that the result's config asks for. One that cannot be drawn costs a note."""
+    for spec in result.manifest.config.figures:
+        try:
+            if refit is None and getattr(_kind(spec.kind), "REFITS", False):
+                yield from _as_stored(result, spec)
+            else:
+                yield draw_figure([result], _within(result, spec), refit)
+        except InputError as error:
+            log.warning("figure %s: %s", spec.name, error)
+
+
+def draw_figure(
+    results: Sequence[Result], spec: StoredFigure, refit: Refit | None = None
+) -> "Drawing":
+    from hdarepro.reports.canvas import Drawing, styled
+
+    kind = _kind(spec.kind, spec.published)
+    request = Request(narrowed(results, spec.methods, spec.tasks), spec, refit)
+    with styled():
+        return Drawing.of(kind.draw(request), f"figure_{spec.name}", request.title)
+
+
+def _kind(name: str, published: str | None = None) -> ModuleType:
+    kind = import_module(f"{__name__}.{check_known('kind', name, kinds())}")
+    if published is not None:
+        if not getattr(kind, "SHOWS_PUBLISHED", False):
+            raise InputError(f"a {name} figure cannot show `published` points")
+        plotted_points(published)
+    return kind
+
+
+def _within(result: Result, spec: StoredFigure) -> StoredFigure:
+    """The figure less the methods and tasks that a flag kept out of the run."""
+    specs = [variant.spec for variant in result.manifest.variants]
+    methods = [name for name in spec.methods or () if any(name in s.methods for s in specs)]
+    tasks = [task for task in spec.tasks or () if any(task in s.tasks for s in specs)]
+    return spec.model_copy(
+        update={"methods": methods or spec.methods, "tasks": tasks or spec.tasks}
+    )
+
+
+def _as_stored(result: Result, spec: StoredFigure) -> Iterator["Drawing"]:
+    """A figure that needs a fit is taken from the files that `run` wrote."""
+    from hdarepro.reports.canvas import FORMS, Drawing
+
+    stem = f"figure_{spec.name}"
+    paths = {form: result.folder / f"{stem}.{form}" for form in FORMS} if result.folder else {}
+    if paths and all(path.is_file() for path in paths.values()):
+        files = {form: path.read_bytes() for form, path in paths.items()}
+        yield Drawing(stem, spec.title or result.manifest.title, files)

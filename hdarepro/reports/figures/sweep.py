@@ -1,0 +1,39 @@
+"""The metric against the first swept key."""
+
+from matplotlib.figure import Figure
+from matplotlib.ticker import NullFormatter
+
+from hdarepro.config.experiment import Experiment
+from hdarepro.config.fields import shown
+from hdarepro.errors import InputError
+from hdarepro.reports.figures._curves import draw_curves, final_values
+from hdarepro.reports.figures._request import Request, axis_name
+
+SHOWS_PUBLISHED = True
+_NEEDS = "a sweep figure needs a `sweep`"
+
+
+def check(experiment: Experiment) -> None:
+    if not experiment.config.sweep:
+        raise InputError(_NEEDS)
+
+
+def draw(request: Request) -> Figure:
+    if not (sweep := request.result.manifest.config.sweep):
+        raise InputError(_NEEDS)
+    key, values = next(iter(sweep.items()))
+    is_numeric = all(type(value) in (int, float) for value in values)
+    places = values if is_numeric else list(range(len(values)))
+    points = final_values(request)
+    variants = [request.variants[label] for label in points.variant]
+    points = points.assign(
+        x=[places[values.index(variant.point[key])] for variant in variants],
+        setting=[variant.label_without_first_key for variant in variants],
+    )
+    figure, axes = draw_curves(request, points, axis_name(key.rpartition(".")[2]))
+    for ax in axes:
+        if min(places) > 0 and max(places) >= 100 * min(places):
+            ax.set_xscale("log")
+            ax.xaxis.set_minor_formatter(NullFormatter())
+        ax.set_xticks(places, list(map(shown, values)))
+    return figure

@@ -1,0 +1,64 @@
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.stats import friedmanchisquare
+
+from hdarepro.analysis.ranks import Ranking, rank_methods
+from hdarepro.errors import InputError
+from tests.made_up import FAILED, made_up
+
+
+def single_runs(**by_method):
+    return {name: [[score] for score in scores] for name, scores in by_method.items()}
+
+
+def ranking_of(*rows):
+    return Ranking(pd.DataFrame(rows, columns=list("abcdefghij"[: len(rows[0])])), [], [])
+
+
+def test_friedmans_test_agrees_with_scipy_under_ties():
+    scores = np.random.default_rng(0).integers(0, 4, (4, 9)) + np.arange(4)[:, None]
+    ranking = rank_methods([made_up(single_runs(**dict(zip("abcd", scores, strict=True))))])
+    assert (ranking.statistic, ranking.p) == pytest.approx(tuple(friedmanchisquare(*scores)))
+
+
+@pytest.mark.parametrize(("n_methods", "q"), [(2, 1.960), (4, 2.569), (10, 3.164)])
+def test_the_critical_difference_follows_the_tabulated_values(n_methods, q):
+    found = ranking_of(*[range(1, n_methods + 1)] * 14).critical_difference
+    assert found == pytest.approx(q * np.sqrt(n_methods * (n_methods + 1) / (6 * 14)), rel=1e-3)
+
+
+@pytest.mark.parametrize(("metric", "order"), [("accuracy", "ba"), ("divergence", "ab")])
+def test_the_best_has_rank_one(metric, order):
+    ranking = rank_methods([made_up(single_runs(a=[1, 1, 5], b=[2, 2, 5]), metric=metric)])
+    assert ranking.means.to_dict() == pytest.approx(dict(zip(order, [7 / 6, 11 / 6], strict=True)))
+    assert "".join(ranking.means.index) == order
+
+
+def test_groups():
+    # The critical difference is 1.48 for ten tasks, 2.10 for five and 0.86 for thirty.
+    assert ranking_of(*[[1, 2, 3, 4]] * 10).groups() == [["a", "b"], ["b", "c"], ["c", "d"]]
+    assert ranking_of(*[[1, 2, 3, 4]] * 5).groups() == [["a", "b", "c"], ["b", "c", "d"]]
+    assert ranking_of(*[[1, 2, 3, 4]] * 30).groups() == []
+    all_tied = ranking_of([1.5, 1.5], [1.5, 1.5])
+    assert (all_tied.p, all_tied.groups()) == (1, [["a", "b"]])
+
+
+def test_an_incomplete_method_is_left_out_unless_it_is_named():
+    result = made_up(single_runs(a=[1, 1, 1], b=[2, 2, 2], c=[3, 3, FAILED]))
+    ranking = rank_methods([result])
+    assert (list(ranking.means.index), len(ranking.ranks)) == (["b", "a"], 3)
+    assert ranking.notes == ["Left out, for want of a score in every task: c."]
+    ranking = rank_methods([result], keep_methods=True)
+    assert (list(ranking.means.index), len(ranking.ranks)) == (["c", "b", "a"], 2)
+
+
+def test_an_oracle_is_not_ranked_and_a_task_counts_once():
+    methods = {"a": {}, "b": {}, "top": {"tune": {"by": "oracle", "grid": {"C": [1]}}}}
+    result = made_up(single_runs(a=[1, 1], b=[2, 2], top=[3, 3]), methods=methods)
+    assert rank_methods([result, result]).ranks.to_numpy().tolist() == [[2, 1], [2, 1]]
+
+
+def test_one_task_has_no_ranks():
+    with pytest.raises(InputError, match="two or more tasks"):
+        rank_methods([made_up(single_runs(a=[1], b=[2]))])

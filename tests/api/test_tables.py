@@ -1,0 +1,88 @@
+"""Which results `table` shows, and in what order."""
+
+import csv
+import re
+from dataclasses import replace
+
+import pytest
+
+import hdarepro
+from hdarepro.errors import InputError
+from hdarepro.results.stored import save_result
+from tests.made_up import made_up
+
+SCORES = {"a": [[1, 2], [3, 4]], "b": [[5, 6], [7, 8]]}
+
+
+@pytest.fixture
+def stored(lab):
+    for name, keys in {
+        "a_control": {"supporting": True},
+        "b_mine": {},
+        "c_jcsl": {"reproduces": {"paper": "fernando2015", "table": 1, "block": "office-caltech"}},
+        "d_dca": {"reproduces": {"paper": "yan2017", "table": 1, "block": "decaf6-surf"}},
+    }.items():
+        result = made_up(SCORES, name=name, **keys)
+        save_result(replace(result, folder=lab.folder / "results" / name))
+
+
+def titles(text):
+    return re.findall(r"^[a-d]_\w+", text, re.M)
+
+
+def test_the_papers_come_first_and_supporting_runs_on_request(lab, stored):
+    out = lab.ok("table", "results").out
+    assert titles(out) == ["d_dca", "c_jcsl", "b_mine"]
+    assert out.endswith("\n1 supporting run was left out; --all shows every run.\n")
+    assert "\n% 1 supporting run" in lab.ok("table", "results", "--format", "latex").out
+    for arguments in (["results", "--all"], ["results", "results/a_control"]):
+        out = lab.ok("table", *arguments).out
+        assert titles(out) == ["d_dca", "c_jcsl", "b_mine", "a_control"]
+        assert "left out" not in out
+    assert titles(lab.ok("table", "results/a_control", "results/d_dca").out) == [
+        "a_control",
+        "d_dca",
+    ]
+
+
+def test_csv_keeps_every_row_in_the_order_of_the_folders(lab, stored):
+    header, *rows = csv.reader(lab.ok("table", "results", "--format", "csv").out.splitlines())
+    assert header == ["table", "S → T", "a", "a std", "b", "b std", "best"]
+    assert [row[0] for row in rows[::3]] == ["a_control", "b_mine", "c_jcsl", "d_dca"]
+    assert len(rows) == 12
+
+
+def test_a_damaged_folder_does_not_hide_the_others(lab, stored):
+    lab.write("results/c_jcsl/trials.csv", "damaged")
+    output = lab.ok("table", "results")
+    assert titles(output.out) == ["d_dca", "b_mine"]
+    assert re.match("warning: .*c_jcsl.*damaged", output.err)
+
+
+def test_methods_and_tasks_are_chosen_and_ordered():
+    text = hdarepro.table(made_up(SCORES), "csv", methods="b,a", tasks="s:t2")
+    assert text == "table,S → T,b,b std,a,a std,best\nmade_up,s → t2,7.5,0.71,3.5,0.71,b\n"
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"against": "c"}, "unknown column 'c'"),
+        ({"methods": ["c"]}, "unknown column 'c'"),
+        ({"tasks": "s:t3"}, "unknown task"),
+        ({"tasks": "s"}, "source -> target"),
+        ({"variants": "v"}, "unknown variant"),
+        ({"format": "tex"}, "unknown format"),
+        ({"label": "a}b"}, "label"),
+        ({"show": "ranks", "against": "a"}, "no scores to test"),
+        ({"metric": "divergence"}, "was not run with"),
+    ],
+)
+def test_refusals(options, message):
+    with pytest.raises(InputError, match=message):
+        hdarepro.table(made_up(SCORES), **options)
+
+
+@pytest.mark.parametrize("command", ["table", "figure", "bibtex"])
+def test_help_has_an_example(lab, command):
+    assert f"Example: hdarepro {command}" in lab.ok(command, "--help").out

@@ -1,0 +1,75 @@
+"""What stays with a table, in every format."""
+
+import csv
+from dataclasses import replace
+
+import pytest
+
+import hdarepro
+from hdarepro.reports.accuracy import result_tables
+from hdarepro.reports.formats import FORMATS
+from hdarepro.reports.latex_text import latex_text
+from tests.made_up import made_up
+
+SCORES = {"a": [[1, 2, 3]], "b": [[5, 6, 7]]}
+
+
+@pytest.mark.parametrize("form", FORMATS)
+@pytest.mark.parametrize("show", ["scores", "summary"])
+def test_a_reading_a_note_and_warnings_stay_with_the_table(form, show):
+    methods = {"a": {"note": "Our own port."}, "b": {}}
+    result = made_up(
+        SCORES, methods=methods, reading="Rows are scaled.", warnings=["x3 copies the label"]
+    )
+    result.trials.loc[4:, "message"] = "warning: it stalled"
+    text = hdarepro.table(result, form, show=show)
+    mark = latex_text("⚠") if form == "latex" else "⚠"
+    assert f"{mark} Rows are scaled." in text
+    assert text.count(mark) >= (1 if form == "csv" else 2)
+    assert "a: Our own port." in text
+    assert "Warning: x3 copies the label" in text
+    assert "b warned in 2 of 3 trials: it stalled." in text
+
+
+def test_only_the_variants_with_a_reading_are_marked():
+    variants = {"first": {}, "later": {"reading": "Rows are scaled."}}
+    result = made_up({"first": SCORES, "later": SCORES}, variants=variants)
+    first, later = csv.DictReader(hdarepro.table(result, "csv").splitlines())
+    assert (first["Variant"], first["note"]) == ("first", "")
+    assert (later["Variant"], later["note"]) == ("later⚠", "⚠ Rows are scaled.")
+
+
+def test_the_mark_of_a_reading_outlives_a_caption_but_leaves_the_csv_title_alone():
+    result = made_up(SCORES, reading="Rows are scaled.")
+    assert hdarepro.table(result, caption="Mine").startswith("Mine ⚠\n")
+    assert hdarepro.table(result, "csv").splitlines()[1].startswith("made_up,")
+
+
+def test_trials_with_the_same_rows_are_one_split(lab):
+    drawn = lab.run(methods=["na"])
+    assert result_tables(drawn)[0].footnotes == []
+    whole = lab.run(methods=["na"], source={"per_class": "all"}, target={})
+    assert (
+        "The 3 trials hold the same rows, so they are one split"
+        in result_tables(whole)[0].footnotes[0]
+    )
+
+
+def test_the_note_on_one_split_names_its_task():
+    result = made_up({"a": [[1, 2], [3, 4]]})
+    result = replace(result, splits=result.splits.assign(same_as=[1, 2, 1, 1]))
+    assert "2 trials of s → t2 hold the same rows" in result_tables(result)[0].footnotes[0]
+
+
+def test_the_lowest_divergence_is_best():
+    (table,) = result_tables(made_up({"a": [[70]], "b": [[55]], "c": [[90]]}, metric="divergence"))
+    assert [(v.best, v.second) for v in table.rows[0][1:]] == [(0, 1), (1, 0), (0, 0)]
+    assert "50 is chance" in table.legend
+
+
+def test_divergence_at_own_sizes_prints_its_chance_level(lab):
+    result = lab.run(methods=["na"], metric="divergence", divergence_sizes="own", target={})
+    (table,) = result_tables(result)
+    chance = table.rows[0][-1]
+    assert (table.header[-1], chance.text, chance.best) == ("Chance", "66.67", False)  # 60 of 90
+    assert "50 is chance" not in table.legend
