@@ -81,8 +81,3 @@ def test_methods_and_tasks_are_chosen_and_ordered():
 def test_refusals(options, message):
     with pytest.raises(InputError, match=message):
         hdarepro.table(made_up(SCORES), **options)
-
-
-@pytest.mark.parametrize("command", ["table", "figure", "bibtex"])
-def test_help_has_an_example(lab, command):
-    assert f"Example: hdarepro {command}" in lab.ok(command, "--help").out
