@@ -61,12 +61,12 @@ class _Floats:
         self.widths = table.narrowed_widths(self.lengths, PAGE_LETTERS, _NARROWEST)
         if sum(self.widths) > PAGE_LETTERS:  # it is cut into parts anyway
             self.widths = [min(length, PAGE_LETTERS // 3) for length in self.lengths]
+        self.is_dense = len(table.header) > 5 or sum(self.widths) > 2 * PAGE_LETTERS // 3
 
     def all(self, label: str) -> list[str]:
         table, pages = self.table, self._pages()
         name = "table*" if sum(self.widths) > COLUMN_LETTERS else "table"
-        is_dense = len(table.header) > 5 or sum(self.widths) > 2 * PAGE_LETTERS // 3
-        size = r"\scriptsize\setlength{\tabcolsep}{3pt}" if is_dense else r"\small"
+        size = r"\scriptsize\setlength{\tabcolsep}{3pt}" if self.is_dense else r"\small"
         floats = []
         for number, tabulars in enumerate(pages):
             lines = [rf"\begin{{{name}}}", rf"\centering{size}{_IN_PLACE_OF_GRAPHICX}"]
@@ -135,6 +135,8 @@ class _Floats:
         entries = []
         for at in columns:
             value, text = row[at], self._text(row[at].text)
+            if self.is_dense and value.std is not None:
+                text = text.replace(" ", r"\,")
             if value.best:
                 text = rf"\textbf{{{text}}}"
             if value.second:

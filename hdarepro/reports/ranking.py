@@ -27,7 +27,7 @@ def rank_table(results: Sequence[Result], ranking: Ranking) -> Table:
     subject = f"{results[0].manifest.title}: mean" if len(results) == 1 else "Mean"
     return Table(
         f"{subject} ranks",
-        ["Method", "Mean rank", "First in", "Told from the first"],
+        ["Method", "Mean rank", "First in", "Significantly behind"],
         rows,
         f"Ranks by {ranked_by(ranking)}; 1 is the best. {ranking.findings()}",
         [*ranking.notes, *marks_of(results)],

@@ -20,8 +20,8 @@ def csv_tables(tables: Sequence[Table]) -> str:
             records.append(_record(table, block, row))
     keys = sorted(dict.fromkeys(key for record in records for key in record), key=lambda k: k[0])
     writer = csv.writer(file := StringIO(), lineterminator="\n")
-    writer.writerow(_inert(name) for _, name in keys)
-    writer.writerows([_inert(record.get(key, "")) for key in keys] for record in records)
+    writer.writerow(inert(name) for _, name in keys)
+    writer.writerows([inert(record.get(key, "")) for key in keys] for record in records)
     return file.getvalue()
 
 
@@ -48,7 +48,7 @@ def _record(table: Table, block: str, row: list[Value]) -> Record:
     return record
 
 
-def _inert(entry: str | float) -> str | float:
+def inert(entry: str | float) -> str | float:
     """A spreadsheet would run text that starts like a formula."""
     is_formula = isinstance(entry, str) and entry.startswith(("=", "+", "-", "@"))
     return f"'{entry}" if is_formula else entry
