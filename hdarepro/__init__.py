@@ -11,6 +11,8 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from hdarepro.api.citing import bibtex as bibtex
+    from hdarepro.api.comparing import compare as compare
+    from hdarepro.api.comparing import report as report
     from hdarepro.api.data import load_domain as load_domain
     from hdarepro.api.describing import list_methods as list_methods
     from hdarepro.api.figures import figure as figure
@@ -37,6 +39,8 @@ _MODULE_OF = {
     "table": "tables",
     "figure": "figures",
     "bibtex": "citing",
+    "compare": "comparing",
+    "report": "comparing",
     "load_domain": "data",
     "verify": "verifying",
 }

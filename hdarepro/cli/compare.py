@@ -1,18 +1,35 @@
 """`hdarepro compare`."""
 
 import sys
+from enum import StrEnum
+from typing import Annotated
 
-from hdarepro.cli.options import Format, FormatOption, Results
-from hdarepro.errors import InputError
+import typer
+
+from hdarepro.cli.options import Format, Results
+
+Only = StrEnum("Only", "cells claims")
 
 
-def compare(path: Results, form: FormatOption = Format.text) -> None:
-    """Set results beside the published figures, and judge the configs' claims."""
-    from hdarepro.reports.comparison import comparison_tables
-    from hdarepro.reports.formats import render
-    from hdarepro.results import load_results
+def compare(
+    path: Results,
+    form: Annotated[
+        Format | None,
+        typer.Option("--format", help="The form of the output. Default: text, or csv with --only."),
+    ] = None,
+    details: Annotated[
+        bool, typer.Option("--details", help="Add every cell, cause and interval, and the rules.")
+    ] = False,
+    only: Annotated[
+        Only | None, typer.Option(help="Just the cells or the claims; in CSV, one tidy table.")
+    ] = None,
+) -> None:
+    """Set results beside the published figures, and judge the configs' claims.
 
-    tables = comparison_tables(load_results(path))
-    if not tables:
-        raise InputError(f"{path} has nothing to compare; give a config `reproduces` or `claims`")
-    print(render(tables, form, sys.stdout.isatty()), end="")
+    Example: hdarepro compare results/ --only cells > cells.csv
+    """
+    from hdarepro.api import comparing
+
+    form = form or Format("csv" if only else "text")
+    found = comparing.compare(path)
+    print(found.text(form, details=details, only=only, terminal=sys.stdout.isatty()), end="")

@@ -1,11 +1,15 @@
 """`hdarepro report`."""
 
 from hdarepro.cli.options import Results
+from hdarepro.errors import printable
 
 
 def report(path: Results) -> None:
-    """Write report.html and report.md into the folder."""
-    from hdarepro.reports.report import write_report
-    from hdarepro.results import load_results
+    """Write report.html and report.md into the folder.
 
-    print(*write_report(load_results(path), path), sep="\n")
+    Example: hdarepro report results/
+    """
+    from hdarepro.api import comparing
+
+    for written in comparing.report(path):
+        print(printable(str(written)))

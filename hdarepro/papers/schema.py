@@ -102,6 +102,7 @@ class PaperKeys(Section):
     """Lower comes first. Ties go by id."""
     bibtex: str | None = None
     caveats: list[Text] = []  # noqa: RUF012
+    """A main paper's first is printed with the answer, and all of them with the details."""
     claims: list[Text] = []  # noqa: RUF012
     """The `statement` of each config claim that is the paper's own."""
     blocks: Annotated[list[BlockKeys], Field(min_length=1)]

@@ -1,10 +1,9 @@
 """Every reproduced accuracy against its published value, in one picture."""
 
-from collections.abc import Sequence
+from collections import defaultdict
 from typing import Any
 
-from hdarepro.analysis.agreement import compare_cells
-from hdarepro.papers.library import papers as all_papers
+from hdarepro.analysis.verdicts import Verdicts
 from hdarepro.reports.canvas import (
     BLUE,
     GREEN,
@@ -15,42 +14,58 @@ from hdarepro.reports.canvas import (
     panels,
     styled,
 )
-from hdarepro.results.stored import Result
 
 _LOOKS: dict[str, dict[str, Any]] = {
-    "no spread": {"marker": "s", "facecolors": "none", "edgecolors": "black", "linewidths": 0.6},
     "fallback": {"marker": "x", "color": GREY, "linewidths": 0.8},
-    "agrees": {"marker": "o", "color": GREEN, "linewidths": 0},
-    "higher": {"marker": "^", "color": BLUE, "linewidths": 0},
-    "lower": {"marker": "v", "color": VERMILION, "linewidths": 0},
+    "stated": {"marker": "o", "color": GREEN, "linewidths": 0},
+    "reading": {"marker": "D", "color": BLUE, "linewidths": 0},
+    "other cause": {"marker": "s", "facecolors": "none", "edgecolors": "black", "linewidths": 0.7},
+    "open": {"marker": "v", "color": VERMILION, "linewidths": 0},
 }
+_NAMES = {
+    "stated": "Agrees as stated",
+    "reading": "Agrees under a reading",
+    "other cause": "Reached otherwise",
+    "open": "Open",
+    "fallback": "Fallback data",
+}
+_NOTE = "A cell also counts as stated where only its first reading, which is not drawn, agrees."
+
+Points = dict[str, list[tuple[float, float]]]  # by look: published and ours
 
 
-def draw_overview(results: Sequence[Result]) -> Drawing | None:
-    points: dict[str, list[tuple[float, float, str]]] = {paper: [] for paper in all_papers()}
-    for cell in (cell for result in results for cell in compare_cells(result)):
-        spec = cell.variant.spec
-        if cell.ours and spec.reproduces and spec.metric == "accuracy" and cell.verdict in _LOOKS:
-            points[cell.block.paper.id].append((cell.published.mean, cell.ours.mean, cell.verdict))
-    papers = [paper for paper in points if points[paper]]
-    if not papers:
+def draw_overview(verdicts: Verdicts, main: bool = True) -> Drawing | None:
+    """A panel for each of the main papers, or for each of the further ones."""
+    by_paper = _points(verdicts, main)
+    if not by_paper:
         return None
     title, handles = "Each cell's mean accuracy, ours against published", {}
+    has_reading = any(each.is_reading for each in verdicts.blocks)
     with styled():
-        figure, axes = panels(len(papers), title)
-        for ax, paper in zip(axes, papers, strict=True):
-            for verdict, look in _LOOKS.items():
-                if found := [point[:2] for point in points[paper] if point[2] == verdict]:
-                    published, ours = zip(*found, strict=True)
-                    handles[verdict] = ax.scatter(published, ours, s=20, alpha=0.85, **look)
+        figure, axes = panels(len(by_paper), title, _NOTE if has_reading else "")
+        for ax, (paper, points) in zip(axes, by_paper.items(), strict=True):
+            for name, look in _LOOKS.items():
+                if name in points:
+                    published, ours = zip(*points[name], strict=True)
+                    handles[name] = ax.scatter(published, ours, s=20, alpha=0.85, **look)
             ends = min(*ax.get_xlim(), *ax.get_ylim()), max(*ax.get_xlim(), *ax.get_ylim())
             ax.plot(ends, ends, color=GREY, linewidth=0.7, zorder=0)
-            ax.set(
-                title=all_papers()[paper].name,
-                xlabel="Published (%)",
-                ylabel="Ours (%)",
-                xlim=ends,
-                ylim=ends,
-            )
-        add_legend(figure, handles)
-        return Drawing.of(figure, "ours_against_published", title)
+            ax.set(title=paper, xlabel="Published (%)", ylabel="Ours (%)", xlim=ends, ylim=ends)
+        add_legend(
+            figure, {text: handles[name] for name, text in _NAMES.items() if name in handles}
+        )
+        stem = "ours_against_published" if main else "ours_against_further_papers"
+        return Drawing.of(figure, stem, title)
+
+
+def _points(verdicts: Verdicts, main: bool) -> dict[str, Points]:
+    by_paper: dict[str, Points] = defaultdict(lambda: defaultdict(list))
+    for each in verdicts.blocks:
+        if each.block.paper.keys.main != main or not verdicts.is_shown(each.result):
+            continue
+        for finding in each.counted:
+            cell = finding.cell
+            look = "fallback" if cell.verdict == "fallback" else finding.outcome
+            if cell.ours and cell.variant.spec.metric == "accuracy" and look in _LOOKS:
+                by_paper[each.block.paper.name][look].append((cell.published.mean, cell.ours.mean))
+    return by_paper

@@ -1,19 +1,19 @@
-"""Where each result came from, and where it departs from its paper."""
+"""Where each result came from, and what was chosen for it."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from hdarepro.analysis.headings import headings
 from hdarepro.config.fields import Task
-from hdarepro.reports.table import Table, Value
+from hdarepro.reports.table import READING, Table, Value
 from hdarepro.results.stored import Result
 
 
-def deviation_table(results: Sequence[Result]) -> Table:
+def choices_table(results: Sequence[Result]) -> Table:
     concerned = defaultdict(list)
     for result in results:
-        for deviation in _deviations(result):
-            concerned[deviation].append(result.name)
+        for remark in _remarks(result):
+            concerned[remark].append(result.name)
     rows = [[Value(text), Value(", ".join(names))] for text, names in concerned.items()]
     return Table("Choices, stand-ins and warnings", ["What", "Where"], rows)
 
@@ -33,8 +33,8 @@ def run_table(results: Sequence[Result]) -> Table:
         f"{'All' if len(environments) == 1 else ', '.join(names)}: {versions}."
         for versions, names in environments.items()
     ]
-    header = ["Experiment", "Cells", "Seconds", "Seed", "SHA-256 of trials.csv"]
-    legend = "Seconds sum the cells' times. A cell that experiments share counts in each."
+    header = ["Experiment", "Jobs", "Seconds", "Seed", "SHA-256 of trials.csv"]
+    legend = "Seconds sum the jobs' times. A job that experiments share counts in each."
     return Table("Runs", header, rows, legend, notes)
 
 
@@ -44,9 +44,13 @@ def data_table(results: Sequence[Result]) -> Table:
     return Table("Data files", ["File", "SHA-256"], rows, "Each manifest has the full checksums.")
 
 
-def _deviations(result: Result) -> Iterator[str]:
+def _remarks(result: Result) -> Iterator[str]:
     manifest, trials, names = result.manifest, result.trials, headings(result.manifest)
+    for reading in dict.fromkeys(variant.spec.reading for variant in manifest.variants):
+        if reading:
+            yield f"{READING} {reading}"
     yield from manifest.config.notes
+    yield from manifest.warnings
     if manifest.overrides:
         yield f"Run with {' '.join(manifest.overrides)}."
     if changed := dict.fromkeys(change.key for change in manifest.changes):
@@ -54,7 +58,7 @@ def _deviations(result: Result) -> Iterator[str]:
     on_fallback = trials[trials.fallback]
     if tasks := dict.fromkeys(map(Task, on_fallback.source, on_fallback.target)):
         yield f"Fallback data stands in for a missing file in {', '.join(map(str, tasks))}."
-    for method, cells in trials[trials.status != "not_applicable"].groupby("method", sort=False):
-        if len(messages := cells.message[cells.message != ""]):
-            count = f"{len(messages)} of {len(cells)} cells"
+    for method, jobs in trials[trials.status != "not_applicable"].groupby("method", sort=False):
+        if len(messages := jobs.message[jobs.message != ""]):
+            count = f"{len(messages)} of {len(jobs)} jobs"
             yield f"{names[str(method)]}: {count} have a message, such as: {messages.iloc[0]}"

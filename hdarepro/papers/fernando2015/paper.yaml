@@ -14,8 +14,7 @@ bibtex: |-
     doi = {10.1016/j.patrec.2015.07.009},
   }
 caveats:
-  - Fernando et al. do not state the number of trials behind their Office+Caltech spreads. It is
-    taken to be 10.
+  - Fernando et al. do not state the number of trials on Office+Caltech; it is taken to be 10.
 claims:
   - JCSL has the best average
   - JCSL as printed has the best average

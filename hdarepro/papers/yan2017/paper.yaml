@@ -12,8 +12,7 @@ bibtex: |-
     year = {2017},
   }
 caveats:
-  - Yan et al. report each baseline's best result over an unstated grid. Here the baselines keep
-    their released defaults, and are not tuned.
+  - Yan et al. report each baseline's best over an unstated grid; here the baselines are not tuned.
   - On nine of the ten dslr and webcam rows, Yan et al.'s digits fit test sets with five rows a class
     held out, and their SHFA, CDLS and DCA cells fit 5 trials. Verdicts keep the stated 3 rows and
     10 trials.
