@@ -9,7 +9,7 @@ from hdarepro.reports.comparison.causes import cause_table, row_order_tables, ru
 from hdarepro.reports.comparison.cells import cell_table, method_table, tally_table
 from hdarepro.reports.comparison.claims import effect_table, verdict_table
 from hdarepro.reports.comparison.parts import filled
-from hdarepro.reports.spreadsheet import _inert as inert
+from hdarepro.reports.spreadsheet import inert
 from hdarepro.reports.table import Table
 
 __all__ = [
