@@ -72,10 +72,8 @@ def _check_libsvm(a: Samples, b: Samples) -> None:
     """Zeros are not written, so a file shows neither its first feature nor its last."""
     if a.first_index is None or b.first_index is None:
         return
-    if any(
-        one.first_index == 0 and other.first_index == 1 and other.spec.first_index is None
-        for one, other in ((a, b), (b, a))
-    ):
+    one_based = a if a.first_index == 1 else b
+    if a.first_index != b.first_index and one_based.spec.first_index is None:
         raise InputError(
             f"only one of {a.origin} and {b.origin} starts at index 0; set `first_index` for both"
         )

@@ -59,19 +59,18 @@ def read_classes(
         words = _cut(words, spec.threshold, entries)
     y = as_labels(np.array(words, dtype=str), entries.place)
     spellings = {str(label): label for label in np.unique(y).tolist()}
-    for at, word, value in zip(labeled, words, entries.values.tolist(), strict=True):
-        # A column of whole numbers turns into floats in MATLAB, and wherever it has a gap.
-        is_widened = isinstance(value, float) and value.is_integer()
-        if (
-            word == written[at]
-            and spec.threshold is None
-            and not is_widened
-            and not isinstance(value, bytes)
-        ):
-            spellings[word] = value.strip() if isinstance(value, str) else value
+    if spec.threshold is None:
+        for at, word, value in zip(labeled, words, entries.values.tolist(), strict=True):
+            if word == written[at] and _is_as_typed(value):
+                spellings[word] = value.strip() if isinstance(value, str) else value
     is_checked = words and not spec.exact_labels and source_classes is None
     warnings = _doubts(words, entries, origin) if is_checked else []
     return Classes(kept, labeled, y, spellings, tuple(notes), tuple(warnings))
+
+
+def _is_as_typed(value: Any) -> bool:
+    """Whole numbers turn into floats in MATLAB and beside a gap, and text into bytes in ARFF."""
+    return not isinstance(value, bytes) and not (isinstance(value, float) and value.is_integer())
 
 
 def _parts(words: list[str], entries: Entries, spec: DataFile) -> list[str]:
@@ -114,7 +113,8 @@ def _gaps(words: set[str], spec: DataFile, source_classes: Collection[str] | Non
     if source_classes is not None:
         gaps = doubtful - set(source_classes)
         # -1 is scikit-learn's mark for an unlabeled row, but -1 and 1 are two classes.
-        if "-1" in words and "-1" not in source_classes and words - gaps != {"-1", "1"}:
+        is_mark = spec.threshold is None and "-1" not in source_classes
+        if is_mark and "-1" in words and words - gaps != {"-1", "1"}:
             gaps.add("-1")
         return gaps | {""}
     others = words - doubtful

@@ -34,22 +34,13 @@ class SourceAndTarget:
 
 def own_domains(given: Mapping[str, Given], folder: Path) -> dict[str, Domain]:
     """Each domain from its file, whose path is relative to `folder`, or from a pair (X, y)."""
-    read = {name: read_samples(name, data, folder) for name, data in given.items()}
-    for name in _starting_at_zero_unseen(read):
-        read[name] = read_samples(
-            name, read[name].spec.model_copy(update={"first_index": 0}), folder
-        )
-    return {name: samples.domain() for name, samples in aligned(read).items()}
+    return {name: samples.domain() for name, samples in _read_together(given, folder).items()}
 
 
 def source_and_target(source: Given, target: Given, folder: Path) -> SourceAndTarget:
     """As `own_domains`, but the target's labels may be empty, NA, None or NaN, or absent."""
-    read = {"source": read_samples("source", source, folder)}
-    read["target"] = read_samples("target", target, folder, read["source"])
-    for name in _starting_at_zero_unseen(read):
-        spec = read[name].spec.model_copy(update={"first_index": 0})
-        read[name] = read_samples(name, spec, folder, read["source"] if name == "target" else None)
-    first, second = aligned(read).values()
+    given = {"source": source, "target": target}
+    first, second = _read_together(given, folder, is_target_predicted=True).values()
 
     for label in second.spellings:
         if label.lower() in GAPS and not second.spec.exact_labels:
@@ -69,6 +60,22 @@ def source_and_target(source: Given, target: Given, folder: Path) -> SourceAndTa
     return SourceAndTarget(
         first.domain(), second.domain(), labeled, spellings, features.ids, features.coding
     )
+
+
+def _read_together(
+    given: Mapping[str, Given], folder: Path, is_target_predicted: bool = False
+) -> dict[str, Samples]:
+    domains: dict[str, Samples] = {}
+
+    def read(name: str, data: Given) -> Samples:
+        source = domains["source"] if is_target_predicted and name == "target" else None
+        return read_samples(name, data, folder, source)
+
+    for name, data in given.items():
+        domains[name] = read(name, data)
+    for name in _starting_at_zero_unseen(domains):
+        domains[name] = read(name, domains[name].spec.model_copy(update={"first_index": 0}))
+    return aligned(domains)
 
 
 def _starting_at_zero_unseen(domains: dict[str, Samples]) -> list[str]:

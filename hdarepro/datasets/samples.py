@@ -58,19 +58,15 @@ class Samples:
 def read_samples(name: str, given: Given, folder: Path, source: Samples | None = None) -> Samples:
     """With a `source`, this is a target to be predicted, whose labels may be missing."""
     if isinstance(given, DataFile):
+        spec, paths = given, paths_of(given, folder)
         known_names = (source.features.coding.names or ()) if source else ()
-        spec, sheet = given, read_sheet(given, folder, source is None, known_names)
-        files = {name: file_checksum(path) for name, path in paths_of(spec, folder).items()}
-    else:
-        spec, sheet, files = DataFile(path=name), sheet_of_pair(name, given), {}
-    origin = str(paths_of(spec, folder)[spec.path]) if files else name
-
-    if files:
+        sheet, origin = read_sheet(spec, folder, source is None, known_names), str(paths[spec.path])
         label = None if sheet.labels else _label_column(sheet, spec, source)
-    elif sheet.labels is None and source is None:
-        raise InputError(f"{name}: y is None, but only the target of `fit` may lack labels")
     else:
-        label = None
+        spec, paths = DataFile(path=name), {}
+        sheet, origin, label = sheet_of_pair(name, given), name, None
+        if sheet.labels is None and source is None:
+            raise InputError(f"{name}: y is None, but only the target of `fit` may lack labels")
     labels, notes = sheet.labels if label is None else sheet.entries(label), sheet.notes
     if labels is None:
         labels = Entries(np.full(len(sheet), ""), str)
@@ -82,7 +78,7 @@ def read_samples(name: str, given: Given, folder: Path, source: Samples | None =
     classes = read_classes(labels.take(rows), spec, origin, source.spellings if source else None)
     rows = rows[classes.kept]
     like = source.features if source else None
-    features = read_features(sheet, spec if files else None, rows, label, selectors, like)
+    features = read_features(sheet, spec if paths else None, rows, label, selectors, like)
     return Samples(
         origin,
         spec,
@@ -91,7 +87,7 @@ def read_samples(name: str, given: Given, folder: Path, source: Samples | None =
         classes.y,
         classes.spellings,
         rows + 1,
-        files,
+        files={file: file_checksum(path) for file, path in paths.items()},
         label_name=sheet.names[label] if sheet.names and label is not None else None,
         first_index=sheet.first_index,
         notes=notes + classes.notes + features.notes,
@@ -112,13 +108,9 @@ def _label_column(sheet: Sheet, spec: DataFile, source: Samples | None) -> int |
         return None if lacks_it or key > sheet.width else sheet.find(key, "label")
     if key and sheet.names and sheet.has(key):
         return sheet.find(key, "label")
+    features = source.features.coding.names or ()
     column = sheet.label_column(None)
-    is_feature = (
-        column is not None
-        and sheet.names
-        and sheet.names[column] in (source.features.coding.names or ())
-    )
-    return None if is_feature else column
+    return None if column is None or (sheet.names or ())[column] in features else column
 
 
 def _selected_rows(sheet: Sheet, spec: DataFile) -> tuple[Ints, list[int]]:

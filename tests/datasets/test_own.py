@@ -58,7 +58,7 @@ def test_refused_in_memory(domain, pair, message):
 
 
 def test_doubts_in_memory_are_warnings(domain):
-    assert "column 1 counts the samples" in domain((np.c_[7:10, X], Y)).warnings[0]
+    assert "column 1 looks like an id" in domain((np.c_[7:10, X], Y)).warnings[0]
     assert "different orders" in domain((pd.DataFrame(X), pd.Series(Y)[::-1])).warnings[0]
 
 
@@ -156,6 +156,13 @@ def test_labels_that_the_source_lacks_are_warned_of(predict):
     data = predict("f,kind\n1,-1\n2,1\n", "f,kind\n1,0\n2,1\n")
     assert data.labeled.all()
     assert "the source lacks: '-1'" in data.target.warnings[0]
+
+
+def test_a_threshold_takes_minus_one_for_a_value(file, tmp_path):
+    source, target = (
+        file(name, "f,label\n1,-1\n5,4\n", threshold=0) for name in ("s.csv", "t.csv")
+    )
+    assert source_and_target(source, target, tmp_path).target.y.tolist() == [0, 1]
 
 
 def test_labels_in_memory_keep_their_type(tmp_path):

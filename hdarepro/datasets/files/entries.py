@@ -22,6 +22,7 @@ __all__ = [
     "canonical",
     "comparable",
     "is_number",
+    "is_word",
     "shown_decimal",
 ]
 
@@ -30,7 +31,10 @@ NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d{1,4})?", re.IGNORECASE | r
 GAPS = frozenset({"", "na", "n/a", "#n/a", "<na>", "nan", "null", "?"})
 BOOLEANS = {"true": "1", "false": "0"}
 
-_WORDS_AMONG_NUMBERS = dict.fromkeys([*GAPS, "NA", "none"], "nan") | BOOLEANS
+_SPREADSHEET_ERRORS = "#div/0!", "#value!", "#num!", "#ref!", "#name?", "#null!"
+_WORDS_AMONG_NUMBERS = dict.fromkeys([*GAPS, *_SPREADSHEET_ERRORS, "NA", "none"], "nan") | BOOLEANS
+_TO_ASCII = str.maketrans("−－＋．，", "--+.,")  # Python reads full-width digits, but not these
+_ACCOUNTANTS_MINUS = re.compile(r"\((\d.*)\)|(\d.*)-")
 _OTHER_MARK = {".": ",", ",": "."}
 _GROUPED = {
     mark: re.compile(rf"[+-]?[1-9]\d{{0,2}}([{other}'’\s]\d{{3}})+([{mark}]\d*)?")
@@ -90,7 +94,7 @@ class Entries:
         return values if self.values.dtype.kind in "TU" else list(map(_text, values))
 
     def _with_point(self, text: str) -> str:
-        number = text.replace(self.decimal or ".", ".").replace("−", "-")
+        number = text.replace(self.decimal or ".", ".").translate(_TO_ASCII)
         return number if NUMBER.fullmatch(number) else text
 
     def _not_a_number(self) -> InputError:
@@ -107,7 +111,8 @@ class Entries:
 def canonical(text: str) -> int | str:
     """A whole number however it is written, or else the text."""
     if not NUMBER.fullmatch(text):
-        return unicodedata.normalize("NFC", text)  # macOS may store an accent on its own
+        # macOS may store an accent on its own, and a no-break space looks like any other.
+        return unicodedata.normalize("NFC", text).replace("\xa0", " ")
     number = Decimal(text)  # exact, where a float would merge labels above 2^53
     return int(number) if abs(number) < 2**63 and number == int(number) else text
 
@@ -120,7 +125,13 @@ def comparable(word: str) -> str:
 
 def is_number(text: str) -> bool:
     """Whether people would take the text for a number."""
-    return bool(NUMBER.fullmatch(text) or _MEASUREMENT.fullmatch(text))
+    text = text.strip().translate(_TO_ASCII)
+    return bool(NUMBER.fullmatch(text.replace(",", ".")) or _MEASUREMENT.fullmatch(text))
+
+
+def is_word(text: str) -> bool:
+    """Whether the text could not stand in a column of numbers, even as a gap."""
+    return not is_number(text) and _number(text, None) is None
 
 
 def shown_decimal(texts: Iterable[str]) -> str | None:
@@ -155,7 +166,9 @@ def _all_at_once(texts: list[str], decimal: str | None) -> Floats | None:
 
 
 def _number(text: str, decimal: str | None) -> float | None:
-    text = text.strip().lower().replace("−", "-")
+    text = text.strip().lower().translate(_TO_ASCII)
+    if negative := _ACCOUNTANTS_MINUS.fullmatch(text):
+        text = "-" + (negative[1] or negative[2])
     mark = decimal or "."
     if _GROUPED[mark].fullmatch(text) and (decimal or "," not in text):
         text = re.sub(rf"[^\d{mark}+-]", "", text)

@@ -6,10 +6,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import get_args
 
-from hdarepro.datasets.files.entries import NUMBER, Entries
+from hdarepro.datasets.files.entries import Entries
 from hdarepro.datasets.files.frames import read_arff, read_parquet, read_xlsx
+from hdarepro.datasets.files.label_file import labels_in_table
 from hdarepro.datasets.files.mat import read_mat
-from hdarepro.datasets.files.names import ID_NAME, fold, match_names
+from hdarepro.datasets.files.names import LABEL_NAMES
 from hdarepro.datasets.files.npz import read_npy, read_npz
 from hdarepro.datasets.files.opening import plain_suffix, read_lines
 from hdarepro.datasets.files.sheet import Sheet
@@ -39,8 +40,7 @@ _FORMATS_OF_KEY = {
     "samples": ("npy", "npz", "mat"),
     **dict.fromkeys(("width", "first_index"), ("libsvm",)),
 }
-# What every format took before the mark was read from the numbers.
-_HARMLESS = {"decimal": "."}
+_HARMLESS = {"decimal": "."}  # true of every format
 _DATA_ENTRY = re.compile(r"[+-]?([\d.,]+(e[+-]?\d+)?|inf|nan|na|\?)", re.IGNORECASE)
 
 
@@ -56,33 +56,34 @@ def read_sheet(
     """`known_names` are another domain's, which show a line of numbers to be a header."""
     paths = paths_of(spec, folder)
     path, kind = paths[spec.path], _format(paths[spec.path], spec)
-    label_path = paths[spec.label_file] if spec.label_file else None
-    label_spec = DataFile(path=str(label_path), encoding=spec.encoding, label=spec.label, y=spec.y)
-    label_kind = _format(label_path, label_spec) if label_path else kind
+    label_kind = _format(paths[spec.label_file], _label_keys(spec)) if spec.label_file else kind
     _check_keys(path, spec, kind, label_kind)
-
-    labels, label_sheet = None, None
-    if label_path and label_kind in _VARIABLE_READERS:
-        labels = Variables(label_path, _VARIABLE_READERS[label_kind](label_path)).labels(spec.y)
-    elif label_path:
-        label_sheet, column = _label_table(label_path, label_spec, label_kind)
-        labels = label_sheet.entries(column)
     if kind in _VARIABLE_READERS:
+        labels = _other_file(paths[spec.label_file], spec, label_kind) if spec.label_file else None
         return Variables(path, _VARIABLE_READERS[kind](path)).sheet(spec, labels, needs_labels)
 
     sheet = _table(path, spec, kind)
     if sheet.header_line and spec.header is None:
         _check_header(sheet, spec, known_names)
-    if label_sheet:
-        _check_same_order(sheet, label_sheet)
-    if (
-        kind == "arff"
-        and needs_labels
-        and labels is None
-        and sheet.label_column(spec.label) is None
-    ):
-        return _last_column_as_labels(sheet)
-    return sheet if labels is None else replace(sheet, labels=labels)
+    if spec.label_file:
+        return replace(sheet, labels=_other_file(paths[spec.label_file], spec, label_kind, sheet))
+    if kind == "arff" and needs_labels and sheet.label_column(spec.label) is None:
+        last = sheet.width - 1  # Weka's rule
+        note = f"{path}: took the last attribute, {sheet.title(last)}, for the labels"
+        return replace(sheet, default_label=last, notes=(note,))
+    return sheet
+
+
+def _label_keys(spec: DataFile, header: bool = True) -> DataFile:
+    return DataFile(path=str(spec.label_file), encoding=spec.encoding, header=header)
+
+
+def _other_file(path: Path, spec: DataFile, kind: Format, samples: Sheet | None = None) -> Entries:
+    if kind in _VARIABLE_READERS:
+        return Variables(path, _VARIABLE_READERS[kind](path)).labels(spec.y)
+    return labels_in_table(
+        lambda header: _table(path, _label_keys(spec, header), kind), spec.label, samples
+    )
 
 
 def _format(path: Path, spec: DataFile) -> Format:
@@ -131,62 +132,18 @@ def _table(path: Path, spec: DataFile, kind: Format) -> Sheet:
 
 def _check_header(sheet: Sheet, spec: DataFile, known_names: Collection[str]) -> None:
     """Numbers may name columns, but then something must show that the line is a header."""
-    names = list(sheet.names or ())
     ignored = {sheet.find(column, "ignore") for column in spec.ignore}
-    numbers = [
-        name for at, name in enumerate(names) if at not in ignored and _DATA_ENTRY.fullmatch(name)
-    ]
-    label = spec.label if isinstance(spec.label, str) else None
-    names_the_label = label and sheet.has(label) and not _DATA_ENTRY.fullmatch(label)
-    if (
-        not numbers
-        or names_the_label
-        or (spec.label is None and sheet.label_column(None) is not None)
-    ):
+    names = [name for at, name in enumerate(sheet.names or ()) if at not in ignored]
+    numbers = [name for name in names if _DATA_ENTRY.fullmatch(name)]
+    if not numbers:
         return
+    label_names = LABEL_NAMES if spec.label is None else [str(spec.label)]
+    names_the_label = any(
+        sheet.has(name) for name in label_names if not _DATA_ENTRY.fullmatch(name)
+    )
     are_positions = len(numbers) > 2 and numbers == [str(at) for at in range(len(numbers))]
-    if not are_positions and not set(numbers) <= set(known_names):
+    if not (names_the_label or are_positions or set(numbers) <= set(known_names)):
         raise InputError(
             f"{sheet.origin}, line {sheet.header_line} looks like data; set `header: false` if it "
             "is, or `header: true` if it names the columns"
         )
-
-
-def _last_column_as_labels(sheet: Sheet) -> Sheet:
-    """Weka's rule, where no attribute is named class."""
-    last, names = sheet.width - 1, list(sheet.names or ())
-    note = f"{sheet.origin}: took the last attribute, {names[last]!r}, for the labels"
-    labels: Entries = sheet.entries(last)
-    return replace(
-        sheet, columns=sheet.columns[:last], names=names[:last], labels=labels, notes=(note,)
-    )
-
-
-def _label_table(path: Path, spec: DataFile, kind: Format) -> tuple[Sheet, int]:
-    """A table of labels, with or without a header, and the column that holds them."""
-    sheet = _table(path, spec.model_copy(update={"header": True}), kind)
-    column = sheet.label_column(spec.label)
-    if column is None:
-        names = enumerate(sheet.names or ())
-        others = [at for at, name in names if name and not ID_NAME.fullmatch(name)]
-        if len(others) != 1:
-            raise sheet.unknown_label_column()
-        column = others[0]
-    if sheet.header_line and sheet.names and not isinstance(spec.label, str):
-        first = sheet.names[column]
-        recurs = fold(first) in {fold(text) for text in sheet.columns[column].tolist()}
-        # pandas heads an unnamed column with 0, beside the unnamed index.
-        if "" not in sheet.names and (recurs or NUMBER.fullmatch(first)):
-            sheet = _table(path, spec.model_copy(update={"header": False}), kind)
-    return sheet, column
-
-
-def _check_same_order(sheet: Sheet, label_sheet: Sheet) -> None:
-    names = list(sheet.names or ())
-    for ours, theirs in match_names(names, label_sheet.names or ()).items():
-        is_id = not names[ours] or ID_NAME.fullmatch(names[ours])
-        if is_id and sheet.entries(ours).words() != label_sheet.entries(theirs).words():
-            raise InputError(
-                f"{sheet.origin} and {label_sheet.origin} differ in {sheet.title(ours)}; put the "
-                "labels in the order of the samples"
-            )

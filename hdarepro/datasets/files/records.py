@@ -7,7 +7,7 @@ from statistics import median_high
 
 import numpy as np
 
-from hdarepro.datasets.files.entries import is_number, shown_decimal
+from hdarepro.datasets.files.entries import is_number, is_word, shown_decimal
 from hdarepro.datasets.files.names import LABEL_NAMES, fold
 from hdarepro.datasets.files.sheet import Sheet
 from hdarepro.datasets.files.spec import TextOptions
@@ -32,9 +32,11 @@ def find_header(records: Sequence[Record]) -> int | None:
         # R's write.table gives the header no entry for the rows' names.
         lacks_one = width == usual - 1 and _has_numbers(following) and not _has_label(following)
         is_wide = usual <= width <= min(most, len(following)) or lacks_one
-        if is_wide and width > 1 and not _is_title(entries, following):
+        n_numbers = sum(map(is_number, entries))
+        is_data = 2 * n_numbers > max(width, 2) and not _has_label(entries)
+        if is_wide and width > 1 and not _is_title(entries, following) and not (at and is_data):
             return at
-        if 2 * sum(is_number(entry.strip()) for entry in entries) > max(width, 2):
+        if is_data:
             break
     return None
 
@@ -47,6 +49,8 @@ def sheet_of_records(origin: str, records: Iterator[Record], options: TextOption
     if not data:
         below = "" if options.header is False else " below a `header` line"
         raise InputError(f"{origin} has no rows of data{below}")
+    if options.header is not False and len(data) > 2 and _is_units(data[0][1], data[1][1]):
+        skipped.append(data.pop(0)[0])
     top, names = head[start][0], [entry.strip() for entry in head[start][1]]
     has_row_names = used_width(data[0][1]) == len(names) + 1
     if has_row_names:
@@ -88,7 +92,7 @@ def used_width(entries: Sequence[str]) -> int:
 
 
 def _has_numbers(entries: list[str]) -> bool:
-    return any(is_number(entry.strip()) for entry in entries)
+    return any(map(is_number, entries))
 
 
 def _has_label(entries: list[str]) -> bool:
@@ -98,6 +102,13 @@ def _has_label(entries: list[str]) -> bool:
 def _is_title(entries: list[str], following: list[str]) -> bool:
     """A title may happen to be as wide as the table, but the labels' name is then below it."""
     return _has_label(following) and not _has_numbers(following) and not _has_label(entries)
+
+
+def _is_units(entries: list[str], following: list[str]) -> bool:
+    """Whether this is a second line of the header: no numbers, and words above several."""
+    pairs = zip(entries, following, strict=False)
+    n_words = sum(is_word(entry) and is_number(below) for entry, below in pairs)
+    return n_words > 1 and not _has_numbers(entries)
 
 
 def _without_footer(records: Iterator[Record], width: int, skipped: list[int]) -> Iterator[Record]:
@@ -117,9 +128,9 @@ def _without_footer(records: Iterator[Record], width: int, skipped: list[int]) -
 
 
 def _is_remark(entries: list[str]) -> bool:
-    return used_width(entries) == 1 and not is_number(entries[0].strip())
+    return used_width(entries) == 1 and not is_number(entries[0])
 
 
 def _is_total(entries: list[str]) -> bool:
-    words = [fold(entry) for entry in entries if entry.strip() and not is_number(entry.strip())]
+    words = [fold(entry) for entry in entries if entry.strip() and not is_number(entry)]
     return len(words) == 1 and words[0].rstrip(":") in _TOTALS and fold(entries[0]) in words

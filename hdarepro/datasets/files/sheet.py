@@ -26,6 +26,7 @@ class Sheet:
     columns: Sequence[NDArray[Any]] | NDArray[Any]  # of numbers, text or Python objects
     names: Sequence[str] | None = None
     labels: Entries | None = None  # where they lie outside the columns
+    default_label: int | None = None  # the labels' column, where no name shows it
     vectors: dict[str, Entries] = field(default_factory=dict)  # further variables, for `where`
     categorical: frozenset[int] = frozenset()  # the columns that the format declares so
     lines: Sequence[int] | None = None  # text: each row's line
@@ -72,7 +73,7 @@ class Sheet:
         usual = [name for name in LABEL_NAMES if name in folded]
         if len(usual) > 1:
             raise self.unknown_label_column()
-        return self.find(usual[0], "label") if usual else None
+        return self.find(usual[0], "label") if usual else self.default_label
 
     def unknown_label_column(self) -> InputError:
         return InputError(

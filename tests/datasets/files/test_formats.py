@@ -29,6 +29,7 @@ from tests.datasets.reading import load
         ([1.0, 1.5], ["1", "1.5"]),
         (["1.0", " cat ", "NA", "nan", "1_0"], ["1", "cat", "NA", "nan", "1_0"]),
         (["caf\u00e9", "cafe\u0301"], ["café", "café"]),
+        (["red fox", "red\xa0fox"], ["red fox", "red fox"]),
         (np.array([b"cat", "é".encode()]), ["cat", "é"]),
     ],
 )

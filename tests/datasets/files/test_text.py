@@ -64,6 +64,7 @@ SAME = {
     "numbered-header": ("0,1,2\n" + ROWS, {"header": True, "label": "2"}),
     "ignored-by-name": (INDEXED("Id", "s7", "", "s2"), {"ignore": ["id"]}),
     "ignored-by-number": (INDEXED("", 0, 1, 2), {"ignore": [1]}),
+    "unnamed-remarks": ("a,b,label,,\n" + ROWS.replace("\n", ",4,5\n"), {"ignore": [4, 5]}),
     "r-row-names": (R_TABLE, {"separator": " ", "ignore": [1]}),
 }
 NEEDS_NO_KEY = {
@@ -72,6 +73,11 @@ NEEDS_NO_KEY = {
     "thousands": CLEAN.replace("1e3", '"1,000.0"'),
     "european-thousands": EUROPEAN.replace("1e3", "1.000"),
     "minus-sign": CLEAN.replace("-", "\u2212"),
+    "minus-in-brackets": CLEAN.replace("-3", "(3)"),
+    "trailing-minus": CLEAN.replace("-3", "3-"),
+    "full-width": CLEAN.replace("1.5", "１．５"),
+    "exponents": "a;b;label\n1,5e+00;2,0e+01;cat\n-3;0,25;dog\n7;1e3;cat\n",
+    "units": "a,b,label\nkg,cm,\n" + ROWS,
     "pipes": CLEAN.replace(",", "|"),
     "spaces": CLEAN.replace(",", "  "),
     "excel-hint": "sep=;\n" + EUROPEAN,
@@ -167,7 +173,7 @@ def test_skipped_lines_are_named(read):
     assert read(CLEAN).notes == ()
 
 
-@pytest.mark.parametrize("gap", ["", " ", "NA", "NaN", "?", "#N/A", "None"])
+@pytest.mark.parametrize("gap", ["", " ", "NA", "NaN", "?", "#N/A", "#DIV/0!", "None"])
 def test_a_gap_is_nan(read, gap):
     assert_array_equal(read(CLEAN.replace("0.25", gap)).X[:, 1], [20, np.nan, 1000])
 
@@ -223,7 +229,7 @@ def test_round_trip(tmp_path_factory, X, words, separator, decimal, label):
     with path.open("w", encoding="utf-8", newline="") as file:
         for row, cell in zip(rows, ["label", *y], strict=True):
             csv.writer(file, delimiter=separator).writerow([*row[:label], cell, *row[label:]])
-    domain = load(path, decimal=decimal, keep=list("pqr"))
+    domain = load(path, decimal=decimal, keep=list("pqr"), exact_labels=True)
     assert_array_equal(domain.X, X, strict=True)
     assert domain.y.tolist() == y
 
