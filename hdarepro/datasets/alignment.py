@@ -7,7 +7,7 @@ from itertools import combinations, permutations
 import numpy as np
 
 from hdarepro.datasets.files.entries import BOOLEANS
-from hdarepro.datasets.files.names import fold, listing, match_names
+from hdarepro.datasets.files.names import FEW_COLUMNS, fold, listing, match_names
 from hdarepro.datasets.samples import Samples
 from hdarepro.errors import InputError
 
@@ -114,8 +114,7 @@ def _name_doubts(a: Samples, b: Samples) -> list[str]:
     odd = [name for at, name in enumerate(ours) if at not in matches]
     odd += [name for at, name in enumerate(theirs) if at not in shared]
     if len(ours) != len(theirs):
-        # f1 to f40 beside f1 to f64 are different features that were numbered alike.
-        is_slip = len(odd) <= min(3, len(matches))
+        is_slip = len(odd) <= min(FEW_COLUMNS, len(matches))
         advice = "list them in `ignore` if the domains should have the same features"
         return [f"{both} differ only in the columns {listing(odd)}; {advice}"] if is_slip else []
     for at, other in match_names(ours, theirs, forms=(str, fold)).items():

@@ -52,14 +52,15 @@ def read_features(
     spec: DataFile | None,
     rows: Ints,
     label: int | None,
-    selectors: Collection[int] = (),
+    unwanted: Collection[int] = (),
     like: Features | None = None,
 ) -> Features:
     """The features of these rows. `spec` is None for data in memory, which has no keys.
 
-    `selectors` are the columns of `where`. A column that `like` has too gets the same role.
+    The `unwanted` columns are left out unless a key keeps them. A column that `like` has too gets
+    the same role.
     """
-    roles = _roles(sheet, spec, selectors, like)
+    roles = _roles(sheet, spec, unwanted, like)
     columns = [at for at in range(sheet.width) if at != label and at not in roles.left_out]
     suspects = sorted(roles.named_ids.intersection(columns) - roles.kept)
     doubts = {at: sign for at in suspects if (sign := doubt_of_named_id(sheet, at, rows))}
@@ -92,7 +93,7 @@ def read_features(
 
 
 def _roles(
-    sheet: Sheet, spec: DataFile | None, selectors: Collection[int], like: Features | None
+    sheet: Sheet, spec: DataFile | None, unwanted: Collection[int], like: Features | None
 ) -> _Roles:
     ignored, kept, categorical = (
         {sheet.find(column, key) for column in getattr(spec, key, ())}
@@ -107,7 +108,7 @@ def _roles(
         if len(matches) == len(like.coding.positions):
             categorical |= {matches[feature] for feature in like.coding.categories}
     kept |= categorical
-    left_out = {*ignored, *(set(selectors) - kept), *_blank_columns(sheet)}
+    left_out = {*ignored, *(set(unwanted) - kept), *_blank_columns(sheet)}
     return _Roles(left_out, kept, categorical | sheet.categorical, named_ids)
 
 

@@ -12,7 +12,7 @@ from hdarepro.datasets.domain import Domain, file_checksum
 from hdarepro.datasets.features import Features, read_features
 from hdarepro.datasets.files.entries import Entries, comparable
 from hdarepro.datasets.files.formats import paths_of, read_sheet
-from hdarepro.datasets.files.names import listing
+from hdarepro.datasets.files.names import FEW_COLUMNS, listing, match_names
 from hdarepro.datasets.files.sheet import Sheet
 from hdarepro.datasets.files.spec import DataFile
 from hdarepro.datasets.memory import sheet_of_pair
@@ -74,11 +74,17 @@ def read_samples(name: str, given: Given, folder: Path, source: Samples | None =
     if len(labels.values) != len(sheet):
         raise InputError(f"{origin} has {len(sheet):,} samples, but {len(labels.values):,} labels")
 
-    rows, selectors = _selected_rows(sheet, spec)
+    rows, unwanted = _selected_rows(sheet, spec)
     classes = read_classes(labels.take(rows), spec, origin, source.spellings if source else None)
     rows = rows[classes.kept]
     like = source.features if source else None
-    features = read_features(sheet, spec if paths else None, rows, label, selectors, like)
+    keys = spec if paths else None
+    features = read_features(sheet, keys, rows, label, unwanted, like)
+    if like and not len(classes.labeled) and (extra := _extra_names(features, like)):
+        # Without a labeled row, nothing can be learned about a column that the source lacks.
+        unwanted += [list(sheet.names or ()).index(name) for name in extra]
+        features = read_features(sheet, keys, rows, label, unwanted, like)
+        notes += (f"{origin}: skipped {listing(extra)}, which the source lacks",)
     return Samples(
         origin,
         spec,
@@ -93,6 +99,15 @@ def read_samples(name: str, given: Given, folder: Path, source: Samples | None =
         notes=notes + classes.notes + features.notes,
         warnings=sheet.warnings + classes.warnings + features.warnings,
     )
+
+
+def _extra_names(target: Features, source: Features) -> list[str]:
+    """The few features that a target has beside all of the source's."""
+    wanted, names = source.coding.names or (), target.coding.names or ()
+    shared = set(match_names(wanted, names).values())
+    extra = [name for at, name in enumerate(names) if at not in shared]
+    is_few = len(extra) <= min(FEW_COLUMNS, len(shared))
+    return extra if len(shared) == len(wanted) and is_few else []
 
 
 def _label_column(sheet: Sheet, spec: DataFile, source: Samples | None) -> int | None:

@@ -122,6 +122,7 @@ def test_a_target_with_a_few_labels(predict, gap):
     [
         "mass,colour\n3,red\n",
         "mass,colour,kind\n3,red,\n",
+        "remark,colour,mass\nseen twice,red,3\n",
         (pd.DataFrame({"colour": ["red"], "mass": [3]}), None),
         ([[3, "red"]], [np.nan]),
     ],
@@ -156,6 +157,12 @@ def test_labels_that_the_source_lacks_are_warned_of(predict):
     data = predict("f,kind\n1,-1\n2,1\n", "f,kind\n1,0\n2,1\n")
     assert data.labeled.all()
     assert "the source lacks: '-1'" in data.target.warnings[0]
+
+
+def test_a_column_that_the_source_lacks_stays_where_there_are_labels(predict):
+    target = predict("mass,colour,age,kind\n3,red,7,1\n").target
+    assert target.columns == ("mass", "colour", "age")
+    assert "differ only in the columns 'age'" in target.warnings[0]
 
 
 def test_a_threshold_takes_minus_one_for_a_value(file, tmp_path):

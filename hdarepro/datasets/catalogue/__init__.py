@@ -5,5 +5,3 @@ from hdarepro.datasets.catalogue.lookup import catalogue, catalogue_domain
 from hdarepro.datasets.catalogue.splits import hoffman_splits, shfa_split
 
 __all__ = ["Dataset", "Role", "catalogue", "catalogue_domain", "hoffman_splits", "shfa_split"]
-
-CATALOGUE = catalogue()

@@ -53,6 +53,9 @@ class Entries:
     decimal: str | None = None  # None where nothing shows it; a point is then assumed
 
     def take(self, rows: Ints) -> "Entries":
+        """The entries at these ascending positions."""
+        if len(rows) == len(self.values):
+            return self
         values = self.values if self._are_numbers else self.values.astype(object)
         return replace(self, values=values[rows], place=lambda at: self.place(int(rows[at])))
 
@@ -90,8 +93,7 @@ class Entries:
         return self.values.dtype.kind in "biuf"
 
     def _texts(self) -> list[str]:
-        values = self.values.tolist()
-        return values if self.values.dtype.kind in "TU" else list(map(_text, values))
+        return [item if isinstance(item, str) else _text(item) for item in self.values.tolist()]
 
     def _with_point(self, text: str) -> str:
         number = text.replace(self.decimal or ".", ".").translate(_TO_ASCII)

@@ -5,7 +5,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Callable, Sequence
 
-__all__ = ["ID_NAME", "LABEL_NAMES", "fold", "listing", "match_names", "simplified"]
+__all__ = ["FEW_COLUMNS", "ID_NAME", "LABEL_NAMES", "fold", "listing", "match_names", "simplified"]
 
 # Not `y` or `target`: these are as likely to be a feature, or a label in a headerless file.
 LABEL_NAMES = ("label", "labels", "class")
@@ -13,6 +13,9 @@ ID_NAME = re.compile(
     r"(?i:id|idx|index|row|row[ _.]?(id|names?|number)|nr\.?|no\.|#|(.*[ _.-])id|id[ _.-].*"
     r"|(sample|subject|patient|user|record)id|unnamed: \d+(\.\d+)?|level_0)|.*[a-z]I[Dd]"
 )
+# Tables that differ in no more columns are meant to have the same features. Beyond that, as with
+# f1 to f40 beside f1 to f64, they have different features that were numbered alike.
+FEW_COLUMNS = 3
 
 
 def fold(name: str) -> str:

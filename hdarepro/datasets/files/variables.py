@@ -1,5 +1,6 @@
 """The variables of a NumPy or MATLAB file: which are features and labels, and which way round."""
 
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -30,6 +31,8 @@ class Variables:
     def __init__(self, path: Path, stored: Mapping[str, Any]) -> None:
         self._path = path
         self._values = dict(item for name in stored for item in _flattened(name, stored[name]))
+        # One of several domains, or a split beside them, is read only when a key names it.
+        self._unindexed = [name for name in self._values if not re.search("[{(]", name)]
 
     def sheet(self, spec: DataFile, labels: Entries | None, needs_labels: bool) -> Sheet:
         """`labels` are those of another file, if they are there."""
@@ -90,7 +93,7 @@ class Variables:
     def _named(self, key: str, given: str | None) -> list[str]:
         if given is None:
             return [
-                name for name in self._values if name.split(".")[-1].lower() in _USUAL_NAMES[key]
+                name for name in self._unindexed if name.split(".")[-1].lower() in _USUAL_NAMES[key]
             ]
         if given not in self._values:
             advice = "; set `label_file` if the labels are in another file" if key == "y" else ""
@@ -102,7 +105,7 @@ class Variables:
     def _shaped(self, key: str, among: list[str]) -> list[str]:
         n_sides = 2 if key == "x" else 1
         return [
-            name for name in among or self._values if len(_sides(self._values[name])) == n_sides
+            name for name in among or self._unindexed if len(_sides(self._values[name])) == n_sides
         ]
 
     def _readable(self, name: str) -> Any:

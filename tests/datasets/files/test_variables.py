@@ -199,6 +199,12 @@ def test_a_cell_array_of_domains(tmp_path, layout):
         load(path)
 
 
+@matlab_layouts
+def test_a_cell_array_of_splits_is_no_rival_to_the_labels(tmp_path, layout):
+    path = save(tmp_path, layout, {"a": X, "b": Y, "orders": cell(*[[3, 1, 2]] * 4)})
+    assert_array_equal(load(path).y, Y)
+
+
 @any_layout
 @pytest.mark.parametrize("transposed", [False, True])
 def test_one_hot_labels_become_their_columns_numbers(tmp_path, layout, transposed):
