@@ -4,6 +4,8 @@ from typing import Annotated
 
 import typer
 
+from hdarepro.cli.terminal import say
+
 app = typer.Typer(
     no_args_is_help=True,
     help="List, fetch, verify and cite the benchmark data.\n\nExample: hdarepro data list",
@@ -73,7 +75,7 @@ def _show_checks(names: list[str] | None, download: bool) -> None:
     for check in check_files(names, download):
         if check.status == "failed":
             any_failed = True
-            typer.echo(f"error: {check.cause}", err=True)
+            say(f"error: {check.cause}")
         else:
             print(f"{check.status:<8} {check.name}")
     raise typer.Exit(2 if any_failed else 0)
