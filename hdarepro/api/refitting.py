@@ -2,6 +2,10 @@
 
 import json
 import logging
+import random
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -33,7 +37,8 @@ def refit(
     stored = result.trials.set_index(list(JOB)).loc[[name]].iloc[0]
     data, X_test, y_test = training_of(job, line.trial.source, line.trial.target)
     data = data.under_control(job.recipe.control, generator(job.seed, "control"))
-    with users_code(job.recipe.factory):
+    # The fit's warnings are already stored with the trial.
+    with users_code(job.recipe.factory), warnings.catch_warnings(action="ignore"), _own_draws():
         model = job.recipe.make(_chosen(job, stored.selected), job.seed)
         if not hasattr(model, "embed"):
             return None
@@ -46,6 +51,17 @@ def refit(
         scores = accuracy, stored.accuracy
         log.warning("warning: fitted again, %s scores %.1f, not the stored %.1f", line, *scores)
     return Embedding((data.X_source, X_test), spaces, (data.y_source, y_test))
+
+
+@contextmanager
+def _own_draws() -> Iterator[None]:
+    """This is the user's process, so its global generators are put back as they were."""
+    python, numpy = random.getstate(), np.random.get_state()
+    try:
+        yield
+    finally:
+        random.setstate(python)
+        np.random.set_state(numpy)
 
 
 def _chosen(job: Job, selected: str) -> dict[str, Any]:

@@ -51,6 +51,7 @@ def _needs(table: Table, latex: str) -> Iterator[str]:
         need = f"needs XeLaTeX or LuaLaTeX, with fontspec and a font that has {letters}"
         log.warning("the LaTeX table '%s' %s", table.title, need)
         yield f"% It {need}"
+        yield r"\tracinglostchars=2 % so that TeX warns of each letter that the font lacks"
 
 
 class _Floats:
@@ -66,7 +67,8 @@ class _Floats:
     def all(self, label: str) -> list[str]:
         table, pages = self.table, self._pages()
         name = "table*" if sum(self.widths) > COLUMN_LETTERS else "table"
-        size = r"\scriptsize\setlength{\tabcolsep}{3pt}" if self.is_dense else r"\small"
+        gap = 5 if any(value.sign for value in table.values) else 3  # a sign hangs in it
+        size = rf"\scriptsize\setlength{{\tabcolsep}}{{{gap}pt}}" if self.is_dense else r"\small"
         floats = []
         for number, tabulars in enumerate(pages):
             lines = [rf"\begin{{{name}}}", rf"\centering{size}{_IN_PLACE_OF_GRAPHICX}"]
@@ -142,7 +144,7 @@ class _Floats:
             if value.second:
                 text = rf"\underline{{{text}}}"
             if value.sign:  # it hangs in the gap, so that the digits stay in line
-                text += rf"\rlap{{\textsuperscript{{{latex_text(value.sign)}}}}}"
+                text += rf"\rlap{{{latex_text(value.sign)}}}"
             if len(value.text) > self.widths[at]:
                 text = rf"\parbox[t]{{{self.widths[at] / 2:g}em}}{{\raggedright {text}\strut}}"
             entries.append(text)

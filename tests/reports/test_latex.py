@@ -73,7 +73,7 @@ def test_every_letter_that_is_left_to_pdflatex_compiles(tmp_path):
 
 
 @needs_tex
-@pytest.mark.parametrize("options", ["", "twocolumn"])
+@pytest.mark.parametrize("options", ["onecolumn", "twocolumn"])
 def test_every_form_compiles_with_its_citations(tmp_path, options):
     both = [result(), result("other")]
     forms = [

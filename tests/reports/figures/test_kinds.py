@@ -82,7 +82,9 @@ def test_tsne_shows_the_stored_trial_before_and_after(lab, monkeypatch):
     lab.write("m.py", method_file() + SHIFTING)
     mine = {"use": "m.py:Mine", "tune": {"by": "target_cv", "grid": {"k": [7]}}}
     result = lab.run(methods={"svm": {}, "mine": mine})
+    np.random.seed(5)
     before, after, by_class, _ = hdarepro.figure(result, "tsne").figure.axes
+    assert np.random.random() == np.random.RandomState(5).random()
     assert (before.get_title(), after.get_title()) == ("Before", "After mine")
     for domain, size, shift in ((0, 30, 7), (1, 51, -7)):
         points = before.lines[domain].get_xydata()
