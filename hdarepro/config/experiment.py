@@ -100,5 +100,6 @@ class Experiment(BaseModel):
 
 def json_schema() -> dict[str, Any]:
     schema = Config.model_json_schema()
-    schema["required"].remove("name")  # the file's stem fills it in
+    required = [key for key in schema.pop("required") if key != "name"]  # the file's stem is that
+    schema |= {"if": {"required": ["extends"]}, "else": {"required": required}}
     return {"$schema": "https://json-schema.org/draft/2020-12/schema", **schema}

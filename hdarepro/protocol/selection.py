@@ -10,6 +10,7 @@ import numpy as np
 
 from hdarepro.arrays import Floats, Ints, Labels
 from hdarepro.errors import InputError, RankError
+from hdarepro.methods.grid import GridWarning
 from hdarepro.protocol.returns import checked_labels
 from hdarepro.protocol.scores import classification_scores
 from hdarepro.protocol.training import Training
@@ -66,7 +67,7 @@ class Selection:
     candidates: list[Candidate]
     data: Training
     metric: str = "accuracy"
-    failures: dict[int, Exception] = field(default_factory=dict)  # where the cause is known
+    causes: list[str] = field(default_factory=list)  # why candidates were left out
 
     def cross_validate(self, on_source: bool, n_folds: int) -> Ranking:
         """The metric on held-out rows of the source, or of the labeled target."""
@@ -109,14 +110,12 @@ class Selection:
         missing = [index for index in range(len(self.candidates)) if index not in scores]
         if not missing:
             return
-        errors = [self.failures[index] for index in missing if index in self.failures]
-        cause = str(errors[0]) if errors else "`dim` is above the rank of the rows; lower it"
         if scores:
             text = f"{len(missing)} of the grid's {len(self.candidates)} candidates were left out"
         else:
             text = f"no candidate could be validated, so the first that fits, number {chosen + 1}, "
             text += "was taken"
-            cause = cause if errors else "the folds have too few rows; give more rows a class"
+        cause = self.causes[0] if self.causes else "the folds may have too few rows a class"
         warnings.warn(f"{text}: {cause}", stacklevel=1)
 
     def _scores(self, by_fold: list[dict[int, Labels | None]], truth: Labels) -> Ranking:
@@ -133,7 +132,9 @@ class Selection:
         """Each candidate's labels for these rows; None for one that diverged."""
         predictions: dict[int, Labels | None] = {}
         classes = self.data.classes
-        with warnings.catch_warnings(action="ignore"):  # only the chosen fit's warnings matter
+        # Of the warnings, only the chosen fit's matter, and those on what is left out.
+        with warnings.catch_warnings(record=True, action="ignore") as caught:
+            warnings.simplefilter("always", GridWarning)
             for index, model in self._fit_each(data):
                 if getattr(model, "diverged_", False):
                     predictions[index] = None
@@ -145,6 +146,7 @@ class Selection:
                 )
                 labels = getattr(model, name)(X.copy())
                 predictions[index] = checked_labels(labels, len(X), classes, name)
+        self.causes += [str(each.message).removeprefix("left out of the grid: ") for each in caught]
         return predictions
 
     def _fit_each(self, data: Training) -> Iterator[tuple[int, Any]]:
@@ -168,6 +170,6 @@ class Selection:
             try:
                 data.call(model.fit)
             except ValueError as error:
-                self.failures.setdefault(index, error)
+                self.causes.append(str(error))
             else:
                 yield index, model

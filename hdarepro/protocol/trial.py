@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from hdarepro.arrays import Floats, Labels
+from hdarepro.numerics.rank import DefaultDim
 from hdarepro.protocol.returns import (
     Diagnostic,
     checked_diagnostics,
@@ -64,6 +65,7 @@ def run_trial(
         warnings.warn("every test row was given the same class", stacklevel=1)
     found.scores = classification_scores(y_test, predictions)
     found.diagnostics += checked_diagnostics(model)
+    found.selected |= _shrunk_dim(model)
     found.diagnostics += _scores_by_round(model, X_test, y_test, classes, metric)
     if divergence_sizes:
         sizes, equal = (len(data.X_source), len(X_test)), divergence_sizes == "equal"
@@ -88,7 +90,7 @@ def _select(
     chosen, model = selection.fit_best(scores)
 
     searched = [selection.candidates[index] for index in scores or [chosen]]
-    found.selected = selection.candidates[chosen]
+    found.selected = dict(selection.candidates[chosen])
     for name, values in search.grid.items():
         used = {id(candidate[name]) for candidate in searched}  # a value may be any object
         found.searched[name] = [value for value in values if id(value) in used]
@@ -98,6 +100,14 @@ def _select(
             found.diagnostics.append((index + 1, "candidate_validation", scores[index]))
             found.diagnostics.append((index + 1, "candidate_test", on_test[index]))
     return model
+
+
+def _shrunk_dim(model: Any) -> Candidate:
+    """The manifest holds the default `dim`, which is not the one used where the data allow less."""
+    default = getattr(model, "dim", None)
+    if isinstance(default, DefaultDim) and getattr(model, "dim_", default) != default:
+        return {"dim": int(model.dim_)}
+    return {}
 
 
 def _scores_by_round(

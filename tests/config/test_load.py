@@ -2,11 +2,10 @@ import json
 
 import jsonschema
 import pytest
-from hdarepro.cli.starting import SCHEMA, STARTER
 
+from hdarepro.api.starting import SCHEMA, STARTER
 from hdarepro.config.document import read_document
 from hdarepro.config.experiment import json_schema
-from hdarepro.config.extending import extended
 from hdarepro.config.load import Overrides, load_experiment
 from hdarepro.config.shipped import shipped_configs
 
@@ -96,7 +95,7 @@ def test_the_shipped_schema_is_current(lab):
     "path", [*shipped_configs().values(), STARTER / "experiment.yaml"], ids=lambda path: path.stem
 )
 def test_shipped_configs_fit_the_schema_and_reproduce_without_an_oracle(path):
-    jsonschema.validate(extended(read_document(path), path.parent), json_schema())
+    jsonschema.validate(read_document(path), json_schema())
     for variant in load_experiment(path).variants:
         oracles = [column for column in variant.spec.methods.values() if column.is_oracle]
         assert not (variant.spec.reproduces and oracles) or load_experiment(path).config.supporting

@@ -180,3 +180,7 @@ def test_gaps_and_categories_name_the_steps_to_add(lab):
     assert "start the list with [impute, onehot]" in lab.refuses()
     steps = {"preprocess": ["impute", "onehot"]}
     assert lab.run(source=steps, target=steps, methods=["na"], trials=1).trials.accuracy[0] > 50
+
+
+def test_a_default_dim_that_shrinks_is_stored_as_used(lab):
+    assert lab.run(methods=["pca_t"], trials=1).trials.selected[0] == '{"dim": 6}'
