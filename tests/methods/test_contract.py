@@ -22,7 +22,7 @@ from hdarepro.methods.base import GridWarning, Setting
 from tests.problems import blobs
 
 ROWS = ("X_source", "X_labeled", "X_unlabeled")
-SMALL = {"dim": 2, "rounds": 2, "random_state": 0}
+SMALL = {"width": 16, "dim": 2, "rounds": 2, "random_state": 0}
 
 
 def small(cls):
