@@ -45,9 +45,9 @@ def claim_tables(verdicts: Verdicts) -> list[Table]:
 
 
 def complete_tables(verdicts: Verdicts) -> list[Table]:
-    """For CSV, where each row must hold its own cause."""
+    """For CSV: each row holds its own cause, and the results go by name."""
     tables = []
-    for result in verdicts.results:
+    for result in sorted(verdicts.results, key=lambda result: result.name):
         for each in verdicts.blocks:
             if each.result is result:
                 tables += [cell_table(each, spelled_out=True), method_table(each)]
