@@ -9,7 +9,7 @@ from hdarepro.api.loading import GivenResults, Names, gather, listed, listed_tas
 from hdarepro.config.fields import Task
 from hdarepro.errors import InputError
 from hdarepro.reports.canvas import FORMS, Drawing
-from hdarepro.reports.figures import Embedding, Refit, draw_figure
+from hdarepro.reports.figures import EmbeddedRows, Refit, draw_figure
 from hdarepro.results.manifest import StoredFigure, StoredVariant
 from hdarepro.results.stored import Result
 from hdarepro.storage import write_files
@@ -74,7 +74,7 @@ def file_names(out: str | PathLike[str]) -> dict[str, Path]:
 def _refit_of(result: Result, config_folder: Path) -> Refit:
     """The data and the methods are loaded only if a figure asks for a fit."""
 
-    def refit_one(variant: StoredVariant, task: Task, method: str) -> Embedding | None:
+    def refit_one(variant: StoredVariant, task: Task, method: str) -> EmbeddedRows | None:
         from hdarepro.api.refitting import refit
         from hdarepro.planning.stored import plan_again
 

@@ -11,7 +11,7 @@ from hdarepro.errors import InputError
 from hdarepro.execution.fitting import Fitting, OnStep
 from hdarepro.methods.leaks import LeakWarning
 from hdarepro.planning.pairs import label_leak, row_leak
-from hdarepro.planning.request import Request, from_config, from_two_domains
+from hdarepro.planning.request import FitRequest, from_config, from_two_domains
 from hdarepro.protocol.model import Model
 
 log = logging.getLogger(__name__)
@@ -45,7 +45,7 @@ def fit(
     return fit_request(read(source, target, label, task), method, seed, scores, on_step)
 
 
-def read(source: Any, target: Any, label: str | int | None, task: str | None) -> Request:
+def read(source: Any, target: Any, label: str | int | None, task: str | None) -> FitRequest:
     if target is not None:
         if task is not None:
             raise InputError("a task picks two of a config's domains; here the two are given")
@@ -57,7 +57,7 @@ def read(source: Any, target: Any, label: str | int | None, task: str | None) ->
 
 
 def fit_request(
-    request: Request, method: Any, seed: int | None, scores: bool, on_step: OnStep
+    request: FitRequest, method: Any, seed: int | None, scores: bool, on_step: OnStep
 ) -> Model:
     data = request.data
     for note in dict.fromkeys(data.source.notes + data.target.notes):
@@ -81,7 +81,7 @@ def fit_request(
     return model
 
 
-def _predictions(model: Model, request: Request, with_scores: bool) -> pd.DataFrame:
+def _predictions(model: Model, request: FitRequest, with_scores: bool) -> pd.DataFrame:
     data = request.data
     table = pd.DataFrame(
         {"row": data.target.rows, "prediction": model.predict_coded(data.target.X)}

@@ -17,7 +17,7 @@ from hdarepro.planning.plan import Plan
 from hdarepro.protocol.job import Job, training_of
 from hdarepro.protocol.returns import checked_embeddings
 from hdarepro.protocol.seeds import generator, seed_global_generators
-from hdarepro.reports.figures import Embedding
+from hdarepro.reports.figures import EmbeddedRows
 from hdarepro.results.manifest import StoredVariant
 from hdarepro.results.stored import JOB, Result
 
@@ -28,7 +28,7 @@ TOLERANCE = 1.0  # points of accuracy, as in `verify`
 
 def refit(
     result: Result, plan: Plan, variant: StoredVariant, task: Task, method: str
-) -> Embedding | None:
+) -> EmbeddedRows | None:
     """The first trial, with the parameters that were chosen then. None without `embed`."""
     name = (*task, variant.label, method, 1)
     line = next(line for line in plan.lines if tuple(line.name.values()) == name)
@@ -50,7 +50,7 @@ def refit(
     if abs(accuracy - stored.accuracy) > TOLERANCE:
         scores = accuracy, stored.accuracy
         log.warning("warning: fitted again, %s scores %.1f, not the stored %.1f", line, *scores)
-    return Embedding((data.X_source, X_test), spaces, (data.y_source, y_test))
+    return EmbeddedRows((data.X_source, X_test), spaces, (data.y_source, y_test))
 
 
 @contextmanager

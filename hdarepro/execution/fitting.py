@@ -15,7 +15,7 @@ from hdarepro.methods import METHODS, Vote
 from hdarepro.methods.base import Setting, Sizes, unmet_requirement
 from hdarepro.planning.columns import prepare, users_code
 from hdarepro.planning.pairs import feature_difference
-from hdarepro.planning.request import Request
+from hdarepro.planning.request import FitRequest
 from hdarepro.protocol.choice import UNIT_ZSCORES, ZSCORES, Estimate, contenders, estimate
 from hdarepro.protocol.model import Model
 from hdarepro.protocol.returns import checked_embeddings
@@ -31,7 +31,7 @@ OnStep = Callable[[int], object]
 class Fitting:
     """The three ways from a request to a model: `voted`, `chosen` and `named`."""
 
-    request: Request
+    request: FitRequest
     seed: int
     on_step: OnStep
     _training: dict[tuple[str, ...], tuple[Training, Preprocessing]] = field(default_factory=dict)

@@ -23,7 +23,7 @@ AUTOMATIC = "auto"
 
 
 @dataclass(frozen=True)
-class Request:
+class FitRequest:
     data: SourceAndTarget
     folder: Path = Path()
     seed: int = 0
@@ -45,14 +45,14 @@ class Request:
             return "method", validated(Column, document)
 
 
-def from_two_domains(source: Any, target: Any, label: str | int | None) -> Request:
+def from_two_domains(source: Any, target: Any, label: str | int | None) -> FitRequest:
     """Each is a file, a pair (X, y), or a DataFrame with the column `label`."""
     given = _given(source, label, "source"), _given(target, label, "target")
     files = tuple(Path(each.path).expanduser() for each in given if isinstance(each, OwnFile))
-    return Request(source_and_target(*given, Path()), files=files)
+    return FitRequest(source_and_target(*given, Path()), files=files)
 
 
-def from_config(config: str | Path | Mapping[str, Any], task: str | None) -> Request:
+def from_config(config: str | Path | Mapping[str, Any], task: str | None) -> FitRequest:
     """A config for `predict` needs no `methods`, and with two domains no `tasks`."""
     if isinstance(config, str | Path) and Path(config).suffix not in ("", ".yaml", ".yml"):
         raise InputError(f"{config} is no YAML config; give a source file and a target file")
@@ -76,7 +76,7 @@ def from_config(config: str | Path | Mapping[str, Any], task: str | None) -> Req
     data = source_and_target(source, domains[check_known("domain", chosen.target, domains)], folder)
     if spec.classes == "shared":
         data = _with_the_targets_classes(data)
-    return Request(
+    return FitRequest(
         data,
         folder,
         spec.seed,

@@ -17,14 +17,14 @@ from hdarepro.config.experiment import Experiment
 from hdarepro.config.figure import FigureSpec
 from hdarepro.errors import InputError, check_known
 from hdarepro.papers.library import plotted_points
-from hdarepro.reports.figures._request import Embedding, Refit, Request
+from hdarepro.reports.figures._request import EmbeddedRows, Refit, Request
 from hdarepro.results.manifest import StoredFigure
 from hdarepro.results.stored import Result
 
 if TYPE_CHECKING:
     from hdarepro.reports.canvas import Drawing
 
-__all__ = ["Embedding", "Refit", "check_figure", "draw_figure", "draw_figures", "kinds"]
+__all__ = ["EmbeddedRows", "Refit", "check_figure", "draw_figure", "draw_figures", "kinds"]
 
 log = logging.getLogger(__name__)
 

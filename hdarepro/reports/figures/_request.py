@@ -24,7 +24,7 @@ _AXIS_NAMES = {metric: f"{name} (%)" for metric, name in METRIC_NAMES.items()} |
 }
 
 
-class Embedding(NamedTuple):
+class EmbeddedRows(NamedTuple):
     """The source rows and the test rows of one trial. Each pair is (source, target)."""
 
     before: tuple[Floats, Floats]
@@ -33,7 +33,7 @@ class Embedding(NamedTuple):
 
 
 # Fits a method on the first trial of a task. None: the method has no space of its own to show.
-Refit = Callable[[StoredVariant, Task, str], Embedding | None]
+Refit = Callable[[StoredVariant, Task, str], EmbeddedRows | None]
 
 
 @dataclass(frozen=True)

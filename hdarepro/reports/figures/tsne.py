@@ -12,7 +12,7 @@ from hdarepro.arrays import Floats, Labels
 from hdarepro.config.fields import Task
 from hdarepro.errors import InputError
 from hdarepro.reports.canvas import BLUE, VERMILION, panels, series_styles
-from hdarepro.reports.figures._request import Embedding, Request
+from hdarepro.reports.figures._request import EmbeddedRows, Request
 
 REFITS = True
 MAX_ROWS = 400  # of each domain
@@ -36,7 +36,7 @@ def draw(request: Request) -> Figure:
     first = jobs.iloc[0]
     jobs = jobs[(jobs.task == first.task) & (jobs.variant == first.variant)]
     variant, task = request.variants[first.variant], Task(first.source, first.target)
-    embeddings: dict[str, Embedding] = {}
+    embeddings: dict[str, EmbeddedRows] = {}
     for method, name in zip(jobs.method, jobs.series, strict=True):
         if len(embeddings) == MAX_METHODS and not request.spec.methods:
             break
@@ -63,7 +63,7 @@ def draw(request: Request) -> Figure:
     return figure
 
 
-def _views(embeddings: dict[str, Embedding], is_one_type: bool) -> Iterator[View]:
+def _views(embeddings: dict[str, EmbeddedRows], is_one_type: bool) -> Iterator[View]:
     source, target = next(iter(embeddings.values())).before
     if is_one_type and source.shape[1] == target.shape[1]:
         yield View("Before", {"Source": source, "Target": target})
