@@ -1,6 +1,7 @@
 # Each target installs what it needs into $(VENV) on first use.
 PYTHON ?= python3
 VENV ?= .venv
+PYTEST_FLAGS ?= -n auto --maxprocesses 4
 BIN := $(VENV)/bin
 HDAREPRO := $(BIN)/hdarepro
 EXPERIMENTS := $(filter-out configs/quickstart.yaml,$(sort $(wildcard configs/*.yaml)))
@@ -11,7 +12,7 @@ demo: $(VENV)/.base
 	$(HDAREPRO) run quickstart --out scratch
 
 test: $(VENV)/.dev
-	$(BIN)/pytest -n auto --maxprocesses 4
+	$(BIN)/pytest $(PYTEST_FLAGS)
 
 test-slow: $(VENV)/.dev
 	$(BIN)/pytest -m slow
@@ -22,7 +23,7 @@ test-minimums:
 	sed -nE '/^dependencies/,/^dev/ s/[^"]*"([a-z0-9-]+)(\[[a-z]+\])?>=([0-9.]+)"/\1==\3\n/gp' pyproject.toml \
 		| grep == > $(VENV)-minimums/pins.txt
 	$(VENV)-minimums/bin/pip install --quiet --constraint $(VENV)-minimums/pins.txt --editable '.[test]'
-	$(VENV)-minimums/bin/pytest -n auto --maxprocesses 4
+	$(VENV)-minimums/bin/pytest $(PYTEST_FLAGS)
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .

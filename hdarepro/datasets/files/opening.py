@@ -53,7 +53,7 @@ def opened(path: Path, kind: str) -> Iterator[Any]:
     except InputError:
         raise
     except ImportError:
-        raise InputError(f"to read {path}, run: pip install 'hdarepro[tables]'") from None
+        raise InputError(f"to read {path}, run: pip install openpyxl pyarrow") from None
     except MemoryError:
         raise InputError(f"{path} is damaged, or too large for this machine's memory") from None
     except Exception as error:  # damage surfaces as anything from zlib.error to IndexError
