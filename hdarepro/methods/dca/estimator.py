@@ -17,7 +17,7 @@ from hdarepro.methods.base import (
     Seed,
 )
 from hdarepro.methods.cca_softmax import DEFAULT_DIM, CorrelationSubspace, Pairing, fold_projection
-from hdarepro.methods.dca.newton import fit_augmented_softmax
+from hdarepro.methods.dca.newton import fit_with_projection
 from hdarepro.methods.linear import StagedLinear
 from hdarepro.methods.references import YAN_2017
 from hdarepro.numerics.cca import Ties
@@ -82,7 +82,6 @@ class DCA(CorrelationSubspace, StagedLinear):
         target, cca, w = self._start(problem)
         X, P, n_labeled = target.coordinates, cca.A_target, len(problem.y_labeled)
         XA, XB = X @ cca.A_target, X @ cca.B_target
-        augmented = np.hstack([X, XA])
         theta = theta_tilde = np.eye(self.dim_)
         phi, dual = np.zeros((XB.shape[1], self.dim_)), np.zeros_like(theta)
 
@@ -97,8 +96,7 @@ class DCA(CorrelationSubspace, StagedLinear):
             theta_change, phi_change = step.solve(self.projection_steps)  # (19)
             theta, phi = theta + theta_change, phi + phi_change
             P = cca.A_target @ theta + cca.B_target @ phi  # (11)
-            augmented[:, -self.dim_ :] = X @ P
-            w, objective = fit_augmented_softmax(augmented, self.dim_, y, self.C, w)  # (20)
+            w, objective = fit_with_projection(X, P, y, self.C, w)  # (20)
 
             U, _, Vt = svd(theta + dual)  # (21)
             theta_tilde = U @ Vt  # (17)

@@ -8,7 +8,7 @@ exact Hessian of z's weights as the preconditioner, so that the scale of z does 
 import warnings
 
 import numpy as np
-from scipy.linalg import cho_factor, cho_solve
+from scipy.linalg import cho_factor, cho_solve, svd
 from sklearn.exceptions import ConvergenceWarning
 
 from hdarepro.arrays import Floats, Ints
@@ -20,7 +20,32 @@ MAX_TRIAL_LENGTHS = 50
 MAX_FACTORED = 2000  # Weights of z. With more, factoring their Hessian costs more than it saves.
 LEFT_OVER = 0.1  # The share of its residual, or slope, that an inner search may leave.
 NEGLIGIBLE = 1e-3  # A row's curvature, against the penalty's 1.
-BLOCK_ROWS = 256
+BLOCK_ROWS = 1024
+SAMPLE_ROWS = 2000  # About as many as the preconditioner reads.
+
+
+def fit_with_projection(
+    X: Floats, P: Floats, y: Ints, C: float, start: Floats
+) -> tuple[Floats, float]:
+    """The optimal classes x features weights on the rows [x, Pᵀx], and the objective.
+
+    Pᵀx repeats part of x, and the repeat leaves directions so flat that they slow the solver. With
+    P = UΣVᵀ, the rows [x − UUᵀx, (I + Σ²)^½ Uᵀx] have the same inner products without it.
+    """
+    U, sigma, Vt = svd(P, full_matrices=False)
+    width, stretch = len(P), np.hypot(1, sigma)
+    along = X @ U
+    rows = np.empty((len(X), width + len(sigma)))
+    np.subtract(X, along @ U.T, out=rows[:, :width])
+    rows[:, width:] = along * stretch
+
+    w_x, w_z = np.split(start, [width], axis=1)
+    start = np.hstack([w_x - w_x @ U @ U.T, (w_x @ U + w_z @ Vt.T * sigma) / stretch])
+    w, objective = fit_augmented_softmax(rows, len(sigma), y, C, start)
+
+    across, within = w[:, :width], w[:, width:] / stretch
+    across = across - across @ U @ U.T
+    return np.hstack([across + within @ U.T, within * sigma @ Vt]), objective
 
 
 def fit_augmented_softmax(
@@ -77,9 +102,12 @@ class Hessian:
         self.x_diagonal = x_diagonal
         size = len(shares) * z_width
         block, within_class = np.zeros((size, size)), np.zeros((size, z_width))
-        for rows in self._blocks():
-            Z = X[rows, -z_width:].astype(float)
-            weighted = (shares[:, None, rows] * np.ascontiguousarray(Z.T)).reshape(size, -1)
+        stride = max(1, len(X) // SAMPLE_ROWS)
+        Z_sample, shares_sample = np.sqrt(stride) * X[::stride, -z_width:], shares[:, ::stride]
+        for rows in _blocks(len(Z_sample)):
+            Z = Z_sample[rows].astype(float)
+            weighted = shares_sample[:, None, rows] * np.ascontiguousarray(Z.T)
+            weighted = weighted.reshape(size, -1)
             block -= weighted @ weighted.T
             within_class += weighted @ Z
         for start in range(0, size, z_width):
@@ -92,7 +120,7 @@ class Hessian:
 
     def times(self, v: Floats) -> Floats:
         product, columns = v.copy(), np.ascontiguousarray(v.T, self.X.dtype)
-        for rows in self._blocks():
+        for rows in _blocks(len(self.X)):
             X, shares = self.X[rows], self.shares[:, rows]
             moved = shares * (X @ columns).T
             moved -= shares * moved.sum(axis=0)
@@ -121,9 +149,10 @@ class Hessian:
         solved = cho_solve(self._factor, in_z.ravel(), check_finite=False)
         return np.hstack([in_x / self.x_diagonal, solved.reshape(in_z.shape)])
 
-    def _blocks(self) -> list[slice]:
-        """Runs of rows that stay in the processor's cache."""
-        return [slice(start, start + BLOCK_ROWS) for start in range(0, len(self.X), BLOCK_ROWS)]
+
+def _blocks(n_rows: int) -> list[slice]:
+    """Runs of rows that stay in the processor's cache."""
+    return [slice(start, start + BLOCK_ROWS) for start in range(0, n_rows, BLOCK_ROWS)]
 
 
 def _line_search(start: Point, step: Floats, score_step: Floats, promised: float) -> Point:
