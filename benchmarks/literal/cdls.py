@@ -1,16 +1,17 @@
 """CDLS with its energy written out class by class, and the map solved at the source's width.
 
-The landmark QP is indefinite, so another solver could stop at another point: it is the library's.
+The landmark QP is indefinite, so another solver could stop at another point. This one takes the
+library's steps, compiled as they are, on H written out.
 """
 
 from itertools import combinations
 
 import numpy as np
+from numba import njit
 from scipy.linalg import cho_factor, cho_solve
 from sklearn.svm import NuSVC
 
 from hdarepro.arrays import Floats, Ints, Labels
-from hdarepro.methods.cdls.landmark_qp import solve_landmark_qp
 
 
 def cdls(
@@ -59,8 +60,34 @@ def cdls(
         norms *= np.diag(gram)[:, None]
         H = 2 * inner * gram + norms + norms.T
         f = H[np.ix_(~L, L)].sum(axis=1)
-        w[~L] = solve_landmark_qp(H[np.ix_(~L, ~L)], f, (2 * y + S)[~L], delta)
+        w[~L] = landmark_weights(H[np.ix_(~L, ~L)], f, (2 * y + S)[~L], delta)
     return stages, A, w
+
+
+@njit
+def landmark_weights(H: Floats, f: Floats, groups: Ints, share: float) -> Floats:
+    """Move weight within each group in turn, from its dearest member to its cheapest."""
+    w = np.full(len(f), share)
+    gradient = H @ w + f
+    slope, moved = 1e-8 * np.abs(gradient).max(), True
+    members = [np.flatnonzero(groups == group) for group in np.unique(groups)]
+    while moved:
+        moved = False
+        for rows in members:
+            rising, falling = rows[w[rows] < 1], rows[w[rows] > 0]
+            if not len(rising):
+                continue
+            up, down = rising[gradient[rising].argmin()], falling[gradient[falling].argmax()]
+            gap, curvature = gradient[down] - gradient[up], H[up, up] + H[down, down]
+            curvature -= 2 * H[up, down]
+            if gap > slope:
+                step = min(1 - w[up], w[down])
+                if gap < step * curvature:
+                    step = gap / curvature
+                w[up], w[down], moved = min(w[up] + step, 1.0), w[down] - step, True
+                for i in range(len(w)):
+                    gradient[i] += step * (H[up, i] - H[down, i])
+    return w
 
 
 def _coefficients(w: Floats, y: Ints, role: Ints, cross_class_cost: bool) -> tuple[Floats, Floats]:

@@ -33,6 +33,13 @@ class LinearSVM:
     dual: Floats
     intercepts: Floats
 
+    @classmethod
+    def of(cls, svc: SVC | NuSVC, support: Floats, centre: Floats) -> "LinearSVM":
+        """The machine that scikit-learn trained on rows less `centre`."""
+        sign = -1.0 if len(svc.classes_) == 2 else 1.0  # scikit-learn flips binary machines.
+        starts = np.concatenate([[0], np.cumsum(svc.n_support_)])
+        return cls(centre, support, starts, sign * svc.dual_coef_, sign * svc.intercept_)
+
     def predict(self, X: Floats) -> Ints:
         """The class with the most votes; the first, on a tie."""
         codes = np.empty(len(X), np.intp)
@@ -76,11 +83,7 @@ def linear_svms(X: Floats, y: Ints, costs: Iterable[float]) -> Iterator[tuple[fl
     for C in sorted(set(costs)):
         if at_bound:
             svc = train_svc(SVC(C=C, kernel=kernel, gamma=1.0, random_state=0), data, y)
-            sign = -1.0 if len(svc.classes_) == 2 else 1.0  # scikit-learn flips binary machines.
-            starts = np.concatenate([[0], np.cumsum(svc.n_support_)])
-            machine = LinearSVM(
-                centre, X[svc.support_], starts, sign * svc.dual_coef_, sign * svc.intercept_
-            )
+            machine = LinearSVM.of(svc, X[svc.support_], centre)
             at_bound = np.abs(machine.dual).max() >= C
         yield C, machine
 

@@ -8,6 +8,7 @@ from benchmarks.literal.cdls import cdls
 from hdarepro.errors import InputError
 from hdarepro.methods import CDLS
 from hdarepro.methods.cdls import LABELED, NO_CLASS, SOURCE, UNLABELED, map_energy, weight_energy
+from hdarepro.methods.cdls.source_map import SourceMap
 from tests.problems import blobs
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -121,3 +122,15 @@ def test_classes_that_coincide_are_refused():
     zeros = {key: np.zeros_like(DATA[key]) for key in ("X_source", "X_labeled")}
     with pytest.raises(InputError, match="no margin between two classes"):
         CDLS().fit(**DATA | zeros)
+
+
+@pytest.mark.parametrize("shape", [(9, 30), (30, 9)], ids=["wide", "tall"])
+def test_the_source_map_solves_its_normal_equations(shape):
+    rng = np.random.default_rng(0)
+    X, V, NZ = (rng.normal(size=(shape[0], width)) for width in (shape[1], 3, 4))
+    m = rng.random(shape[0])
+    V[::3], NZ[::3], m[::3] = 0, 0, 0
+    source_map = SourceMap(X, ridge=0.5)
+    mapped, A = source_map.fit(V, m, NZ), source_map.matrix()
+    assert_allclose(X.T @ (V @ V.T + np.diag(m)) @ X @ A + 0.5 * A, X.T @ NZ, atol=1e-10)
+    assert_allclose(mapped, X @ A, atol=1e-12)

@@ -6,16 +6,17 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy.optimize import LinearConstraint, minimize
 from sklearn.exceptions import ConvergenceWarning
 
-from hdarepro.methods.cdls.landmark_qp import solve_landmark_qp
+from hdarepro.methods.cdls.landmark_qp import GroupedGram, solve_landmark_qp
 
 pytestmark = pytest.mark.filterwarnings("error::sklearn.exceptions.ConvergenceWarning")
 
 
 def programme(seed, n, shift=0.0):
-    """H, f and groups, whose numbers have gaps. A `shift` makes H indefinite."""
+    """H, whose groups' numbers have gaps, and f. A `shift` makes H indefinite."""
     rng = np.random.default_rng(seed)
-    F = rng.normal(size=(n, 2 * n))
-    return F @ F.T / n - shift * np.eye(n), rng.normal(size=n), rng.choice([0, 1, 4], n)
+    U, groups = rng.normal(size=(n, 2 * n)) / np.sqrt(n), rng.choice([0, 1, 4], n)
+    coupling = 1 + np.diag([1 - shift, 1, 1, 1, 2 - shift])
+    return GroupedGram(U, groups, coupling), rng.normal(size=n)
 
 
 @given(
@@ -25,8 +26,9 @@ def programme(seed, n, shift=0.0):
     share=st.sampled_from([0.1, 0.5, 0.9]),
 )
 def test_the_result_meets_the_optimality_conditions(seed, n, shift, share):
-    H, f, groups = programme(seed, n, shift)
-    w, start = solve_landmark_qp(H, f, groups, share), np.full(n, share)
+    grouped, f = programme(seed, n, shift)
+    H, groups = grouped.written_out(), grouped.groups
+    w, start = solve_landmark_qp(grouped, f, share), np.full(n, share)
     assert 0 <= w.min() <= w.max() <= 1
     assert w @ (H @ w / 2 + f) <= start @ (H @ start / 2 + f) + 1e-12
     gradient = H @ w + f
@@ -38,7 +40,8 @@ def test_the_result_meets_the_optimality_conditions(seed, n, shift, share):
 
 
 def test_a_convex_programme_agrees_with_another_solver():
-    H, f, groups = programme(0, 25)
+    grouped, f = programme(0, 25)
+    H, groups = grouped.written_out(), grouped.groups
     members = (np.unique(groups)[:, None] == groups).astype(float)
     sums = 0.5 * members.sum(axis=1)
     expected = minimize(
@@ -50,12 +53,13 @@ def test_a_convex_programme_agrees_with_another_solver():
         constraints=LinearConstraint(members, sums, sums),
         options={"ftol": 1e-14},
     ).x
-    assert_allclose(solve_landmark_qp(H, f, groups, 0.5), expected, atol=1e-5)
+    assert_allclose(solve_landmark_qp(grouped, f, 0.5), expected, atol=1e-5)
 
 
 def test_a_linear_programme_picks_the_cheapest_members():
     f, groups = np.array([3.0, 1, 2, 9, 8, 7]), np.array([0, 0, 0, 1, 1, 1])
-    assert_allclose(solve_landmark_qp(np.zeros((6, 6)), f, groups, 0.5), [0, 1, 0.5, 0, 0.5, 1])
+    H = GroupedGram(np.zeros((6, 1)), groups, np.eye(2))
+    assert_allclose(solve_landmark_qp(H, f, 0.5), [0, 1, 0.5, 0, 0.5, 1])
 
 
 def test_a_share_of_one_leaves_nothing_to_move():

@@ -10,6 +10,7 @@ from sklearn.linear_model import LogisticRegression
 from benchmarks.literal.dca import literal_dca
 from hdarepro.methods import DCA, CCASoftmax, SelfTraining
 from hdarepro.methods.dca import ProjectionStep
+from hdarepro.methods.dca.newton import fit_with_projection
 from tests.problems import blobs
 
 DIM = 4
@@ -159,3 +160,13 @@ def test_paired_rows_of_correlation_one_meet_in_the_embedding(cls):
     target_rows, source_rows = model.pairs_
     [(Z_source, Z_target)] = model.embed(data["X_source"][source_rows], X[target_rows])
     assert_allclose(Z_source, Z_target, atol=1e-6)
+
+
+@pytest.mark.parametrize("n_rows", [60, 4500], ids=["few rows", "sampled preconditioner"])
+def test_the_change_of_variables_finds_the_weights_of_plain_softmax(n_rows):
+    rng = np.random.default_rng(0)
+    X, P, y = rng.normal(size=(n_rows, 6)), 3 * rng.normal(size=(6, 2)), np.arange(n_rows) % 3
+    X[:, 0] += y
+    w, _ = fit_with_projection(X, P, y, 0.5, rng.normal(size=(3, 8)))
+    plain = LogisticRegression(C=0.5, fit_intercept=False, solver="newton-cg", tol=1e-12)
+    assert_allclose(w, plain.fit(np.hstack([X, X @ P]), y).coef_, atol=1e-4)

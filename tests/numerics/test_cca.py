@@ -63,3 +63,13 @@ def test_ties_on_the_target_are_the_limit_of_a_ridge_on_the_target_alone():
     leading = eigh(X_target.T @ onto_source @ X_target, ridged)[1][:, -DIM:]
     found = solve_cca(X_target, X_source, DIM, "target").A_target
     assert subspace_angles(found, leading).max() < 1e-4
+
+
+@pytest.mark.parametrize("shape", [(40, 7, 5), (8, 8, 8), (8, 8, 5)])
+def test_the_shortcuts_for_well_conditioned_rows_change_no_direction(shape, monkeypatch):
+    quick = solve_cca(*paired_rows(*shape), DIM)
+    monkeypatch.setattr("hdarepro.numerics.cca.WELL_CONDITIONED", 0)
+    by_svd = solve_cca(*paired_rows(*shape), DIM)
+    signs = np.sign(np.sum(quick.A_target * by_svd.A_target, axis=0))
+    assert_allclose(quick.A_target * signs, by_svd.A_target, atol=1e-9)
+    assert_allclose(quick.A_source * signs, by_svd.A_source, atol=1e-9)

@@ -3,6 +3,7 @@
 import numpy as np
 
 from hdarepro.arrays import Floats, Ints
+from hdarepro.methods.cdls.landmark_qp import GroupedGram
 
 NO_CLASS = -1  # an unlabeled row before its first pseudo-label
 SOURCE, LABELED, UNLABELED = range(3)
@@ -23,6 +24,14 @@ def map_energy(Z: Floats, w: Floats, y: Ints, role: Ints) -> tuple[Floats, Float
 def weight_energy(
     U: Floats, y: Ints, role: Ints, delta: float, cross_class_cost: bool
 ) -> tuple[Floats, Floats]:
+    """`grouped_weight_energy`, with H written out."""
+    H, f = grouped_weight_energy(U, y, role, delta, cross_class_cost)
+    return H.written_out(), f
+
+
+def grouped_weight_energy(
+    U: Floats, y: Ints, role: Ints, delta: float, cross_class_cost: bool
+) -> tuple[GroupedGram, Floats]:
     """H and f such that E = ½wᵀHw + fᵀw + const, for feasible source and unlabeled weights w.
 
     The constraints fix every class's total weight, and with it each denominator of E.
@@ -36,8 +45,10 @@ def weight_energy(
     same_role = [member * (role == part)[:, None] for part in range(3)]
     left = np.hstack([means, *(-e * part for part in same_role)])
     right = np.hstack([means, *(member - part for part in same_role)])
-    H = 2 * left[free] @ right[free].T
-    H *= U[free] @ U[free].T
+    # The rows of one class and role form a group, and share their `left` and `right`.
+    kinds = 2 * y[free] + (role[free] == SOURCE)
+    _, first, groups = np.unique(kinds, return_index=True, return_inverse=True)
+    H = GroupedGram(U[free], groups, 2 * left[free][first] @ right[free][first].T)
     f = 2 * np.sum(left[free] @ (right[~free].T @ U[~free]) * U[free], axis=1)
 
     # Squared norms: a row pays e_c ‖u‖² for each unit of weight that it is paired with.

@@ -27,12 +27,13 @@ from hdarepro.methods.cdls.energy import (
     NO_CLASS,
     SOURCE,
     UNLABELED,
+    grouped_weight_energy,
     map_energy,
-    weight_energy,
 )
 from hdarepro.methods.cdls.landmark_qp import solve_landmark_qp
+from hdarepro.methods.cdls.source_map import SourceMap
 from hdarepro.numerics.subspaces import principal_directions
-from hdarepro.numerics.svm import svc_scores
+from hdarepro.numerics.svm import LinearSVM, svc_scores
 
 BIBTEX = """\
 @inproceedings{tsai2016learning,
@@ -115,7 +116,8 @@ class CDLS(Method):
         n, dim = sizes.n_source + n_target, min(self.dim, sizes.target_width)
         pca = 4 * n_target * sizes.target_width + 3 * min(n_target, sizes.target_width) ** 2
         rows = n * (6 * dim + 30 * sizes.n_classes) + sizes.source_width * dim
-        return 8 * (2 * n**2 + 3 * sizes.n_source**2 + pca + rows)
+        smaller = min(sizes.n_source, sizes.source_width)
+        return 8 * (4 * smaller**2 + 2 * sizes.n_source * smaller + pca + rows)
 
     def _fit(self, problem: Problem) -> None:
         X, X_target, sizes = problem.X_source, problem.X_target, problem.sizes
@@ -123,7 +125,7 @@ class CDLS(Method):
         if not self.components_.size:
             raise InputError("CDLS needs target rows that differ, and these are all the same")
         self.dim_ = self.components_.shape[1]
-        Z, gram = X_target @ self.components_, X @ X.T
+        Z, source_map = X_target @ self.components_, SourceMap(X, self.ridge)
         self._centre, self._spread = Z.mean(axis=0), np.sqrt(Z.var(axis=0).sum())
 
         role = np.repeat([SOURCE, LABELED, UNLABELED], sizes[:3])
@@ -134,12 +136,7 @@ class CDLS(Method):
 
         self.classifiers_: list[NuSVC] = []
         for round_ in range(1, self.rounds + 1):
-            # A = Xᵀ(MXXᵀ + ridge I)⁻¹NZ, which is as large a solve as the source has rows.
-            V, m, NZ = map_energy(Z, w, y, role)
-            system = V @ (V.T @ gram) + m[:, None] * gram
-            system[np.diag_indices(len(X))] += self.ridge
-            dual = np.linalg.solve(system, NZ)
-            U = np.vstack([gram @ dual, Z])
+            U = np.vstack([source_map.fit(*map_energy(Z, w, y, role)), Z])
 
             train = known & (w > 0)
             self.classifiers_.append(self._train(U[train], y[train], (w * balance)[train]))
@@ -147,11 +144,9 @@ class CDLS(Method):
                 break
             y[~known] = self._classify(self.classifiers_[-1], U[~known])
 
-            groups = 2 * y[free] + known[free]
-            w[free] = solve_landmark_qp(
-                *weight_energy(U, y, role, self.delta, self.cross_class_cost), groups, self.delta
-            )
-        self.source_map_, self.weights_, self.n_iter_ = X.T @ dual, w, self.rounds
+            H, f = grouped_weight_energy(U, y, role, self.delta, self.cross_class_cost)
+            w[free] = solve_landmark_qp(H, f, self.delta)
+        self.source_map_, self.weights_, self.n_iter_ = source_map.matrix(), w, self.rounds
 
     def _scores(self, X: Floats) -> Floats:
         return svc_scores(self.classifiers_[-1], self._standardised(X @ self.components_))
@@ -179,7 +174,9 @@ class CDLS(Method):
             ) from error
 
     def _classify(self, classifier: NuSVC, Z: Floats) -> Ints:
-        return classifier.predict(self._standardised(Z)) if len(Z) else np.empty(0, int)
+        origin = np.zeros(self.dim_)
+        machine = LinearSVM.of(classifier, classifier.support_vectors_, origin)
+        return classifier.classes_[machine.predict(self._standardised(Z))]
 
     def _standardised(self, U: Floats) -> Floats:
         """A ν-SVC ignores origin and unit, but LIBSVM's tolerance and float32 kernel do not."""

@@ -1,74 +1,99 @@
 """A quadratic programme that shares out a fixed weight among the members of each group."""
 
 import warnings
+from typing import NamedTuple
 
 import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 
 from hdarepro.arrays import Floats, Ints
-from hdarepro.numerics.compiled import compiled
+from hdarepro.numerics.compiled import REORDER_SUMS, compiled
+
+
+class GroupedGram(NamedTuple):
+    """The symmetric H_ij = coupling[groups_i, groups_j] uᵢᵀuⱼ, which need never be formed."""
+
+    U: Floats
+    groups: Ints
+    coupling: Floats
+
+    def written_out(self) -> Floats:
+        return self.coupling[np.ix_(self.groups, self.groups)] * (self.U @ self.U.T)
 
 
 def solve_landmark_qp(
-    H: Floats,
-    f: Floats,
-    groups: Ints,
-    share: float,
-    tol: float = 1e-8,
-    max_steps: int = 1_000_000,
+    H: GroupedGram, f: Floats, share: float, tol: float = 1e-8, max_steps: int = 1_000_000
 ) -> Floats:
     """Minimise ½wᵀHw + fᵀw over w in [0, 1] whose mean in each group is `share`.
 
     From w = `share`, each step moves weight between two members of a group, by an exact line
-    search. The objective never rises, so the symmetric H may be indefinite; the result is then a
-    stationary point, and need not be the global minimum. It is reached when no such move has a
-    slope steeper than `tol` times the largest starting gradient.
+    search. The objective never rises, so H may be indefinite; the result is then a stationary
+    point, and need not be the global minimum. It is reached when no such move has a slope steeper
+    than `tol` times the largest starting gradient.
     """
+    order = np.argsort(H.groups, kind="stable")
+    U, f, groups = H.U[order], f[order], H.groups[order]
+    edges = np.searchsorted(groups, np.arange(len(H.coupling) + 1))
     w = np.full(len(f), float(share))
-    gradient = H @ w + f
-    members = np.argsort(groups, kind="stable")
-    edges = np.r_[0, np.cumsum(np.bincount(groups))]
-    slope = tol * np.abs(gradient).max(initial=0)
-    if not _descend(np.ascontiguousarray(H), gradient, w, members, edges, slope, max_steps):
+    sums = np.array([share * rows.sum(axis=0) for rows in np.split(U, edges[1:-1])])
+    pulls = H.coupling @ sums
+    slope = tol * np.abs(np.sum(U * pulls[groups], axis=1) + f).max(initial=0)
+    if not _descend(U, f, H.coupling, edges, pulls, w, slope, max_steps):
         message = f"the landmark weights did not converge in {max_steps} steps"
         warnings.warn(message, ConvergenceWarning, stacklevel=2)
-    return w
+    return w[np.argsort(order)]
 
 
-@compiled()
+@compiled(fastmath=REORDER_SUMS)
 def _descend(
-    H: Floats, gradient: Floats, w: Floats, members: Ints, edges: Ints, slope: float, max_steps: int
+    U: Floats,
+    f: Floats,
+    coupling: Floats,
+    edges: Ints,
+    pulls: Floats,
+    w: Floats,
+    slope: float,
+    max_steps: int,
 ) -> bool:
-    """Visit the groups in turn, updating `w` and `gradient`. True if a whole pass moves nothing."""
+    """Visit the groups in turn, updating `w` and `pulls`. True if a whole pass moves nothing.
+
+    Group g has the rows edges[g] : edges[g + 1], and the gradient of each is uᵢᵀpulls[g] + fᵢ.
+    """
     steps = 0
     while steps < max_steps:
         steps_before = steps
-        for group in range(len(edges) - 1):
-            up, down = _steepest_pair(gradient, w, members[edges[group] : edges[group + 1]])
-            gap = gradient[down] - gradient[up]
-            if min(up, down) < 0 or gap <= slope:
+        for group in range(len(coupling)):
+            rows = slice(edges[group], edges[group + 1])
+            up, down, gap = _steepest_pair(U[rows], f[rows], w[rows], pulls[group])
+            if gap <= slope:
                 continue
-            curvature = H[up, up] + H[down, down] - 2 * H[up, down]
+            up, down = edges[group] + up, edges[group] + down
+            difference = U[up] - U[down]
+            curvature = coupling[group, group] * np.sum(difference**2)
             step = min(1 - w[up], w[down])
             if gap < step * curvature:
                 step = gap / curvature
             w[up] = min(w[up] + step, 1.0)
             w[down] -= step
-            for i in range(len(w)):
-                gradient[i] += step * (H[up, i] - H[down, i])
+            for other in range(len(coupling)):
+                for k in range(len(difference)):
+                    pulls[other, k] += step * coupling[group, other] * difference[k]
             steps += 1
         if steps == steps_before:
             return True
     return False
 
 
-@compiled()
-def _steepest_pair(gradient: Floats, w: Floats, members: Ints) -> tuple[int, int]:
-    """The cheapest member that can gain weight and the dearest that can lose it; −1 for none."""
-    up = down = -1
-    for i in members:
-        if w[i] < 1 and (up < 0 or gradient[i] < gradient[up]):
-            up = i
-        if w[i] > 0 and (down < 0 or gradient[i] > gradient[down]):
-            down = i
-    return up, down
+@compiled(fastmath=REORDER_SUMS)
+def _steepest_pair(U: Floats, f: Floats, w: Floats, pull: Floats) -> tuple[int, int, float]:
+    """The cheapest member that can gain weight, the dearest that can lose it, and their gap."""
+    up, down, lowest, highest = 0, 0, np.inf, -np.inf
+    for i in range(len(w)):
+        gradient = f[i]
+        for k in range(len(pull)):
+            gradient += U[i, k] * pull[k]
+        if w[i] < 1 and gradient < lowest:
+            up, lowest = i, gradient
+        if w[i] > 0 and gradient > highest:
+            down, highest = i, gradient
+    return up, down, highest - lowest

@@ -17,6 +17,7 @@ from hdarepro.methods.base import (
     Seed,
 )
 from hdarepro.methods.cca_softmax import DEFAULT_DIM, CorrelationSubspace, Pairing, fold_projection
+from hdarepro.methods.dca.blocks import row_blocks
 from hdarepro.methods.dca.newton import fit_with_projection
 from hdarepro.methods.linear import StagedLinear
 from hdarepro.methods.references import YAN_2017
@@ -85,18 +86,20 @@ class DCA(CorrelationSubspace, StagedLinear):
         theta = theta_tilde = np.eye(self.dim_)
         phi, dual = np.zeros((XB.shape[1], self.dim_)), np.zeros_like(theta)
 
-        self.objective_, self.residual_, self.pseudo_labels_, self.staged_coef_ = [], [], [], []
+        self.objective_, self.residual_, self.pseudo_labels_ = [], [], []
+        weights, staged_weights = fold_projection(w, P), []
         for number in range(1, self.rounds + 1):
-            pseudo_labels = np.argmax(X[n_labeled:] @ fold_projection(w, P), axis=1)  # (6)
+            scores = weights.T @ X.T
+            pseudo_labels = np.argmax(scores[:, n_labeled:], axis=0)  # (6)
             y = np.concatenate([problem.y_labeled, pseudo_labels])
 
-            scores, w_subspace = fold_projection(w, P).T @ X.T, w[:, -self.dim_ :]
-            offset = theta - theta_tilde + dual
+            w_subspace, offset = w[:, -self.dim_ :], theta - theta_tilde + dual
             step = ProjectionStep(XA, XB, scores, w_subspace, y, offset, self.C, self.rho)
             theta_change, phi_change = step.solve(self.projection_steps)  # (19)
             theta, phi = theta + theta_change, phi + phi_change
             P = cca.A_target @ theta + cca.B_target @ phi  # (11)
             w, objective = fit_with_projection(X, P, y, self.C, w)  # (20)
+            weights = fold_projection(w, P)
 
             U, _, Vt = svd(theta + dual)  # (21)
             theta_tilde = U @ Vt  # (17)
@@ -106,10 +109,11 @@ class DCA(CorrelationSubspace, StagedLinear):
             self.objective_.append(objective)
             self.residual_.append(residual)
             self.pseudo_labels_.append(self.classes_[pseudo_labels])
-            self.staged_coef_.append(target.lift(fold_projection(w, P)).T)
+            staged_weights.append(weights)
             self.diagnostics_ += [(number, "objective", objective), (number, "epsilon", residual)]
 
         self.P_, self.Q_ = target.lift(P), self.Q_ @ theta  # (11), (12)
+        self.staged_coef_ = np.split(target.lift(np.hstack(staged_weights)).T, self.rounds)
         self.coef_, self.n_iter_ = self.staged_coef_[-1], self.rounds
 
 
@@ -137,14 +141,22 @@ class ProjectionStep:
         self.psi_shape = self.E.shape[1], XB.shape[1]
         self.size = offset.size + self.psi_shape[0] * self.psi_shape[1]
         wE = w_subspace @ self.E
+        blocks = [
+            (np.hstack([XA[rows], XB[rows]]), scores[:, rows].copy(), y[rows])
+            for rows in row_blocks(len(y))
+        ]
 
         def objective(change: Floats) -> tuple[float, Floats]:
             theta_change, psi = self._unpack(change)
-            moved = scores + (w_subspace @ theta_change.T) @ XA.T + wE @ (psi @ XB.T)
-            loss, slope = cross_entropy(moved, y)
+            shift = np.vstack([theta_change @ w_subspace.T, psi.T @ wE.T])  # in the class weights
+            loss, pull = 0.0, np.zeros(shift.shape[::-1])
+            for X, last_scores, labels in blocks:
+                block_loss, slope = cross_entropy(last_scores + (X @ shift).T, labels)
+                loss += block_loss
+                pull += slope @ X
             gap = theta_change + offset
-            in_theta = C * (slope @ XA).T @ w_subspace + rho * gap
-            in_psi = C * (wE.T @ slope) @ XB
+            in_theta = C * pull[:, : self.dim].T @ w_subspace + rho * gap
+            in_psi = C * wE.T @ pull[:, self.dim :]
             value = C * loss + 0.5 * rho * float(np.vdot(gap, gap))
             return value, np.concatenate([in_theta.ravel(), in_psi.ravel()])
 

@@ -12,6 +12,7 @@ from scipy.linalg import cho_factor, cho_solve, svd
 from sklearn.exceptions import ConvergenceWarning
 
 from hdarepro.arrays import Floats, Ints
+from hdarepro.methods.dca.blocks import row_blocks
 from hdarepro.numerics.softmax import RELATIVE_DECREASE, cross_entropy, fit_softmax
 
 MAX_NEWTON_STEPS = 1000
@@ -20,7 +21,6 @@ MAX_TRIAL_LENGTHS = 50
 MAX_FACTORED = 2000  # Weights of z. With more, factoring their Hessian costs more than it saves.
 LEFT_OVER = 0.1  # The share of its residual, or slope, that an inner search may leave.
 NEGLIGIBLE = 1e-3  # A row's curvature, against the penalty's 1.
-BLOCK_ROWS = 1024
 SAMPLE_ROWS = 2000  # About as many as the preconditioner reads.
 
 
@@ -34,10 +34,11 @@ def fit_with_projection(
     """
     U, sigma, Vt = svd(P, full_matrices=False)
     width, stretch = len(P), np.hypot(1, sigma)
-    along = X @ U
     rows = np.empty((len(X), width + len(sigma)))
-    np.subtract(X, along @ U.T, out=rows[:, :width])
-    rows[:, width:] = along * stretch
+    for block in row_blocks(len(X)):
+        along = X[block] @ U
+        rows[block, :width] = X[block] - along @ U.T
+        rows[block, width:] = along * stretch
 
     w_x, w_z = np.split(start, [width], axis=1)
     start = np.hstack([w_x - w_x @ U @ U.T, (w_x @ U + w_z @ Vt.T * sigma) / stretch])
@@ -104,7 +105,7 @@ class Hessian:
         block, within_class = np.zeros((size, size)), np.zeros((size, z_width))
         stride = max(1, len(X) // SAMPLE_ROWS)
         Z_sample, shares_sample = np.sqrt(stride) * X[::stride, -z_width:], shares[:, ::stride]
-        for rows in _blocks(len(Z_sample)):
+        for rows in row_blocks(len(Z_sample)):
             Z = Z_sample[rows].astype(float)
             weighted = shares_sample[:, None, rows] * np.ascontiguousarray(Z.T)
             weighted = weighted.reshape(size, -1)
@@ -120,7 +121,7 @@ class Hessian:
 
     def times(self, v: Floats) -> Floats:
         product, columns = v.copy(), np.ascontiguousarray(v.T, self.X.dtype)
-        for rows in _blocks(len(self.X)):
+        for rows in row_blocks(len(self.X)):
             X, shares = self.X[rows], self.shares[:, rows]
             moved = shares * (X @ columns).T
             moved -= shares * moved.sum(axis=0)
@@ -148,11 +149,6 @@ class Hessian:
         in_x, in_z = np.split(residual, [-self.z_width], axis=1)
         solved = cho_solve(self._factor, in_z.ravel(), check_finite=False)
         return np.hstack([in_x / self.x_diagonal, solved.reshape(in_z.shape)])
-
-
-def _blocks(n_rows: int) -> list[slice]:
-    """Runs of rows that stay in the processor's cache."""
-    return [slice(start, start + BLOCK_ROWS) for start in range(0, n_rows, BLOCK_ROWS)]
 
 
 def _line_search(start: Point, step: Floats, score_step: Floats, promised: float) -> Point:

@@ -9,6 +9,16 @@ from hdarepro.arrays import Floats
 from hdarepro.errors import InputError
 from hdarepro.numerics.kernels import mean_squared_distance
 
+LOG_STEP = 0.3  # The trapezoid rule's error falls as exp(−π² / step).
+LOG_REACH = 33  # What it leaves out at either end falls as exp(−reach).
+
+
+class Spectrum(NamedTuple):
+    """The eigenvalues of a symmetric matrix, rising, and its eigenvectors."""
+
+    values: Floats
+    vectors: Floats
+
 
 class Kernels(NamedTuple):
     """What all classes share."""
@@ -24,13 +34,12 @@ class Kernels(NamedTuple):
 def shared_kernels(G_source: Floats, G_target: Floats, n_known: int, lam: float) -> Kernels:
     """Overwrites the two matrices. The first `n_known` rows have labels."""
     G = block_diag(G_source, G_target)
+    spectra = _spectrum(G_source), _spectrum(G_target)
     h = np.sqrt(lam / len(G))  # every entry of the first h
-    (Rh_source, _), (Rh_target, c) = _root_sums(G_source), _root_sums(G_target)
-    roots, V = _root_spectrum((1 + lam) * G + 1)
-    V *= np.sqrt(roots)
-    F = V @ V.T
-    Rh = h * np.r_[Rh_source, Rh_target]
-    return Kernels(len(G_source), G, F, np.abs(F[:, n_known:]), Rh, h * c)
+    Rh = h * np.concatenate([_power_times_ones(spectrum, 0.5) for spectrum in spectra])
+    c = h * _power_times_ones(spectra[1], -0.5)
+    F = _root_with_ones([Spectrum((1 + lam) * values, V) for values, V in spectra])
+    return Kernels(len(G_source), G, F, np.abs(F[:, n_known:]), Rh, c)
 
 
 def kernel_gamma(X: Floats, domain: str) -> float:
@@ -40,18 +49,40 @@ def kernel_gamma(X: Floats, domain: str) -> float:
     return 1 / spread
 
 
-def _root_spectrum(G: Floats) -> tuple[Floats, Floats]:
-    """The eigenvalues and eigenvectors of G^½, less the null space that duplicate rows give it.
-
-    Overwrites G: this is where a fit's memory peaks.
-    """
+def _spectrum(G: Floats) -> Spectrum:
+    """Overwrites G. The null space that duplicate rows give it has values of exactly 0."""
     values, vectors = eigh(G.T, driver="evd", overwrite_a=True)
-    null = np.count_nonzero(values <= 1e-12 * values[-1])
-    return np.sqrt(values[null:]), vectors[:, null:]
+    return Spectrum(np.where(values > 1e-12 * values[-1], values, 0), vectors)
 
 
-def _root_sums(G: Floats) -> tuple[Floats, Floats]:
-    """G^½ 1 and G^-½ 1. Overwrites G."""
-    roots, V = _root_spectrum(G)
-    ones = V.sum(axis=0)
-    return V @ (ones * roots), V @ (ones / roots)
+def _power_times_ones(spectrum: Spectrum, exponent: float) -> Floats:
+    values, V = spectrum
+    powers = np.power(values, exponent, out=np.zeros_like(values), where=values > 0)
+    return V @ (V.sum(axis=0) * powers)
+
+
+def _root_with_ones(blocks: list[Spectrum]) -> Floats:
+    """(A + 11ᵀ)^½, from the spectra of A's diagonal blocks and no further eigenproblem.
+
+    With r = (t²I + A)⁻¹1, the Sherman–Morrison formula turns the integral form of a root into
+
+        (A + 11ᵀ)^½ = A^½ + (2/π) ∫₀^∞ t² rrᵀ / (1 + 1ᵀr) dt.
+
+    In log t, the trapezoid rule gives this to round-off. Overwrites the eigenvectors.
+    """
+    highest = sum(values[-1] + len(V) for values, V in blocks)
+    t = np.sqrt(highest) * np.exp(np.arange(-LOG_REACH, LOG_REACH, LOG_STEP))
+    parts, denominator = [], np.ones(len(t))
+    for values, V in blocks:
+        ones = V.sum(axis=0)
+        solved = ones[:, None] / (t**2 + values[:, None])
+        parts.append(V @ solved)
+        denominator += ones @ solved
+    r = np.vstack(parts) * np.sqrt(2 / np.pi * LOG_STEP * t**3 / denominator)
+
+    root, start = r @ r.T, 0
+    for values, V in blocks:
+        V *= values**0.25
+        root[start : start + len(V), start : start + len(V)] += V @ V.T
+        start += len(V)
+    return root

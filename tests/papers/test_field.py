@@ -1,0 +1,105 @@
+"""The further papers' folders and configs, and the two leaderboards."""
+
+import pytest
+
+from hdarepro.config.load import load_experiment
+from hdarepro.methods import METHODS
+from hdarepro.methods.base import Setting
+from hdarepro.papers.library import all_blocks, papers
+from tests.papers.test_library import transcribed
+
+OUR_TABLE_NAMES = {"": "benchmark", "readme": "README"}
+OUR_COLUMN_NAMES = {"1nn": "nn"}
+LEADERBOARDS = {
+    "leaderboard_unlabeled": {Setting.HOMOGENEOUS},
+    "leaderboard_heterogeneous": {Setting.HETEROGENEOUS, Setting.TARGET_ONLY},
+}
+
+
+def shipped_name(row):
+    """A table that has several benchmarks has a block for each."""
+    table = OUR_TABLE_NAMES.get(row["table"], row["table"])
+    parts = [block for block in papers()[row["paper"]].blocks if block.keys.table == table]
+    block = row["benchmark"].removeprefix("office-caltech10-") if len(parts) > 1 else ""
+    column = OUR_COLUMN_NAMES.get(row["method"], row["method"])
+    return row["paper"], table, block, row["source"], row["target"], column
+
+
+def test_the_further_papers_figures_are_the_transcribed_ones(shared):
+    rows = transcribed(shared, "field.csv")
+    expected = {
+        shipped_name(row): (float(row["mean"]), float(row["std"]) if row["std"] else None)
+        for row in rows
+    }
+    assert len(expected) == len(rows)
+    assert expected == {
+        (block.paper.id, block.keys.table, block.keys.block, *task, column): figure[:2]
+        for block in all_blocks()
+        for (task, column), figure in block.figures.items()
+        if not block.paper.keys.main
+    }
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "wang2018-meda",
+        "long2013-jda",
+        "zhang2017-jgsa",
+        "wang2019-easytl",
+        "hsieh2016-gjda",
+        "li2014-shfa",
+        "yao2019-stn",
+    ],
+)
+def test_a_paper_has_its_methods_bibtex(name):
+    method = name.partition("-")[2]
+    assert papers()[name].keys.bibtex == METHODS[method].bibtex
+
+
+@pytest.mark.parametrize("name", LEADERBOARDS)
+def test_a_leaderboard_has_every_method_of_its_setting_and_no_test_labels(name):
+    wanted = {key for key, cls in METHODS.items() if cls.setting in LEADERBOARDS[name]}
+    for variant in load_experiment(name).variants:
+        columns = variant.spec.methods
+        real = {key for key, column in columns.items() if not column.control}
+        has_stn = all(set(task) == {"dslr", "webcam"} for task in variant.spec.tasks)
+        assert real == (wanted if has_stn else wanted - {"stn"}), variant.label
+        assert not any(column.is_oracle for column in columns.values())
+        assert variant.spec.reading is None
+
+
+def test_a_noise_control_differs_from_its_method_in_the_source_alone():
+    for variant in load_experiment("leaderboard_heterogeneous").variants:
+        columns = variant.spec.methods
+        controls = [column for column in columns.values() if column.control == "noise_source"]
+        assert controls
+        for control in controls:
+            assert (control.params, control.tune) == (
+                columns[control.use].params,
+                columns[control.use].tune,
+            )
+
+
+@pytest.mark.parametrize(
+    ("name", "other", "label", "shared_columns"),
+    [
+        (
+            "field_surf",
+            "leaderboard_unlabeled",
+            "Office+Caltech SURF",
+            "jda jgsa meda coral easytl",
+        ),
+        ("field_decaf", "leaderboard_unlabeled", "Office DeCAF6", "jda jgsa meda coral"),
+        ("field_bda", "field_bda_test_labels", "SURF", "nn jda"),
+    ],
+)
+def test_configs_ask_for_the_same_jobs_so_that_the_cache_serves_both(
+    name, other, label, shared_columns
+):
+    first = load_experiment(name).variants[0].spec
+    second = next(v.spec for v in load_experiment(other).variants if v.label == label)
+    for key in ("dataset", "source", "target", "tasks", "seed"):
+        assert getattr(first, key) == getattr(second, key)
+    for name in shared_columns.split():
+        assert first.methods[name] == second.methods[name]
