@@ -22,9 +22,12 @@ class SourceMap:
 
         # A = Xᵀ(MXXᵀ + ridge I)⁻¹NZ, in which the rows without weight take no part.
         used = V.any(axis=1) | (m != 0)
-        V, gram = V[used], self.gram[np.ix_(used, used)]
+        V, system = V[used], self.gram[used].compress(used, axis=1)
+        between_means = V @ (V.T @ system)
+        system *= m[used, None]
+        system += between_means
         self._dual = np.zeros_like(NZ)
-        self._dual[used] = self._solve(V @ (V.T @ gram) + m[used, None] * gram, NZ[used])
+        self._dual[used] = self._solve(system, NZ[used])
         return self.gram @ self._dual
 
     def matrix(self) -> Floats:
