@@ -2,60 +2,64 @@
 
 import sys
 from argparse import ArgumentParser
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from threadpoolctl import threadpool_limits
 
-from benchmarks import competitors, field, methods, runner, scale
-from benchmarks.measure import SCALES, Comparison, compare, markdown
+from benchmarks import competitors, field, kernels, methods, runner, scale
+from benchmarks.measure import Comparison, cpu_seconds, markdown, peak_megabytes
 
-COMPARISONS = {
-    each.name: each for each in (*methods.COMPARISONS, *competitors.COMPARISONS, *field.COMPARISONS)
+COMPARISONS = [*methods.COMPARISONS, *competitors.COMPARISONS, *field.COMPARISONS]
+REPORTS = {
+    "dca_large": scale.dca_report,
+    "kernels": kernels.report,
+    "scale": scale.report,
+    "vote": scale.vote_report,
+    "runner": runner.report,
 }
-REPORTS = {"scale": scale.report, "vote": scale.vote_report, "runner": runner.report}
-HEADER = ("Name", "Rows", "Ours", "Reference", "Our peak", "Its peak", "Ratio", "Target", "Verdict")
+QUICK = ["dca", "dca_10x", "cdls", "cdls_10x", "shfa", "tca", "jda", "jgsa", "gjda", "dca_large"]
+HEADER = ("Name", "Ours", "Reference", "Ratio", "Target", "Verdict")
 
 
 def main() -> None:
-    known = [*COMPARISONS, *REPORTS]
+    known = [*(comparison.name for comparison in COMPARISONS), *REPORTS]
     parser = ArgumentParser("python -m benchmarks", description="Speed and memory, side by side.")
     parser.add_argument("names", nargs="*", help=f"any of {', '.join(known)}; all by default")
-    parser.add_argument("--scale", type=int, choices=SCALES, help="compare at this scale only")
+    parser.add_argument("--quick", action="store_true", help="only the shorter comparisons")
+    parser.add_argument("--memory", action="store_true", help="run each side again for its peak")
     arguments = parser.parse_args()
-    names = arguments.names or known
+    names = arguments.names or (QUICK if arguments.quick else known)
     if unknown := [name for name in names if name not in known]:
         parser.error(f"no benchmark '{unknown[0]}'; choose from: {', '.join(known)}")
 
     with threadpool_limits(1):
-        if chosen := [COMPARISONS[name] for name in names if name in COMPARISONS]:
-            print(comparison_table(chosen, arguments.scale), end="\n\n", flush=True)
+        if chosen := [comparison for comparison in COMPARISONS if comparison.name in names]:
+            print(comparison_table(chosen, arguments.memory), end="\n\n", flush=True)
         for name in names:
             if name in REPORTS:
                 print(f"measuring {name}", file=sys.stderr)
                 print(REPORTS[name](), end="\n\n", flush=True)
 
 
-def comparison_table(comparisons: Sequence[Comparison], only_scale: int | None = None) -> str:
-    rows = [row for comparison in comparisons for row in _rows(comparison, only_scale)]
+def comparison_table(comparisons: Sequence[Comparison], with_memory: bool) -> str:
+    rows = [_row(comparison, with_memory) for comparison in comparisons]
     notes = [f"- `{comparison.name}`: {comparison.description}." for comparison in comparisons]
-    legend = "CPU time on one thread. Synthetic rows are real ones, resampled and jittered."
+    legend = "CPU time on one thread. Rows at ten times are synthetic: resampled and jittered."
     return "\n".join([markdown(HEADER, rows), "", legend, "", *notes])
 
 
-def _rows(comparison: Comparison, only_scale: int | None) -> Iterator[list[str]]:
+def _row(comparison: Comparison, with_memory: bool) -> list[str]:
     print(f"measuring {comparison.name}", file=sys.stderr)
-    scales = [each for each in comparison.scales if only_scale in (None, each)]
-    for outcome in compare(comparison, scales):
-        costs = outcome.fast, outcome.reference
-        yield [
-            comparison.name,
-            "real" if outcome.scale == 1 else f"{outcome.scale}×, synthetic",
-            *(f"{cost.seconds:.3g} s" for cost in costs),
-            *(f"{cost.megabytes:.0f} MB" for cost in costs),
-            f"{outcome.ratio:.1f}",
-            f"{comparison.target:g}",
-            "met" if outcome.ratio >= comparison.target else "missed",
-        ]
+    runs = comparison.build()
+    runs[0]()  # Numba compiles on the first call.
+    seconds = [cpu_seconds(run) for run in runs]
+    costs = [f"{each:.3g} s" for each in seconds]
+    if with_memory:
+        peaks = map(peak_megabytes, runs)
+        costs = [f"{cost}, {peak:.0f} MB" for cost, peak in zip(costs, peaks, strict=True)]
+    ratio = seconds[1] / seconds[0]
+    verdict = "met" if ratio >= comparison.target else "missed"
+    return [comparison.name, *costs, f"{ratio:.1f}", f"{comparison.target:g}", verdict]
 
 
 if __name__ == "__main__":

@@ -1,11 +1,12 @@
 """SHFA against its plain implementation, and CDLS against its primal solve."""
 
 from dataclasses import replace
+from functools import partial
 
 from benchmarks.literal.cdls import cdls as primal_cdls
 from benchmarks.literal.shfa import shfa_scores
 from benchmarks.measure import Comparison, Run
-from benchmarks.problems import Domain, heterogeneous
+from benchmarks.problems import Domain, gaussian_classes, heterogeneous
 from hdarepro.methods import CDLS, SHFA
 from hdarepro.methods.base import Problem
 from hdarepro.numerics.subspaces import forget_spectra
@@ -18,31 +19,32 @@ class _FirstMachine(SHFA):
         super()._fit(replace(problem, n_classes=1))
 
 
-def shfa(scale: int) -> tuple[Run, Run]:
-    data = heterogeneous(("amazon", "surf"), ("webcam", "decaf6"), scale)
+def shfa() -> tuple[Run, Run]:
+    data = heterogeneous(("amazon", "surf"), ("webcam", "decaf6"))
     return (
         lambda: SHFA().fit(**data).decision_function(data["X_unlabeled"]),
         lambda: shfa_scores(**data),
     )
 
 
-def shfa_one_class(scale: int) -> tuple[Run, Run]:
-    data = heterogeneous(("amazon", "surf"), ("dslr", "surf"), scale)
+def shfa_10x() -> tuple[Run, Run]:
+    data = heterogeneous(("amazon", "surf"), ("dslr", "surf"), scale=10)
     source = Domain(data["X_source"], data["y_source"])
-    data["X_source"], data["y_source"] = source.take(source.first_of_each_class(5 * scale))
+    data["X_source"], data["y_source"] = source.take(source.first_of_each_class(50))
     return (
         lambda: _FirstMachine().fit(**data).decision_function(data["X_unlabeled"]),
         lambda: shfa_scores(**data, n_classes=1),
     )
 
 
-def cdls(scale: int) -> tuple[Run, Run]:
+def cdls(scale: int = 1) -> tuple[Run, Run]:
     data = heterogeneous(("webcam", "decaf6"), ("dslr", "surf"), scale)
 
     def dual() -> object:
         forget_spectra()
         return CDLS().fit(**data).predict(data["X_unlabeled"])
 
+    primal_cdls(**gaussian_classes(200), rounds=2)  # Numba compiles on the first call.
     return dual, lambda: primal_cdls(**data)
 
 
@@ -50,20 +52,17 @@ COMPARISONS = [
     Comparison(
         "shfa",
         "one fit of 50 pairs against dense Q handed to LIBSVM at each step; amazon SURF (200 rows) "
-        "→ webcam DeCAF6 (295). At ten times these rows the plain form would take most of an hour, "
-        "so that is left to `shfa_one_class`",
+        "→ webcam DeCAF6 (295)",
         15,
         shfa,
-        scales=(1,),
     ),
     Comparison(
-        "shfa_one_class",
-        "the same on a smaller base, amazon SURF (50 rows) → dslr SURF (157): 2,070 rows at ten "
-        "times. Each side prepares its kernels in full but trains only the first of ten classes, "
-        "so that shared cost weighs more than in a whole fit",
+        "shfa_10x",
+        "the same at ten times amazon SURF (50 rows) → dslr SURF (157): 2,070 rows. Each side "
+        "prepares its kernels in full but, for the plain form's cost, trains only the first of "
+        "ten classes, so that shared cost weighs more than in a whole fit",
         15,
-        shfa_one_class,
-        scales=(10,),
+        shfa_10x,
     ),
     Comparison(
         "cdls",
@@ -72,4 +71,5 @@ COMPARISONS = [
         50,
         cdls,
     ),
+    Comparison("cdls_10x", "the same at ten times the rows", 15, partial(cdls, scale=10)),
 ]

@@ -11,26 +11,26 @@ from benchmarks.problems import heterogeneous, homogeneous, office
 from hdarepro.methods import CORAL, GJDA, JDA, JGSA
 
 
-def jda(scale: int) -> tuple[Run, Run]:
-    Xs, ys, Xt = homogeneous("caltech", "webcam", scale)
+def jda() -> tuple[Run, Run]:
+    Xs, ys, Xt = homogeneous("caltech", "webcam")
     return lambda: JDA().fit(Xs, ys, Xt).predict(Xt), lambda: literal_jda.jda(Xs, ys, Xt)
 
 
-def jgsa(scale: int) -> tuple[Run, Run]:
-    Xs, ys, Xt = homogeneous("caltech", "webcam", scale)
+def jgsa() -> tuple[Run, Run]:
+    Xs, ys, Xt = homogeneous("caltech", "webcam")
     return lambda: JGSA().fit(Xs, ys, Xt).predict(Xt), lambda: literal_jgsa.jgsa(Xs, ys, Xt)
 
 
-def gjda(scale: int) -> tuple[Run, Run]:
-    data = heterogeneous(("amazon", "surf"), ("dslr", "surf"), scale)
+def gjda() -> tuple[Run, Run]:
+    data = heterogeneous(("amazon", "surf"), ("dslr", "surf"))
     return lambda: GJDA().fit(**data).predict(data["X_unlabeled"]), lambda: literal_jda.gjda(**data)
 
 
-def coral(scale: int) -> tuple[Run, Run]:
+def coral() -> tuple[Run, Run]:
     """Each side maps the source, trains LIBSVM on it and labels the target."""
     from skada import CORALAdapter  # It is an extra.
 
-    source, target = office("webcam", "decaf6", scale), office("dslr", "decaf6", scale)
+    source, target = office("webcam", "decaf6"), office("dslr", "decaf6")
     Xs, ys, Xt = zscore(source.X), source.y, zscore(target.X)
     X, domains = np.vstack([Xs, Xt]), np.repeat([1, -2], [len(Xs), len(Xt)])
 
@@ -46,21 +46,19 @@ SURF_TASK = "caltech → webcam SURF, all 1,418 rows, near the mean size of the 
 
 # The references are cubic in the rows or the features, so ten times the rows is left out.
 COMPARISONS = [
-    Comparison("jda", f"one fit against the literal form; {SURF_TASK}", 10, jda, scales=(1,)),
-    Comparison("jgsa", f"one fit against the literal form; {SURF_TASK}", 10, jgsa, scales=(1,)),
+    Comparison("jda", f"one fit against the literal form; {SURF_TASK}", 10, jda),
+    Comparison("jgsa", f"one fit against the literal form; {SURF_TASK}", 10, jgsa),
     Comparison(
         "gjda",
         "one fit against the literal form; amazon SURF (200 rows) → dslr SURF (157). With a DeCAF6 "
         "side, the literal eigenproblem would be three times as wide, and ours the same",
         10,
         gjda,
-        scales=(1,),
     ),
     Comparison(
         "coral",
         "CORAL and its SVM against skada's; webcam → dslr DeCAF6, 452 rows of 4,096 features",
         1,
         coral,
-        scales=(1,),
     ),
 ]

@@ -4,13 +4,11 @@ import time
 import tracemalloc
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from tabulate import tabulate
 
 Run = Callable[[], object]
 
-SCALES = (1, 10)
 MIN_SECONDS = 1.0
 
 
@@ -18,55 +16,37 @@ MIN_SECONDS = 1.0
 class Comparison:
     """The library against a reference, which it should beat `target` times in CPU time.
 
-    `build(scale)` sets up the problem with `scale` times the usual rows, and returns two calls
-    that solve it: the library's, then the reference's. `description` names the data and its size.
+    `build()` sets up the problem, and returns two calls that solve it: the library's, then the
+    reference's. `description` names the data and its size.
     """
 
     name: str
     description: str
     target: float
-    build: Callable[[int], tuple[Run, Run]]
-    scales: tuple[int, ...] = SCALES
+    build: Callable[[], tuple[Run, Run]]
 
 
-class Cost(NamedTuple):
-    seconds: float
-    megabytes: float
-
-
-class Outcome(NamedTuple):
-    scale: int
-    fast: Cost
-    reference: Cost
-
-    @property
-    def ratio(self) -> float:
-        return self.reference.seconds / self.fast.seconds
-
-
-def measure(run: Run) -> Cost:
-    """The CPU time of a call (the least of several, if it is short), and its peak memory.
-
-    Tracing slows Python loops more than compiled ones, so memory has a call of its own. It counts
-    what Python, NumPy and Numba allocate during the call, but not LIBSVM's cache.
-    """
+def cpu_seconds(run: Run) -> float:
+    """The CPU time of a call; the least of several, if it is short."""
     times: list[float] = []
     while sum(times) < MIN_SECONDS:
         start = time.process_time()
         run()
         times.append(time.process_time() - start)
+    return min(times)
+
+
+def peak_megabytes(run: Run) -> float:
+    """What Python, NumPy and Numba allocate during a call, but not LIBSVM's cache.
+
+    Tracing slows Python loops more than compiled ones, so this call is never the timed one.
+    """
     tracemalloc.start()
     try:
         run()
-        return Cost(min(times), tracemalloc.get_traced_memory()[1] / 1e6)
+        return tracemalloc.get_traced_memory()[1] / 1e6
     finally:
         tracemalloc.stop()
-
-
-def compare(comparison: Comparison, scales: Iterable[int]) -> list[Outcome]:
-    """Measure both sides at each scale."""
-    comparison.build(1)[0]()  # Numba compiles on the first call.
-    return [Outcome(scale, *map(measure, comparison.build(scale))) for scale in scales]
 
 
 def markdown(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:

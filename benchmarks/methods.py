@@ -1,5 +1,6 @@
 """DCA, JCSL and TCA against their literal forms and skada."""
 
+from functools import partial
 from itertools import product
 
 import numpy as np
@@ -17,7 +18,7 @@ COSTS = (0.001, 0.01, 0.1, 1, 10)
 DIMS = range(10, 101, 10)
 
 
-def dca(scale: int) -> tuple[Run, Run]:
+def dca(scale: int = 1) -> tuple[Run, Run]:
     data = heterogeneous(("amazon", "surf"), ("dslr", "decaf6"), scale)
     X_target = np.vstack([data["X_labeled"], data["X_unlabeled"]])
     pairs = CCASoftmax(random_state=0).fit(**data).pairs_
@@ -27,7 +28,7 @@ def dca(scale: int) -> tuple[Run, Run]:
     )
 
 
-def jcsl(scale: int) -> tuple[Run, Run]:
+def jcsl(scale: int = 1) -> tuple[Run, Run]:
     data = homogeneous("amazon", "webcam", scale, per_class=20)
     grid = [{"dim": d, "alpha": a, "beta": b} for d, a, b in product(DIMS, COSTS, COSTS)]
 
@@ -42,12 +43,12 @@ def jcsl(scale: int) -> tuple[Run, Run]:
     return fast, literal
 
 
-def tca(scale: int) -> tuple[Run, Run]:
-    return _tca_pair(*homogeneous("amazon", "caltech", scale))
+def tca() -> tuple[Run, Run]:
+    return _tca_pair(*homogeneous("amazon", "caltech"))
 
 
-def tca_fifth(scale: int) -> tuple[Run, Run]:
-    Xs, ys, Xt = homogeneous("amazon", "caltech", scale)
+def tca_10x() -> tuple[Run, Run]:
+    Xs, ys, Xt = homogeneous("amazon", "caltech", scale=10)
     return _tca_pair(Xs[::5], ys[::5], Xt[::5])
 
 
@@ -70,6 +71,7 @@ COMPARISONS = [
     Comparison(
         "dca", "one fit against the literal form; amazon SURF → dslr DeCAF6 (157 rows)", 15, dca
     ),
+    Comparison("dca_10x", "the same at ten times the rows", 5, partial(dca, scale=10)),
     Comparison(
         "jcsl",
         "the paper's 250 candidates against the literal loop, PCA included; "
@@ -77,19 +79,14 @@ COMPARISONS = [
         50,
         jcsl,
     ),
+    Comparison("jcsl_10x", "the same at ten times the rows", 50, partial(jcsl, scale=10)),
     Comparison(
-        "tca",
-        "linear TCA and its SVM against skada's; amazon → caltech, all 2,081 rows. "
-        "skada's cost is cubic, so ten times these rows is left to `tca_fifth`",
-        20,
-        tca,
-        scales=(1,),
+        "tca", "linear TCA and its SVM against skada's; amazon → caltech, all 2,081 rows", 20, tca
     ),
     Comparison(
-        "tca_fifth",
-        "the same on a smaller base, a fifth of the rows: 4,162 at ten times",
+        "tca_10x",
+        "the same at ten times a fifth of the rows, 4,162, as skada's cost is cubic",
         20,
-        tca_fifth,
-        scales=(10,),
+        tca_10x,
     ),
 ]

@@ -1,39 +1,61 @@
-"""Time and memory of the methods that take many rows."""
+"""How time and memory grow with the target's rows."""
 
+import warnings
 from functools import partial
 from typing import Any
 
-from benchmarks.measure import markdown, measure
+from benchmarks.measure import cpu_seconds, markdown, peak_megabytes
 from benchmarks.problems import gaussian_classes
-from hdarepro.methods import CDSPP, DCA, JCSL, SA, TCA, Vote
+from hdarepro.methods import CDSPP, DCA, METHODS, Vote
 from hdarepro.methods.base import Method
 from hdarepro.numerics.subspaces import forget_spectra
 
-ROWS = (5_000, 50_000)
-VOTE_ROWS = 20_000
+MANY_ROWS = 20_000
+DCA_TARGET = 12
+COSTLY = {"shfa": 1000, "tsl": 4000, "meda": 4000, "stn": 2000}  # The most rows to try.
 
 
 def report() -> str:
-    problems = [gaussian_classes(n_rows) for n_rows in ROWS]
     rows = []
-    for method in TCA(), SA(), JCSL(random_state=0), DCA(random_state=0), CDSPP():
-        _fit_and_predict(method, gaussian_classes(300))  # Numba compiles on the first call.
-        costs = [measure(partial(_fit_and_predict, method, data)) for data in problems]
-        cells = [f"{seconds:.2f} s, {megabytes:.0f} MB" for seconds, megabytes in costs]
-        rows.append([type(method).__name__, *cells])
-    table = markdown(["Method", *(f"{n_rows:,} target rows" for n_rows in ROWS)], rows)
+    for name, kind in METHODS.items():
+        if kind is Vote:
+            continue
+        most, method = COSTLY.get(name, MANY_ROWS), _seeded(kind())
+        fit_and_predict(method, gaussian_classes(100))  # Numba compiles on the first call.
+        cells = [_cost(method, gaussian_classes(n_rows)) for n_rows in (most // 4, most)]
+        rows.append([kind.heading, f"{most // 4:,} → {most:,}", *cells])
+    table = markdown(["Method", "Target rows", "Fewer", "Four times as many"], rows)
     return f"{table}\n\nCPU time and peak memory to fit and predict synthetic rows of 256 features."
 
 
-def vote_report() -> str:
-    data = gaussian_classes(VOTE_ROWS, n_source=VOTE_ROWS)
-    seconds, megabytes = measure(partial(_fit_and_predict, Vote(), data))
+def dca_report() -> str:
+    data = gaussian_classes(MANY_ROWS)
+    dca, cdspp = (
+        cpu_seconds(partial(fit_and_predict, method, data)) for method in (_seeded(DCA()), CDSPP())
+    )
     return (
-        f"Vote takes {seconds:.0f} s of CPU time and {megabytes:.0f} MB to fit and predict "
-        f"{VOTE_ROWS:,} synthetic rows a domain, of 256 features."
+        f"On {MANY_ROWS:,} synthetic target rows of 256 features, DCA takes {dca:.2f} s and CDSPP "
+        f"{cdspp:.2f} s: {dca / cdspp:.1f} times as long, against a target of {DCA_TARGET} at most."
     )
 
 
-def _fit_and_predict(method: Method, data: dict[str, Any]) -> None:
+def vote_report() -> str:
+    cost = _cost(Vote(), gaussian_classes(MANY_ROWS, n_source=MANY_ROWS))
+    return f"Vote on {MANY_ROWS:,} synthetic rows a domain, of 256 features: {cost}."
+
+
+def fit_and_predict(method: Method, data: dict[str, Any]) -> None:
     forget_spectra()
-    method.fit(**data).predict(data["X_unlabeled"])
+    with warnings.catch_warnings(action="ignore", category=UserWarning):  # advice on the data
+        method.fit(**data).predict(data["X_unlabeled"])
+
+
+def _cost(method: Method, data: dict[str, Any]) -> str:
+    run = partial(fit_and_predict, method, data)
+    return f"{cpu_seconds(run):.2f} s, {peak_megabytes(run):.0f} MB"
+
+
+def _seeded(method: Method) -> Method:
+    if "random_state" in method.get_params():
+        method.set_params(random_state=0)
+    return method

@@ -117,6 +117,10 @@ class Study:
         self._scheduler = scheduler
         self.n_cached, self.n_pending = len(self._batch.outcomes), len(self._batch.pending)
 
+    def growth(self) -> dict[str, str]:
+        """How each column's cost grows with the rows, for those where it is not linear."""
+        return {name: text for plan in self._batch.plans for name, text in plan.growth.items()}
+
     def listing(self) -> pd.DataFrame:
         """For each column of each task, the number of `jobs` and how many are `cached`."""
         rows = [

@@ -27,7 +27,7 @@ def run(
     tasks: Tasks = None,
     settings: Settings = None,
     dry_run: Annotated[
-        bool, typer.Option("--dry-run", help="List the jobs, and how many are cached.")
+        bool, typer.Option("--dry-run", help="List the jobs, and the methods that scale badly.")
     ] = False,
     no_cache: Annotated[
         bool, typer.Option("--no-cache", help="Neither read nor write the cache.")
@@ -106,6 +106,8 @@ def _list_jobs(study: "Study") -> None:
         header = [*(headings[name] for name in names), "Jobs", "Cached"]
         body = rows[[*names, "jobs", "cached"]].to_numpy().tolist()
         print(title, tabulate(body, header, disable_numparse=True), sep="\n\n", end="\n\n")
+    for name, growth in study.growth().items():
+        print(f"{name}: {growth}")
     print(_counts(study))
 
 

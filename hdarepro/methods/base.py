@@ -53,6 +53,8 @@ __all__ = [
     "usable_dim",
 ]
 
+CUBIC_GROWTH = "memory grows as the square of the rows, and time up to their cube"
+
 
 class Setting(StrEnum):
     """The kind of problem that a method is for."""
@@ -155,6 +157,10 @@ class Method(ClassifierMixin, BaseEstimator):
         """Raise InputError for a parameter outside its range."""
         for name in self._get_param_names():
             check_parameter(type(self), name, getattr(self, name))
+
+    def growth(self) -> str:
+        """How the cost grows with the target's rows; nothing, where it is about linear."""
+        return ""
 
     def memory_needed(self, sizes: Sizes) -> int:
         """Peak bytes of a fit that holds n x n matrices; 0 where memory is linear in the rows."""

@@ -69,6 +69,9 @@ class HFA(Method):
     default_grid: ClassVar[Grid] = {"C": COSTS}
     requires = frozenset({"labeled_target"})
 
+    def growth(self) -> str:
+        return "memory grows as the square of the labeled rows, and time up to their cube"
+
     def memory_needed(self, sizes: Sizes) -> int:
         kernels = 6 * 8 * (sizes.n_source + sizes.n_labeled) ** 2
         return kernels + dense_bytes(sizes._replace(n_unlabeled=0), copies=3, squares=0)

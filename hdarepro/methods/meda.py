@@ -8,7 +8,16 @@ from scipy.linalg import lu_factor, lu_solve
 from scipy.sparse import csr_array, diags_array, eye_array, vstack
 
 from hdarepro.arrays import Floats, Ints
-from hdarepro.methods.base import Count, DefaultDim, Grid, NonNegative, Positive, Sizes, usable_dim
+from hdarepro.methods.base import (
+    CUBIC_GROWTH,
+    Count,
+    DefaultDim,
+    Grid,
+    NonNegative,
+    Positive,
+    Sizes,
+    usable_dim,
+)
 from hdarepro.methods.footprint import dense_bytes
 from hdarepro.methods.gfk import geodesic_flow_factor
 from hdarepro.methods.scoring import EmbeddingScorer, Share
@@ -67,6 +76,9 @@ class MEDA(EmbeddingScorer):
     citation = "Wang, Feng, Chen, Yu, Huang and Yu, ACM Multimedia 2018"
     bibtex = BIBTEX
     default_grid: ClassVar[Grid] = {"eta": [0.1, 0.01, 1.0]}
+
+    def growth(self) -> str:
+        return CUBIC_GROWTH
 
     def memory_needed(self, sizes: Sizes) -> int:
         n = sizes.n_source + sizes.n_labeled + sizes.n_unlabeled

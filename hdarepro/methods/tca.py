@@ -20,7 +20,16 @@ from scipy.linalg.lapack import dpstrf
 
 from hdarepro.arrays import Floats
 from hdarepro.errors import RankError
-from hdarepro.methods.base import COSTS, Count, DefaultDim, Grid, Positive, Sizes, usable_dim
+from hdarepro.methods.base import (
+    COSTS,
+    CUBIC_GROWTH,
+    Count,
+    DefaultDim,
+    Grid,
+    Positive,
+    Sizes,
+    usable_dim,
+)
 from hdarepro.methods.unsupervised import ProjectedSVM, SharedWork
 from hdarepro.numerics.kernels import mean_squared_distance, rbf_kernel
 from hdarepro.numerics.subspaces import EPSILON, with_fixed_signs
@@ -65,6 +74,9 @@ class TCA(ProjectedSVM):
     citation = "Pan, Tsang, Kwok and Yang, IEEE Transactions on Neural Networks 2011"
     bibtex = BIBTEX
     default_grid: ClassVar[Grid] = {"dim": [DEFAULT_DIM, 30, 100], "C": COSTS}
+
+    def growth(self) -> str:
+        return CUBIC_GROWTH if self.kernel == "rbf" else ""
 
     def memory_needed(self, sizes: Sizes) -> int:
         n = sizes.n_source + sizes.n_labeled + sizes.n_unlabeled

@@ -85,6 +85,9 @@ class TSL(ProjectedSVM):
     bibtex = BIBTEX
     default_grid: ClassVar[Grid] = {"dim": [DEFAULT_DIM, 30], "C": COSTS}
 
+    def growth(self) -> str:
+        return "time and memory grow as the square of the rows"
+
     def memory_needed(self, sizes: Sizes) -> int:
         return 14 * (sizes.n_source + sizes.n_labeled + sizes.n_unlabeled) ** 2  # For the median.
 

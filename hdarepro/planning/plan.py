@@ -9,7 +9,7 @@ from hdarepro.config.experiment import Experiment, Variant
 from hdarepro.config.spec import Column
 from hdarepro.errors import InputError, located
 from hdarepro.methods import METHODS
-from hdarepro.methods.base import check_memory
+from hdarepro.methods.base import Method, check_memory
 from hdarepro.planning.changes import nearest_reference
 from hdarepro.planning.columns import Prepared, prepare, users_code
 from hdarepro.planning.fingerprint import digest, library_versions, own_code
@@ -54,6 +54,7 @@ class Plan:
     changes: list[Change] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     files: dict[str, str] = field(default_factory=dict)
+    growth: dict[str, str] = field(default_factory=dict)  # by column, where it is not linear
     bytes_per_job: int = 0  # the most that any method says it needs
 
     @property
@@ -128,6 +129,8 @@ class _Planner:
         if not control_applies(control, model):
             idle = Outcome("not_applicable", f"{control} spoils nothing that it reads")
             return (Line(trial, name, idle) for trial in trials)
+        if isinstance(model, Method) and model.growth():
+            self.plan.growth[name] = model.growth()
         for sizes, task in {trial.sizes: trial.task for trial in trials}.items():
             with located(f"on {task}"):
                 check_fitness(prepared.recipe_for(sizes), model, trials[0].variant.spec, sizes)

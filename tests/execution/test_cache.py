@@ -18,6 +18,12 @@ def test_a_dry_run_counts_the_cached_cells_and_writes_nothing(lab):
     assert counts(lab) == "6 distinct jobs: 4 cached, 2 to compute"
 
 
+def test_a_dry_run_says_how_the_costly_methods_grow(lab):
+    said = lab.ok("run", lab.config(methods={"svm": {}, "shfa": {}}), "--dry-run").out
+    assert "shfa: memory grows as the square of the rows" in said
+    assert "svm:" not in said
+
+
 def test_a_cell_does_not_depend_on_the_rest_of_the_run(lab):
     alone = lab.run("--no-cache", methods={"dca": CONFIG["methods"]["dca"]}, trials=2).trials
     among = lab.run("--no-cache", tasks=["field -> lab", "lab -> field"]).trials

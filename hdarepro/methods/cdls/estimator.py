@@ -111,6 +111,9 @@ class CDLS(Method):
         U_source = self._rows(X_source, source=True) @ self.source_map_
         return [(U_source, self._rows(X_target) @ self.components_)]
 
+    def growth(self) -> str:
+        return "memory is linear in the rows, and time grows up to their square"
+
     def memory_needed(self, sizes: Sizes) -> int:
         n_target = sizes.n_labeled + sizes.n_unlabeled
         n, dim = sizes.n_source + n_target, min(self.dim, sizes.target_width)

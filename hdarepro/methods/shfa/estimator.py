@@ -12,6 +12,7 @@ from sklearn.exceptions import ConvergenceWarning
 from hdarepro.arrays import Floats
 from hdarepro.errors import InputError
 from hdarepro.methods.base import (
+    CUBIC_GROWTH,
     Count,
     Grid,
     Method,
@@ -108,6 +109,9 @@ class SHFA(Method):
     bibtex = BIBTEX
     default_grid: ClassVar[Grid] = {"C": [1.0, 0.1, 10.0]}
     requires = frozenset({"labeled_target"})
+
+    def growth(self) -> str:
+        return CUBIC_GROWTH
 
     def memory_needed(self, sizes: Sizes) -> int:
         n_target = sizes.n_labeled + sizes.n_unlabeled

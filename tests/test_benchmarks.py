@@ -1,0 +1,28 @@
+import pytest
+from numpy.testing import assert_allclose
+
+from benchmarks.kernels import without_numba
+from benchmarks.problems import gaussian_classes
+from hdarepro.methods import CDLS, JCSL, NA, SHFA
+from hdarepro.methods.cdls import landmark_qp
+from hdarepro.methods.jcsl import dual_svm, exact, released
+from hdarepro.methods.shfa import simplex_qp, working_set
+from hdarepro.numerics import svm
+
+
+@pytest.mark.parametrize(
+    ("modules", "method"),
+    [
+        ([simplex_qp, working_set], SHFA(max_pairs=5)),
+        ([landmark_qp], CDLS()),
+        ([exact, dual_svm], JCSL(solver="exact", dim=3)),
+        ([released], JCSL(solver="released", dim=3, random_state=0)),
+        ([svm], NA()),
+    ],
+)
+def test_a_fit_without_numba_gives_the_same_scores(modules, method):
+    data = gaussian_classes(44, width=12, n_classes=4, n_source=24)
+    compiled = method.fit(**data).class_scores(data["X_unlabeled"])
+    with without_numba(modules):
+        plain = method.fit(**data).class_scores(data["X_unlabeled"])
+    assert_allclose(plain, compiled, atol=1e-4)
