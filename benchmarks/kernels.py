@@ -33,11 +33,11 @@ def report() -> str:
     cases: list[tuple[list[ModuleType], Method, dict[str, Any]]] = [
         ([simplex_qp], SHFA(), office),
         ([working_set], SHFA(), office),
-        ([landmark_qp], CDLS(), office),
+        ([landmark_qp], CDLS(), gaussian_classes(2000)),
         ([sgd], JCSL(random_state=0), surf),
         ([exact, dual_svm], JCSL(solver="exact"), surf),
-        ([released], JCSL(solver="released", random_state=0), surf),
-        ([smo], HFA(), office),
+        ([released], JCSL(solver="released", max_iter=10, random_state=0), surf),
+        ([smo], HFA(rounds=3), office),
         ([svm], NA(), gaussian_classes(3000, n_classes=200, n_source=600)),
     ]
     rows = []
