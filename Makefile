@@ -4,9 +4,11 @@ VENV ?= .venv
 PYTEST_FLAGS ?= -n auto --maxprocesses 4
 BIN := $(VENV)/bin
 HDAREPRO := $(BIN)/hdarepro
-EXPERIMENTS := $(filter-out configs/quickstart.yaml,$(sort $(wildcard configs/*.yaml)))
+FIELD_CONFIGS := $(sort $(wildcard configs/field_*.yaml configs/leaderboard_*.yaml))
+PAPER_CONFIGS := $(filter-out configs/quickstart.yaml $(FIELD_CONFIGS),$(sort $(wildcard configs/*.yaml)))
 
-.PHONY: demo test test-slow test-minimums lint reproduce-all reproduce-quick verify benchmark
+.PHONY: demo test test-slow test-minimums lint verify
+.PHONY: reproduce-papers reproduce-all reproduce-quick benchmark benchmark-quick
 
 demo: $(VENV)/.base
 	$(HDAREPRO) run quickstart --out scratch
@@ -31,11 +33,15 @@ lint: $(VENV)/.dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
 
-reproduce-all: $(VENV)/.base
-	$(HDAREPRO) run $(EXPERIMENTS) --skip-unavailable
+reproduce-papers: $(VENV)/.base
+	$(HDAREPRO) run $(PAPER_CONFIGS) --skip-unavailable
 	$(HDAREPRO) report results
 
-# These three configs hold every method between them.
+reproduce-all: $(VENV)/.base
+	$(HDAREPRO) run $(PAPER_CONFIGS) $(FIELD_CONFIGS) --skip-unavailable
+	$(HDAREPRO) report results
+
+# These three configs hold every method of the two papers between them.
 reproduce-quick: $(VENV)/.base
 	$(HDAREPRO) run leaderboard audit_source_value jcsl_office_caltech \
 		--tasks webcam:dslr --trials 3 --out scratch/quick
@@ -45,6 +51,9 @@ verify: $(VENV)/.base
 
 benchmark: $(VENV)/.dev
 	$(BIN)/python -m benchmarks
+
+benchmark-quick: $(VENV)/.dev
+	$(BIN)/python -m benchmarks --quick
 
 $(BIN)/pip:
 	$(PYTHON) -m venv $(VENV)
