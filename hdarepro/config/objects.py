@@ -61,6 +61,8 @@ def as_document(node: Any, key: str = "") -> Any:
 def _as_domain(node: Any, name: str) -> Any:
     if isinstance(node, str):
         return {"path": node}
+    if isinstance(node, tuple | list) and all(isinstance(part, str | PathLike) for part in node):
+        return {"path": list(node)}  # validation then says how to pool files
     if isinstance(node, tuple | list) and len(node) == 2:
         return Arrays(*node)
     raise InputError(f"dataset.domains.{name}: give a pair (X, y) or a file, not {plain(node)}")

@@ -22,8 +22,17 @@ class OwnFile(DataFile, Section):
     """One domain's file of features and labels."""
 
 
+def _as_file(value: Any) -> Any:
+    return {"path": value} if isinstance(value, str | list) else value
+
+
+FileOrPath = Annotated[OwnFile, BeforeValidator(_as_file, json_schema_input_type=OwnFile | str)]
+
+
 class OwnData(Section):
-    domains: Annotated[dict[Id, OwnFile | SkipJsonSchema[InstanceOf[Arrays]]], Field(min_length=2)]
+    domains: Annotated[
+        dict[Id, FileOrPath | SkipJsonSchema[InstanceOf[Arrays]]], Field(min_length=2)
+    ]
     """Each domain's name and file."""
 
 

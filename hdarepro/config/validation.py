@@ -20,10 +20,14 @@ def validated(model: type[Model], document: Any) -> Model:
     first = errors[0][0]
     path, error = max(
         (found for found in errors if found[0][: len(first)] == first),
-        key=lambda found: (len(found[0]), not found[1]["type"].endswith("_type")),
+        key=lambda found: (len(found[0]), not _is_wrong_type(found[1])),
     )
     key = "".join(f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in path)
     raise InputError(f"{key[1:]}: {_reason(error)}" if key else _reason(error))
+
+
+def _is_wrong_type(error: ErrorDetails) -> bool:
+    return error["type"].endswith("_type") or error["type"] == "is_instance_of"
 
 
 def _path(error: ErrorDetails, node: Any) -> list[int | str]:

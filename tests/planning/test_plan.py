@@ -137,6 +137,23 @@ def test_a_pool_that_makes_no_sense_is_refused(lab, task, expected):
     assert expected in lab.refuses(dataset={"domains": domains}, tasks=[task])
 
 
+@pytest.mark.parametrize("files", [["lab.csv", "yard.csv"], {"path": ["lab.csv", "yard.csv"]}])
+def test_several_files_as_one_domain_are_pointed_to_pooling(lab, files):
+    domains = {"lab": files, "field": {"path": "field.csv"}}
+    assert "`a + b -> c`" in lab.refuses(dataset={"domains": domains})
+
+
+def test_a_domain_may_be_its_path_alone(lab):
+    short = {"lab": "lab.csv", "field": "field.csv"}
+    full = {name: {"path": path} for name, path in short.items()}
+    first, second = (
+        lab.run("--no-cache", dataset={"domains": domains}, methods=["na"]).trials
+        for domains in (short, full)
+    )
+    assert first.equals(second)
+    assert "`key: value` pairs" in lab.refuses(dataset={"domains": short | {"lab": 3}})
+
+
 @pytest.mark.parametrize(("labeled", "by"), [(3, "target_cv"), (1, "source_cv"), (0, "source_cv")])
 def test_tune_auto_searches_the_default_grid_where_there_are_labels(lab, labeled, by):
     stated = {"by": by, "grid": {"C": list(NA.default_grid["C"])}}

@@ -25,6 +25,15 @@ def _as_ranges(value: Any) -> Any:
     return [value] if is_one_range else value
 
 
+def _one_file(value: Any) -> Any:
+    if isinstance(value, list | tuple):
+        raise ValueError(
+            "a domain is one file. To pool sources, make each file a domain, and write the task "
+            "as `a + b -> c`"
+        )
+    return value
+
+
 def _ascending(ends: tuple[int, int]) -> tuple[int, int]:
     if ends[0] > ends[1]:
         raise ValueError(f"write a range as [first, last], not {list(ends)}")
@@ -69,7 +78,9 @@ class TextOptions(BaseModel):
 class DataFile(TextOptions):
     """One domain's file of features and labels."""
 
-    path: str = Field(min_length=1, description="The file, relative to the config.")
+    path: Annotated[str, Field(min_length=1), BeforeValidator(_one_file)] = Field(
+        description="The file, relative to the config."
+    )
     format: Format | None = Field(default=None, description="Default: from the file's suffix.")
     label: ColumnKey | None = Field(
         default=None,
