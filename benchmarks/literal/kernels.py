@@ -29,7 +29,8 @@ def pivot(
         if factored < size:
             L[:size, :size] = cholesky(A[np.ix_(rows, rows)], lower=True, check_finite=False)
         x[:] = 0
-        x[rows] = np.maximum(cho_solve((L[:size, :size], True), b[rows], check_finite=False), 0)
+        if size:  # SciPy before 1.14 refuses an empty system
+            x[rows] = np.maximum(cho_solve((L[:size, :size], True), b[rows], check_finite=False), 0)
         kept = rows[x[rows] > 0]
         if len(kept) == size:
             kept = np.r_[kept, np.flatnonzero((x == 0) & (A @ x < b - tol))]

@@ -26,12 +26,17 @@ def _as_file(value: Any) -> Any:
     return {"path": value} if isinstance(value, str | list) else value
 
 
-FileOrPath = Annotated[OwnFile, BeforeValidator(_as_file, json_schema_input_type=OwnFile | str)]
+def _allow_paths(schema: dict[str, Any]) -> None:
+    schema["additionalProperties"] = {"anyOf": [schema["additionalProperties"], {"type": "string"}]}
+
+
+FileOrPath = Annotated[OwnFile, BeforeValidator(_as_file)]
 
 
 class OwnData(Section):
     domains: Annotated[
-        dict[Id, FileOrPath | SkipJsonSchema[InstanceOf[Arrays]]], Field(min_length=2)
+        dict[Id, FileOrPath | SkipJsonSchema[InstanceOf[Arrays]]],
+        Field(min_length=2, json_schema_extra=_allow_paths),
     ]
     """Each domain's name and file."""
 

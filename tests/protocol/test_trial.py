@@ -56,7 +56,7 @@ def test_source_cv_scores_equal_scikit_learns():
     found = Selection(maker("na"), [{"C": C} for C in COSTS], DATA).cross_validate(True, 2)
     for index, C in enumerate(COSTS):
         held_out = cross_val_predict(
-            SVC(kernel="linear", C=C), DATA.X_source, DATA.y_source, cv=folds
+            SVC(kernel="linear", C=C), DATA.X_source, DATA.y_source, cv=folds, params={}
         )
         assert found[index] == pytest.approx(100 * np.mean(held_out == DATA.y_source))
 
