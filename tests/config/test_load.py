@@ -87,8 +87,24 @@ def test_flags_narrow_and_change_the_spec(lab):
     assert spec.methods["dca"].params == {"dim": 2, "rounds": 3, "C": 0.01}
 
 
+def without_optional_keywords(node):
+    """Releases of pydantic differ in whether they write these."""
+    if node.get("additionalProperties") is True:
+        del node["additionalProperties"]
+    if "const" in node:
+        node.pop("enum", None)
+    node.pop("propertyNames", None)
+    return node
+
+
 def test_the_shipped_schema_is_current(lab):
-    assert json.loads(SCHEMA.read_bytes()) == json_schema() == json.loads(lab.ok("schema").out)
+    printed = lab.ok("schema").out
+    assert json.loads(printed) == json_schema()
+    shipped, current = (
+        json.loads(text, object_hook=without_optional_keywords)
+        for text in (SCHEMA.read_bytes(), printed)
+    )
+    assert shipped == current
 
 
 @pytest.mark.parametrize(
