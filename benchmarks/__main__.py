@@ -17,7 +17,7 @@ REPORTS = {
     "vote": scale.vote_report,
     "runner": runner.report,
 }
-QUICK = ["dca", "dca_10x", "cdls", "cdls_10x", "shfa", "tca", "jda", "jgsa", "gjda", "dca_large"]
+QUICK = ["dca", "dca_10x", "cdls", "cdls_10x", "tca", "jda", "jgsa", "gjda", "dca_large"]
 HEADER = ("Name", "Ours", "Reference", "Ratio", "Target", "Verdict")
 
 
