@@ -55,7 +55,7 @@ def outline_of(verdicts: Verdicts, folder: Path) -> Outline:
         "Runs and data files": filled(run_table(results), data_table(results)),
     }
     sections: dict[str, list[Item]] = {
-        "Further papers": [*filled(answer.further_papers_table(verdicts))],
+        "The wider field": [*filled(answer.further_papers_table(verdicts))],
         "Experiments": [folded for result, folded in experiments if verdicts.is_shown(result)],
         "Supporting runs": [each for result, each in experiments if not verdicts.is_shown(result)],
         "Rules and provenance": [
@@ -63,7 +63,7 @@ def outline_of(verdicts: Verdicts, folder: Path) -> Outline:
         ],
     }
     if main and further:
-        sections["Further papers"].append(Folded("As a picture", [Picture(further, folder)]))
+        sections["The wider field"].append(Folded("As a picture", [Picture(further, folder)]))
     first = main or further
     return Outline(
         [Picture(first, folder)] if first else [],
