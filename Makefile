@@ -1,7 +1,7 @@
 # Each target installs what it needs into $(VENV) on first use.
 PYTHON ?= python3
 VENV ?= .venv
-PYTEST_FLAGS ?= -n auto --maxprocesses 4
+PYTEST_FLAGS ?= -n auto --maxprocesses 4 --dist worksteal
 BIN := $(VENV)/bin
 HDAREPRO := $(BIN)/hdarepro
 FIELD_CONFIGS := $(sort $(wildcard configs/field_*.yaml configs/leaderboard_*.yaml))
