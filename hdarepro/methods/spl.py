@@ -22,8 +22,8 @@ MAX_LLOYD_STEPS = 100
 BIBTEX = """\
 @inproceedings{wang2020unsupervised,
   author = {Wang, Qian and Breckon, Toby P.},
-  title = {Unsupervised Domain Adaptation via Structured Prediction Based Selective Pseudo-
-    Labeling},
+  title = {Unsupervised Domain Adaptation via Structured Prediction Based Selective
+    Pseudo-Labeling},
   booktitle = {AAAI Conference on Artificial Intelligence},
   year = {2020},
 }"""

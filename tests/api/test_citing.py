@@ -3,6 +3,7 @@ import re
 import hdarepro
 from hdarepro.datasets.catalogue import catalogue
 from hdarepro.methods import DCA, SA
+from hdarepro.methods import METHODS as BUILT_IN
 from tests.made_up import made_up
 
 METHODS = {"dca": {}, "again": {"use": "dca"}, "sa": {"use": "mine.py:SA", "label": "@Mine"}}
@@ -26,3 +27,9 @@ def test_a_table_cites_exactly_the_entries_that_bibtex_gives():
     cited = re.findall(r"\\cite\{(.*?)\}", hdarepro.table(result(), "latex", cite=True))
     keys = re.findall(r"^@\w+\{(.*),", hdarepro.bibtex(result()), re.M)
     assert set(",".join(cited).split(",")) == set(keys)
+
+
+def test_no_entry_breaks_a_line_at_a_hyphen():
+    """BibTeX reads the break as a space, which would show in the title."""
+    for cited in [*BUILT_IN.values(), *catalogue().values()]:
+        assert "-\n" not in cited.bibtex
