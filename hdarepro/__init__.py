@@ -10,48 +10,56 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from hdarepro.api.citing import bibtex as bibtex
-    from hdarepro.api.comparing import compare as compare
-    from hdarepro.api.comparing import report as report
+    from hdarepro import methods as methods
+    from hdarepro.api.bibtex import bibtex as bibtex
+    from hdarepro.api.compare import compare as compare
+    from hdarepro.api.compare import report as report
     from hdarepro.api.data import load_domain as load_domain
-    from hdarepro.api.describing import list_methods as list_methods
     from hdarepro.api.figures import figure as figure
-    from hdarepro.api.fitting import fit as fit
-    from hdarepro.api.loading import load as load
-    from hdarepro.api.predicting import predict as predict
-    from hdarepro.api.running import Study as Study
-    from hdarepro.api.running import export_splits as export_splits
-    from hdarepro.api.running import run as run
-    from hdarepro.api.tables import table as table
-    from hdarepro.api.verifying import verify as verify
+    from hdarepro.api.methods import list_methods as list_methods
+    from hdarepro.api.predict import Model as Model
+    from hdarepro.api.predict import fit as fit
+    from hdarepro.api.predict import predict as predict
+    from hdarepro.api.results import RunResult as RunResult
+    from hdarepro.api.results import load as load
+    from hdarepro.api.results import table as table
+    from hdarepro.api.run import Study as Study
+    from hdarepro.api.run import export_splits as export_splits
+    from hdarepro.api.run import run as run
+    from hdarepro.api.verify import verify as verify
 
 __version__ = "0.2.0"
 
 # Each is imported on first use, so that --help stays quick.
 _MODULE_OF = {
-    "run": "running",
-    "Study": "running",
-    "export_splits": "running",
-    "fit": "fitting",
-    "predict": "predicting",
-    "list_methods": "describing",
-    "load": "loading",
-    "table": "tables",
+    "run": "run",
+    "Study": "run",
+    "export_splits": "run",
+    "fit": "predict",
+    "predict": "predict",
+    "Model": "predict",
+    "list_methods": "methods",
+    "load": "results",
+    "RunResult": "results",
+    "table": "results",
     "figure": "figures",
-    "bibtex": "citing",
-    "compare": "comparing",
-    "report": "comparing",
+    "bibtex": "bibtex",
+    "compare": "compare",
+    "report": "compare",
     "load_domain": "data",
-    "verify": "verifying",
+    "verify": "verify",
 }
+_PUBLIC_MODULES = "errors", "methods", "results"
 __all__ = ["__version__", *_MODULE_OF]
 
 
 def __getattr__(name: str) -> Any:
+    if name in _PUBLIC_MODULES:
+        return import_module(f"hdarepro.{name}")
     if name not in _MODULE_OF:
         raise AttributeError(f"module 'hdarepro' has no attribute {name!r}")
     return getattr(import_module(f"hdarepro.api.{_MODULE_OF[name]}"), name)
 
 
 def __dir__() -> list[str]:
-    return __all__
+    return [*__all__, *_PUBLIC_MODULES]

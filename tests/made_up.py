@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from hdarepro.api.result import RunResult
+from hdarepro.api.results import RunResult
 from hdarepro.config.load import load_experiment
 from hdarepro.config.objects import plain
 from hdarepro.results.manifest import Manifest

@@ -8,6 +8,6 @@ def bibtex(paths: Paths, methods: Methods = None, supporting: All = False) -> No
 
     Example: hdarepro bibtex results/quickstart > baselines.bib
     """
-    from hdarepro.api import citing
+    from hdarepro.api import bibtex as citing
 
     print(citing.bibtex(paths, methods=methods, supporting=supporting), end="")

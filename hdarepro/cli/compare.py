@@ -28,7 +28,7 @@ def compare(
 
     Example: hdarepro compare results/ --only cells > cells.csv
     """
-    from hdarepro.api import comparing
+    from hdarepro.api import compare as comparing
 
     form = form or Format("csv" if only else "text")
     found = comparing.compare(path)

@@ -23,7 +23,7 @@ def init(
 
     Example: hdarepro init study lab.csv field.csv --label species
     """
-    from hdarepro.api.starting import start_study
+    from hdarepro.api.init import start_study
 
     files, command = start_study(folder, source, target, label)
     for path in files:

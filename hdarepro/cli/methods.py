@@ -9,7 +9,7 @@ def methods() -> None:
 
     Example: hdarepro methods
     """
-    from hdarepro.api.describing import list_methods
+    from hdarepro.api.methods import list_methods
 
     for method in list_methods().to_dict("records"):
         print(f"{method['id']} (hdarepro.methods.{method['class']})")

@@ -37,7 +37,7 @@ def predict(
 
     Example: hdarepro predict lab.csv field.csv --label species
     """
-    from hdarepro.api import predicting
+    from hdarepro.api import predict as predicting
 
     with progress_bar(None) as advance:
         model = predicting.predict(

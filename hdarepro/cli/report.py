@@ -9,7 +9,7 @@ def report(path: Results) -> None:
 
     Example: hdarepro report results/
     """
-    from hdarepro.api import comparing
+    from hdarepro.api import compare as comparing
 
     for written in comparing.report(path):
         print(printable(str(written)))

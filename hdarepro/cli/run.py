@@ -11,7 +11,7 @@ from hdarepro.cli.options import Jobs, Settings, Tasks, Trials
 from hdarepro.cli.terminal import progress_bar, say
 
 if TYPE_CHECKING:
-    from hdarepro.api.running import Study
+    from hdarepro.api.run import Study
 
 
 def run(
@@ -53,7 +53,7 @@ def run(
 
     Example: hdarepro run quickstart --trials 2 --methods svm,dca
     """
-    from hdarepro.api.running import Study
+    from hdarepro.api.run import Study
     from hdarepro.config.load import Overrides
 
     study = Study(
@@ -80,8 +80,8 @@ def run(
 
 def _run_and_print(study: "Study", out: Path, jobs: int | None, timeout: float | None) -> bool:
     """Whether any job failed."""
-    from hdarepro.reports.accuracy import result_tables
     from hdarepro.reports.formats import render
+    from hdarepro.reports.tables.accuracy import result_tables
 
     say(_counts(study))
     results = []

@@ -22,7 +22,7 @@ def splits(
 
     Example: hdarepro splits quickstart --trials 2
     """
-    from hdarepro.api.running import export_splits
+    from hdarepro.api.run import export_splits
 
     for path in export_splits(config, out, tasks=tasks, trials=trials, settings=settings):
         print(printable(str(path)))

@@ -87,7 +87,7 @@ def table(
 
     Example: hdarepro table results/quickstart --format latex --against dca
     """
-    from hdarepro.api import tables
+    from hdarepro.api import results as tables
 
     text = tables.table(
         paths[0] if len(paths) == 1 else paths,

@@ -27,7 +27,7 @@ def verify(
 
     Example: hdarepro verify results/quickstart --sample 2
     """
-    from hdarepro.api.verifying import checks
+    from hdarepro.api.verify import checks
 
     agreeing = total = 0
     for check in checks(path, sample, tolerance, seed, config_folder, jobs):

@@ -9,7 +9,7 @@ import joblib
 from hdarepro.errors import InputError
 from hdarepro.execution.cache import Cache
 from hdarepro.execution.local import compute_locally
-from hdarepro.methods.memory import memory_limit
+from hdarepro.methods.base.memory import memory_limit
 from hdarepro.planning.plan import Line, Plan
 from hdarepro.protocol.job import Outcome
 

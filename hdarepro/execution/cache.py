@@ -9,10 +9,10 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from hdarepro.errors import InputError
-from hdarepro.protocol.imports import are_unchanged
 from hdarepro.protocol.job import Outcome
 from hdarepro.protocol.trial import Measurement
 from hdarepro.storage import write_files
+from hdarepro.usercode.imports import are_unchanged
 
 log = logging.getLogger(__name__)
 

@@ -18,8 +18,8 @@ from hdarepro.methods.base import (
     Setting,
     random_generator,
 )
-from hdarepro.methods.linear import Linear
-from hdarepro.methods.references import YAN_2017
+from hdarepro.methods.base.linear import Linear
+from hdarepro.methods.base.references import YAN_2017
 from hdarepro.numerics.cca import CCA, Ties, solve_cca
 from hdarepro.numerics.rowspace import RowSpace
 from hdarepro.numerics.softmax import fit_softmax

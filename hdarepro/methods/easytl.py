@@ -9,9 +9,9 @@ from scipy.spatial.distance import cdist
 
 from hdarepro.arrays import Floats, Ints
 from hdarepro.methods.base import Grid, Sizes
-from hdarepro.methods.footprint import dense_bytes
-from hdarepro.methods.scoring import EmbeddingScorer
-from hdarepro.methods.unsupervised import SharedWork
+from hdarepro.methods.base.footprint import dense_bytes
+from hdarepro.methods.base.scoring import EmbeddingScorer
+from hdarepro.methods.base.unsupervised import SharedWork
 from hdarepro.numerics.recoloring import Recoloring
 from hdarepro.numerics.rows import class_means
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from hdarepro.arrays import Floats
 from hdarepro.methods.base import COSTS, Count, Grid, Positive
-from hdarepro.methods.unsupervised import ProjectedSVM, SharedWork
+from hdarepro.methods.base.unsupervised import ProjectedSVM, SharedWork
 
 BIBTEX = """\
 @inproceedings{gong2012geodesic,

@@ -17,7 +17,7 @@ from hdarepro.methods.base import (
     Sizes,
     usable_dim,
 )
-from hdarepro.methods.embedding import Embedding
+from hdarepro.methods.base.embedding import Embedding
 from hdarepro.numerics.mmd import NO_LABEL, MMDEmbedding, Scaling, mmd_factor
 from hdarepro.numerics.rows import unit_rows
 from hdarepro.numerics.rowspace import RowSpace

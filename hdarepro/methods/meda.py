@@ -18,10 +18,10 @@ from hdarepro.methods.base import (
     Sizes,
     usable_dim,
 )
-from hdarepro.methods.footprint import dense_bytes
+from hdarepro.methods.base.footprint import dense_bytes
+from hdarepro.methods.base.scoring import EmbeddingScorer, Share
+from hdarepro.methods.base.unsupervised import SharedWork
 from hdarepro.methods.gfk import geodesic_flow_factor
-from hdarepro.methods.scoring import EmbeddingScorer, Share
-from hdarepro.methods.unsupervised import SharedWork
 from hdarepro.numerics.mmd import mmd_factor
 from hdarepro.numerics.neighbors import NearestRow
 from hdarepro.numerics.rows import one_hot, row_blocks, unit_rows

@@ -5,8 +5,8 @@ from typing import ClassVar
 
 from hdarepro.arrays import Floats
 from hdarepro.methods.base import COSTS, Grid, Positive
-from hdarepro.methods.references import FERNANDO_2015
-from hdarepro.methods.unsupervised import ProjectedSVM, SharedWork
+from hdarepro.methods.base.references import FERNANDO_2015
+from hdarepro.methods.base.unsupervised import ProjectedSVM, SharedWork
 
 
 @dataclass(eq=False, repr=False)

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from hdarepro.methods.base import COSTS, Count, DefaultDim, Grid, Positive
-from hdarepro.methods.references import FERNANDO_2015
-from hdarepro.methods.unsupervised import ProjectedSVM, SharedWork
+from hdarepro.methods.base.references import FERNANDO_2015
+from hdarepro.methods.base.unsupervised import ProjectedSVM, SharedWork
 
 DEFAULT_DIM = DefaultDim(10)
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import ClassVar, Literal
 
 from hdarepro.methods.base import COSTS, Count, Grid, Positive
-from hdarepro.methods.unsupervised import ProjectedSVM, SharedWork
+from hdarepro.methods.base.unsupervised import ProjectedSVM, SharedWork
 
 BIBTEX = """\
 @inproceedings{fernando2013unsupervised,

@@ -8,7 +8,7 @@ from sklearn.svm import SVC
 
 from hdarepro.arrays import Floats, Ints
 from hdarepro.methods.base import COSTS, Grid, Positive, Problem
-from hdarepro.methods.baseline import TargetOnly
+from hdarepro.methods.base.target_only import TargetOnly
 from hdarepro.numerics.svm import svc_scores, train_svc
 
 BIBTEX = """\

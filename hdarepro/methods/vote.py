@@ -15,15 +15,15 @@ from sklearn.preprocessing import StandardScaler
 from hdarepro.arrays import Floats, Ints
 from hdarepro.errors import InputError
 from hdarepro.methods.base import Seed, Sizes, random_generator
+from hdarepro.methods.base.footprint import dense_bytes
+from hdarepro.methods.base.leaks import LeakWarning
+from hdarepro.methods.base.memory import explained_memory_errors
+from hdarepro.methods.base.scoring import DomainScorer
+from hdarepro.methods.base.unsupervised import SharedWork
 from hdarepro.methods.easytl import EasyTL
-from hdarepro.methods.footprint import dense_bytes
 from hdarepro.methods.jgsa import JGSA
-from hdarepro.methods.leaks import LeakWarning
 from hdarepro.methods.meda import MEDA
-from hdarepro.methods.memory import explained_memory_errors
-from hdarepro.methods.scoring import DomainScorer
 from hdarepro.methods.spl import SPL
-from hdarepro.methods.unsupervised import SharedWork
 from hdarepro.numerics.rows import one_hot, unit_rows
 
 BIBTEX = """\

@@ -20,11 +20,10 @@ from hdarepro.methods import METHODS, Method
 from hdarepro.methods.base import Sizes
 from hdarepro.planning.factories import built_in_factory, find_factory
 from hdarepro.planning.fingerprint import digest
-from hdarepro.protocol.adapters import is_instance
-from hdarepro.protocol.imports import fresh_imports
 from hdarepro.protocol.recipe import Factory, Recipe, describe
 from hdarepro.protocol.selection import Search
-from hdarepro.protocol.training import accepts
+from hdarepro.usercode.adapters import accepts, is_instance
+from hdarepro.usercode.imports import fresh_imports
 
 
 @dataclass(frozen=True)

@@ -19,9 +19,9 @@ from hdarepro.planning.fingerprint import (
     own_code,
     package_code,
 )
-from hdarepro.protocol.imports import is_users
 from hdarepro.protocol.recipe import Factory
-from hdarepro.protocol.user_code import UserCode
+from hdarepro.usercode.files import UserCode
+from hdarepro.usercode.imports import is_users
 
 ALIAS = "hdarepro_user_method"  # a file called select.py must not stand in for that module
 

@@ -9,7 +9,7 @@ from hdarepro.config.objects import Arrays
 from hdarepro.config.spec import OwnData, Side, Spec
 from hdarepro.datasets.catalogue import Role, catalogue
 from hdarepro.datasets.domain import Domain
-from hdarepro.datasets.own import own_domains
+from hdarepro.datasets.own.domains import own_domains
 from hdarepro.errors import InputError, UnavailableError, check_known, located
 from hdarepro.planning.pooling import pooled
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from hdarepro.datasets.domain import Domain
 from hdarepro.datasets.files.names import listing, match_names
-from hdarepro.methods.leaks import copied_label, shared_rows
+from hdarepro.methods.base.leaks import copied_label, shared_rows
 
 
 def feature_difference(source: Domain, target: Domain) -> str | None:

@@ -13,9 +13,9 @@ from hdarepro.methods.base import Method, check_memory
 from hdarepro.planning.changes import nearest_reference
 from hdarepro.planning.columns import Prepared, prepare, users_code
 from hdarepro.planning.fingerprint import digest, library_versions, own_code
-from hdarepro.planning.fitness import check_fitness
+from hdarepro.planning.given_predictions import GivenPredictions
 from hdarepro.planning.inputs import Inputs
-from hdarepro.planning.predictions import GivenPredictions
+from hdarepro.planning.suitability import check_fitness
 from hdarepro.planning.trials import Trial, trials_of
 from hdarepro.protocol.job import Job, Outcome
 from hdarepro.protocol.seeds import derive_seed

@@ -16,13 +16,13 @@ from hdarepro.arrays import Floats, Labels
 from hdarepro.datasets.domain import Domain
 from hdarepro.datasets.preprocess import preprocess
 from hdarepro.errors import printable
-from hdarepro.methods.leaks import LeakWarning
-from hdarepro.protocol.imports import fresh_imports, imported_files
+from hdarepro.methods.base.leaks import LeakWarning
 from hdarepro.protocol.recipe import Recipe, describe
 from hdarepro.protocol.seeds import seed_global_generators
 from hdarepro.protocol.splits import Split
 from hdarepro.protocol.training import Training
 from hdarepro.protocol.trial import Measurement, run_trial
+from hdarepro.usercode.imports import fresh_imports, imported_files
 
 Domains = Mapping[str, Domain]  # by digest
 

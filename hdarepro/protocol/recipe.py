@@ -11,10 +11,10 @@ from typing import Any
 from sklearn import config_context
 
 from hdarepro.errors import InputError, printable, suggest
-from hdarepro.protocol.adapters import build
-from hdarepro.protocol.imports import is_users
 from hdarepro.protocol.selection import Search
-from hdarepro.protocol.user_code import UserCode
+from hdarepro.usercode.adapters import build
+from hdarepro.usercode.files import UserCode
+from hdarepro.usercode.imports import is_users
 
 
 @dataclass(frozen=True)

@@ -10,10 +10,10 @@ import numpy as np
 
 from hdarepro.arrays import Floats, Ints, Labels
 from hdarepro.errors import InputError, RankError
-from hdarepro.methods.grid import GridWarning
-from hdarepro.protocol.returns import checked_labels
+from hdarepro.methods.base.grid import GridWarning
 from hdarepro.protocol.scores import classification_scores
 from hdarepro.protocol.training import Training
+from hdarepro.usercode.output_checks import checked_labels
 
 Candidate = dict[str, Any]
 Make = Callable[[Candidate], Any]  # a fresh method with these parameters

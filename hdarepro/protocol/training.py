@@ -1,12 +1,12 @@
 """What a method is given, and how it is called."""
 
-import inspect
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from hdarepro.arrays import Floats, Labels
+from hdarepro.usercode.adapters import accepts
 
 
 @dataclass(frozen=True)
@@ -43,8 +43,3 @@ def control_applies(control: str | None, model: Any) -> bool:
     """A control says nothing about a method that never reads what it spoils."""
     spoiled = {"noise_source": "source", "shuffled_labels": "source_labels"}
     return control is None or spoiled[control] not in getattr(model, "ignores", ())
-
-
-def accepts(function: Any, name: str) -> bool:
-    parameters = inspect.signature(function).parameters
-    return name in parameters or any(p.kind is p.VAR_KEYWORD for p in parameters.values())

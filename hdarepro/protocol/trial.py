@@ -9,12 +9,6 @@ import numpy as np
 
 from hdarepro.arrays import Floats, Labels
 from hdarepro.numerics.rank import DefaultDim
-from hdarepro.protocol.returns import (
-    Diagnostic,
-    checked_diagnostics,
-    checked_embeddings,
-    checked_labels,
-)
 from hdarepro.protocol.scores import chance_divergence, classification_scores, divergence
 from hdarepro.protocol.seeds import generator, seed_global_generators
 from hdarepro.protocol.selection import (
@@ -26,6 +20,12 @@ from hdarepro.protocol.selection import (
     candidates_of,
 )
 from hdarepro.protocol.training import Training
+from hdarepro.usercode.output_checks import (
+    Diagnostic,
+    checked_diagnostics,
+    checked_embeddings,
+    checked_labels,
+)
 
 
 @dataclass

@@ -2,9 +2,9 @@
 
 from hdarepro.config.experiment import Experiment
 from hdarepro.errors import located
-from hdarepro.reports.accuracy import result_tables
 from hdarepro.reports.figures import Refit, check_figure, draw_figures
 from hdarepro.reports.formats import render
+from hdarepro.reports.tables.accuracy import result_tables
 from hdarepro.results.stored import Result
 from hdarepro.storage import write_files
 

@@ -1,7 +1,7 @@
 import pytest
 
-from hdarepro.analysis.agreement import JUDGED, compare_cells
-from hdarepro.analysis.claims import judge_claims
+from hdarepro.analysis.verdicts.agreement import JUDGED, compare_cells
+from hdarepro.analysis.verdicts.claims import judge_claims
 
 NAME = "office_decaf_to_surf"
 RUN = "run", NAME, "--methods", "svm,softmax", "--tasks", "amazon:dslr,webcam:dslr"

@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import pytest
 
-from hdarepro.analysis.verdicts import Verdicts
+from hdarepro.analysis.verdicts.findings import Verdicts
 from tests.toy_paper import BACK, PUBLISHED, THERE, ToyPaper
 
 MISS = {(THERE, "softmax"): 60}

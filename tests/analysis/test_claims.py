@@ -1,7 +1,7 @@
 import pytest
 from scipy.stats import ttest_rel
 
-from hdarepro.analysis.claims import judge_claims
+from hdarepro.analysis.verdicts.claims import judge_claims
 from tests.lab import CONFIG, method_file
 
 GUESS = CONFIG["methods"] | {"guess": {"use": "mine.py:Mine"}}

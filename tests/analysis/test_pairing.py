@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from scipy.stats import binomtest, ttest_rel
 
-from hdarepro.analysis.claims import judge_claims
 from hdarepro.analysis.pairing import MCNEMAR, T_TEST, paired_test
+from hdarepro.analysis.verdicts.claims import judge_claims
 from tests.lab import CLASSES
 
 # Gives the first `right` rows of each class their label, which the last feature holds in disguise.

@@ -1,7 +1,7 @@
 import numpy as np
 from scipy.stats import ttest_rel
 
-from hdarepro.reports.accuracy import result_tables
+from hdarepro.reports.tables.accuracy import result_tables
 from tests.made_up import FAILED, made_up
 
 BASE = np.array([40.0, 50, 60, 70, 80])

@@ -6,7 +6,7 @@ import pytest
 
 import hdarepro
 from hdarepro.errors import InputError
-from hdarepro.reports.canvas import Drawing
+from hdarepro.reports.figures._canvas import Drawing
 from tests.conftest import ROOT
 from tests.toy_paper import BACK, CLAIM, THERE, ToyPaper
 

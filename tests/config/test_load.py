@@ -3,7 +3,7 @@ import json
 import jsonschema
 import pytest
 
-from hdarepro.api.starting import SCHEMA, STARTER
+from hdarepro.api.init import SCHEMA, STARTER
 from hdarepro.config.document import read_document
 from hdarepro.config.experiment import json_schema
 from hdarepro.config.load import Overrides, load_experiment

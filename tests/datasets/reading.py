@@ -1,7 +1,7 @@
 """Short ways to read the files that a test has written."""
 
 from hdarepro.datasets.files.spec import DataFile
-from hdarepro.datasets.own import own_domains
+from hdarepro.datasets.own.domains import own_domains
 
 
 def load(path, **keys):

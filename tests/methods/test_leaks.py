@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from hdarepro.methods import NA, Softmax
-from hdarepro.methods.leaks import LeakWarning, copied_label, shared_rows
+from hdarepro.methods.base.leaks import LeakWarning, copied_label, shared_rows
 from tests.problems import blobs
 
 pytestmark = pytest.mark.filterwarnings("error")

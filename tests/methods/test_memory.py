@@ -3,7 +3,8 @@ from types import SimpleNamespace
 import pytest
 
 from hdarepro.errors import InputError
-from hdarepro.methods import TSL, Softmax, memory
+from hdarepro.methods import TSL, Softmax
+from hdarepro.methods.base import memory
 from hdarepro.methods.base import Sizes, check_memory, memory_limit
 from tests.problems import blobs
 

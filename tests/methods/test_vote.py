@@ -9,7 +9,7 @@ from sklearn.preprocessing import normalize, scale
 from hdarepro.errors import InputError
 from hdarepro.methods import JGSA, MEDA, SPL, EasyTL, Vote
 from hdarepro.methods.base import Sizes
-from hdarepro.methods.leaks import LeakWarning
+from hdarepro.methods.base.leaks import LeakWarning
 from hdarepro.methods.vote import stratified_sample, tally
 from tests.methods.geometry import overlapping
 

@@ -1,6 +1,6 @@
 """A paper and a data set are added as files, with no change to the source."""
 
-from hdarepro.analysis.agreement import compare_cells
+from hdarepro.analysis.verdicts.agreement import compare_cells
 
 DATA_SET = """
 about: Two made-up samples of trees.

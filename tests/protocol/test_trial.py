@@ -8,11 +8,11 @@ from sklearn.svm import SVC
 
 from hdarepro.errors import RankError
 from hdarepro.methods import METHODS
-from hdarepro.protocol.adapters import build
 from hdarepro.protocol.scores import chance_divergence, classification_scores, divergence
 from hdarepro.protocol.selection import Search, Selection, best_first, stratified_folds
 from hdarepro.protocol.training import Training
 from hdarepro.protocol.trial import run_trial
+from hdarepro.usercode.adapters import build
 from tests.problems import blobs
 
 ARRAYS, Y_TEST = blobs(noise=2.0, per_class=(12, 4, 15))

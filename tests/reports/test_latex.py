@@ -7,8 +7,8 @@ import pytest
 
 import hdarepro
 from hdarepro.reports.formats import render
-from hdarepro.reports.latex_text import beyond_pdflatex, latex_text
-from hdarepro.reports.table import Table, Value
+from hdarepro.reports.formats.latex_text import beyond_pdflatex, latex_text
+from hdarepro.reports.tables.table import Table, Value
 from tests.made_up import made_up
 
 needs_tex = pytest.mark.skipif(

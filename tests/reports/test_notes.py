@@ -6,9 +6,9 @@ from dataclasses import replace
 import pytest
 
 import hdarepro
-from hdarepro.reports.accuracy import result_tables
 from hdarepro.reports.formats import FORMATS
-from hdarepro.reports.latex_text import latex_text
+from hdarepro.reports.formats.latex_text import latex_text
+from hdarepro.reports.tables.accuracy import result_tables
 from tests.made_up import made_up
 
 SCORES = {"a": [[1, 2, 3]], "b": [[5, 6, 7]]}

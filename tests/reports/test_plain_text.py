@@ -3,9 +3,9 @@ import re
 import pytest
 from rich.cells import cell_len
 
-from hdarepro.reports.accuracy import result_tables
 from hdarepro.reports.formats import FORMATS, render
-from hdarepro.reports.table import Table, Value
+from hdarepro.reports.tables.accuracy import result_tables
+from hdarepro.reports.tables.table import Table, Value
 from tests.made_up import made_up
 
 

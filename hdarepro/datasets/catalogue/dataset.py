@@ -81,7 +81,7 @@ class Dataset(BaseModel):
         return path
 
     def _load(self, file: CatalogueFile, role: Role) -> Domain:
-        from hdarepro.datasets.samples import read_samples  # listing data sets needs no reader
+        from hdarepro.datasets.own.samples import read_samples  # listing data sets needs no reader
 
         if role == "target":
             file = file.model_copy(

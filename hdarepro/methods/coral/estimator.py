@@ -5,10 +5,10 @@ from typing import ClassVar, Literal, Self
 
 from hdarepro.arrays import Floats
 from hdarepro.methods.base import Grid, Positive, Sizes
+from hdarepro.methods.base.footprint import dense_bytes
+from hdarepro.methods.base.scoring import EmbeddingScorer
+from hdarepro.methods.base.unsupervised import SharedWork
 from hdarepro.methods.coral.skewed_svm import skewed_svms
-from hdarepro.methods.footprint import dense_bytes
-from hdarepro.methods.scoring import EmbeddingScorer
-from hdarepro.methods.unsupervised import SharedWork
 from hdarepro.numerics.recoloring import Recoloring
 from hdarepro.numerics.svm import MAX_GRAM_ROWS, linear_svms
 

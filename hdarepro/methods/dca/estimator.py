@@ -16,11 +16,11 @@ from hdarepro.methods.base import (
     Problem,
     Seed,
 )
+from hdarepro.methods.base.linear import StagedLinear
+from hdarepro.methods.base.references import YAN_2017
 from hdarepro.methods.cca_softmax import DEFAULT_DIM, CorrelationSubspace, Pairing, fold_projection
 from hdarepro.methods.dca.blocks import row_blocks
 from hdarepro.methods.dca.newton import fit_with_projection
-from hdarepro.methods.linear import StagedLinear
-from hdarepro.methods.references import YAN_2017
 from hdarepro.numerics.cca import Ties
 from hdarepro.numerics.softmax import Objective, cross_entropy, lbfgs
 

@@ -29,11 +29,11 @@ from hdarepro.methods.base import (
     Sizes,
     random_generator,
 )
+from hdarepro.methods.base.references import FERNANDO_2015
+from hdarepro.methods.base.unsupervised import SharedWork, UnsupervisedMethod, source_pca
 from hdarepro.methods.jcsl.exact import Alternation
 from hdarepro.methods.jcsl.released import ReleasedDescent
 from hdarepro.methods.jcsl.sgd import Descent, Draws, draw_batches
-from hdarepro.methods.references import FERNANDO_2015
-from hdarepro.methods.unsupervised import SharedWork, UnsupervisedMethod, source_pca
 
 DEFAULT_DIM = DefaultDim(10)
 

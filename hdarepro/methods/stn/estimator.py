@@ -20,7 +20,7 @@ from hdarepro.methods.base import (
     Sizes,
     random_generator,
 )
-from hdarepro.methods.embedding import Embedding
+from hdarepro.methods.base.embedding import Embedding
 from hdarepro.methods.stn.network import Loss, Network, layer_shapes
 
 CACHED_ENTRIES = 2**15

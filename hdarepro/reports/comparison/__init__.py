@@ -2,15 +2,15 @@
 
 import pandas as pd
 
-from hdarepro.analysis.verdicts import Verdicts
+from hdarepro.analysis.verdicts.findings import Verdicts
 from hdarepro.errors import printable
 from hdarepro.reports.comparison.answer import answer_tables
 from hdarepro.reports.comparison.causes import cause_table, row_order_tables, runs_table
 from hdarepro.reports.comparison.cells import cell_table, method_table, tally_table
 from hdarepro.reports.comparison.claims import effect_table, verdict_table
 from hdarepro.reports.comparison.parts import filled
-from hdarepro.reports.spreadsheet import inert
-from hdarepro.reports.table import Table
+from hdarepro.reports.formats.spreadsheet import inert
+from hdarepro.reports.tables.table import Table
 
 __all__ = [
     "answer_tables",

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from hdarepro.analysis.claims import SINGLE_RUN_RULE
 from hdarepro.analysis.pairing import MCNEMAR
-from hdarepro.analysis.verdicts import BlockFindings, ClaimFindings, Verdicts, judged_means
+from hdarepro.analysis.verdicts.claims import SINGLE_RUN_RULE
+from hdarepro.analysis.verdicts.findings import BlockFindings, ClaimFindings, Verdicts, judged_means
 from hdarepro.reports.comparison.claims import claim_place
 from hdarepro.reports.comparison.parts import (
     OUTCOME_HEADER,
@@ -14,7 +14,7 @@ from hdarepro.reports.comparison.parts import (
     filled,
     outcome_counts,
 )
-from hdarepro.reports.table import READING, Table, Value
+from hdarepro.reports.tables.table import READING, Table, Value
 
 _SPLITS_RULE = "A verdict covers the choice of split on this data set, no more."
 

@@ -4,16 +4,16 @@ from collections.abc import Iterator, Sequence
 from math import sqrt
 from statistics import fmean
 
-from hdarepro.analysis.agreement import JUDGED, Agreement, cell_verdict
-from hdarepro.analysis.causes import reaches, reading_names, reordered_figure
 from hdarepro.analysis.headings import headings
-from hdarepro.analysis.runs import Runs
-from hdarepro.analysis.verdicts import BlockFindings
+from hdarepro.analysis.verdicts.agreement import JUDGED, Agreement, cell_verdict
+from hdarepro.analysis.verdicts.causes import reaches, reading_names, reordered_figure
+from hdarepro.analysis.verdicts.findings import BlockFindings
+from hdarepro.analysis.verdicts.runs import Runs
 from hdarepro.papers.folder import Block, Published
 from hdarepro.papers.library import guests_of, host_of
 from hdarepro.papers.schema import Cause
 from hdarepro.reports.comparison.parts import average, block_title, count
-from hdarepro.reports.table import READING, Table, Value
+from hdarepro.reports.tables.table import READING, Table, Value
 
 
 def runs_table(each: BlockFindings, runs: Runs) -> Table:

@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from hdarepro.analysis.agreement import JUDGED, RULE, Agreement
-from hdarepro.analysis.causes import Finding
 from hdarepro.analysis.headings import headings
 from hdarepro.analysis.summary import Summary
-from hdarepro.analysis.verdicts import BlockFindings, Verdicts, judged_means
+from hdarepro.analysis.verdicts.agreement import JUDGED, RULE, Agreement
+from hdarepro.analysis.verdicts.causes import Finding
+from hdarepro.analysis.verdicts.findings import BlockFindings, Verdicts, judged_means
 from hdarepro.reports.comparison.parts import (
     OUTCOME_HEADER,
     OUTCOME_LEGEND,
@@ -16,7 +16,7 @@ from hdarepro.reports.comparison.parts import (
     count,
     outcome_counts,
 )
-from hdarepro.reports.table import FALLBACK, READING, Table, Value
+from hdarepro.reports.tables.table import FALLBACK, READING, Table, Value
 
 _TALLY = "Agrees", "Higher", "Lower", "Set apart"
 _FALLBACK_NOTE = (

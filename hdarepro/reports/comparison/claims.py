@@ -1,12 +1,12 @@
 """Claims, with their evidence."""
 
-from hdarepro.analysis.blocks import papers_of
-from hdarepro.analysis.claims import RULE, SINGLE_RUN_RULE
-from hdarepro.analysis.comparisons import Comparison
 from hdarepro.analysis.pairing import MCNEMAR
-from hdarepro.analysis.verdicts import ClaimFindings, Verdicts
+from hdarepro.analysis.verdicts.blocks import papers_of
+from hdarepro.analysis.verdicts.claims import RULE, SINGLE_RUN_RULE
+from hdarepro.analysis.verdicts.comparisons import Comparison
+from hdarepro.analysis.verdicts.findings import ClaimFindings, Verdicts
 from hdarepro.reports.comparison.parts import count
-from hdarepro.reports.table import Table, Value
+from hdarepro.reports.tables.table import Table, Value
 from hdarepro.results.stored import Result
 
 

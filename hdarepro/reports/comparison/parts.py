@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 
-from hdarepro.analysis.blocks import block_of
-from hdarepro.analysis.causes import OUTCOMES, Finding, reading_names
-from hdarepro.analysis.verdicts import BlockFindings, count_outcomes
+from hdarepro.analysis.verdicts.blocks import block_of
+from hdarepro.analysis.verdicts.causes import OUTCOMES, Finding, reading_names
+from hdarepro.analysis.verdicts.findings import BlockFindings, count_outcomes
 from hdarepro.papers.folder import Block
-from hdarepro.reports.table import READING, Table, Value
+from hdarepro.reports.tables.table import READING, Table, Value
 from hdarepro.results.stored import Result
 
 OUTCOME_HEADER = ["Stated", READING, "Other", "Open", "Unjudged"]

@@ -22,7 +22,7 @@ from hdarepro.results.manifest import StoredFigure
 from hdarepro.results.stored import Result
 
 if TYPE_CHECKING:
-    from hdarepro.reports.canvas import Drawing
+    from hdarepro.reports.figures._canvas import Drawing
 
 __all__ = ["EmbeddedRows", "Refit", "check_figure", "draw_figure", "draw_figures", "kinds"]
 
@@ -54,7 +54,7 @@ def draw_figures(result: Result, refit: Refit | None = None) -> Iterator["Drawin
 def draw_figure(
     results: Sequence[Result], spec: StoredFigure, refit: Refit | None = None
 ) -> "Drawing":
-    from hdarepro.reports.canvas import Drawing, styled
+    from hdarepro.reports.figures._canvas import Drawing, styled
 
     kind = _kind(spec.kind, spec.published)
     request = Request(narrowed(results, spec.methods, spec.tasks), spec, refit)
@@ -83,7 +83,7 @@ def _within(result: Result, spec: StoredFigure) -> StoredFigure:
 
 def _as_stored(result: Result, spec: StoredFigure) -> Iterator["Drawing"]:
     """A figure that needs a fit is taken from the files that `run` wrote."""
-    from hdarepro.reports.canvas import FORMS, Drawing
+    from hdarepro.reports.figures._canvas import FORMS, Drawing
 
     stem = f"figure_{spec.name}"
     paths = {form: result.folder / f"{stem}.{form}" for form in FORMS} if result.folder else {}

@@ -10,9 +10,9 @@ from matplotlib.figure import Figure
 from hdarepro.config.fields import Task
 from hdarepro.errors import InputError, suggest
 from hdarepro.papers.library import plotted_points
-from hdarepro.reports.canvas import add_legend, panels, series_styles
+from hdarepro.reports.figures._canvas import add_legend, panels, series_styles
 from hdarepro.reports.figures._request import Request, axis_name
-from hdarepro.reports.notes import METRIC_NAMES, repeated_splits
+from hdarepro.reports.tables.notes import METRIC_NAMES, repeated_splits
 from hdarepro.results.stored import JOB
 
 log = logging.getLogger(__name__)

@@ -10,8 +10,8 @@ from hdarepro.analysis.headings import headings
 from hdarepro.arrays import Floats, Labels
 from hdarepro.config.fields import Task
 from hdarepro.errors import InputError
-from hdarepro.reports.notes import METRIC_NAMES, marks_of
-from hdarepro.reports.table import FALLBACK, ORACLE, READING, marked
+from hdarepro.reports.tables.notes import METRIC_NAMES, marks_of
+from hdarepro.reports.tables.table import FALLBACK, ORACLE, READING, marked
 from hdarepro.results.manifest import StoredFigure, StoredVariant
 from hdarepro.results.stored import Result
 

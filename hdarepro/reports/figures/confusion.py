@@ -6,9 +6,9 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from hdarepro.errors import InputError
-from hdarepro.reports.canvas import draw_matrix, panels
+from hdarepro.reports.figures._canvas import draw_matrix, panels
 from hdarepro.reports.figures._request import Request, check_panels
-from hdarepro.reports.table import FALLBACK, marked
+from hdarepro.reports.tables.table import FALLBACK, marked
 from hdarepro.results.tables import MAX_CONFUSION_CLASSES
 
 

@@ -7,8 +7,8 @@ from matplotlib.figure import Figure
 
 from hdarepro.config.experiment import Experiment
 from hdarepro.errors import InputError
-from hdarepro.reports.canvas import BLUE, VERMILION, add_legend, panels
 from hdarepro.reports.figures._candidates import candidates, recorded_grids, tuned_metric
+from hdarepro.reports.figures._canvas import BLUE, VERMILION, add_legend, panels
 from hdarepro.reports.figures._request import Request, axis_name
 
 _NEEDS = "a grid figure needs a method with `tune.record_grid: true`"

@@ -12,8 +12,8 @@ from hdarepro.arrays import Floats
 from hdarepro.config.experiment import Experiment
 from hdarepro.config.fields import shown, variant_label
 from hdarepro.errors import InputError
-from hdarepro.reports.canvas import VERMILION, draw_matrix, panels
 from hdarepro.reports.figures._candidates import candidates, recorded_grids, tuned_metric
+from hdarepro.reports.figures._canvas import VERMILION, draw_matrix, panels
 from hdarepro.reports.figures._curves import final_values
 from hdarepro.reports.figures._request import Request, axis_name, check_panels
 

@@ -9,10 +9,10 @@ from matplotlib.ticker import MaxNLocator
 from hdarepro.analysis.ranks import Ranking, rank_methods
 from hdarepro.config.experiment import Experiment
 from hdarepro.errors import InputError, check_known
-from hdarepro.reports.canvas import BLUE, panels
+from hdarepro.reports.figures._canvas import BLUE, panels
 from hdarepro.reports.figures._request import Request
-from hdarepro.reports.notes import METRIC_NAMES
-from hdarepro.reports.ranking import ranked_by
+from hdarepro.reports.tables.notes import METRIC_NAMES
+from hdarepro.reports.tables.ranking import ranked_by
 
 _BAR_STEP = 0.55  # between the bars, where the names are 1 apart
 _INCHES_A_NAME = 0.22

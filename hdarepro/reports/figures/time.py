@@ -4,9 +4,9 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, NullFormatter
 
 from hdarepro.errors import InputError
-from hdarepro.reports.canvas import add_legend, panels, series_styles
+from hdarepro.reports.figures._canvas import add_legend, panels, series_styles
 from hdarepro.reports.figures._request import Request
-from hdarepro.reports.leaderboard import time_table
+from hdarepro.reports.tables.leaderboard import time_table
 
 _SHORTEST = 1e-4  # seconds; a logarithmic axis has no place for 0
 

@@ -11,7 +11,7 @@ from matplotlib.lines import Line2D
 from hdarepro.arrays import Floats, Labels
 from hdarepro.config.fields import Task
 from hdarepro.errors import InputError
-from hdarepro.reports.canvas import BLUE, VERMILION, panels, series_styles
+from hdarepro.reports.figures._canvas import BLUE, VERMILION, panels, series_styles
 from hdarepro.reports.figures._request import EmbeddedRows, Request
 
 REFITS = True

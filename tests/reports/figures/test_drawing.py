@@ -52,7 +52,7 @@ def test_a_figure_without_data_costs_only_a_note(lab):
 
 
 NEW_KIND = """
-from hdarepro.reports.canvas import panels
+from hdarepro.reports.figures._canvas import panels
 
 def draw(request):
     figure, (ax,) = panels(1, request.title)

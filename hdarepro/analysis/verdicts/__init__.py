@@ -1,0 +1,1 @@
+"""Whether published cells and claims hold, and why not."""

@@ -1,0 +1,89 @@
+"""A new study's files."""
+
+import os
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import yaml
+from jinja2 import Template
+
+from hdarepro.api.data import load_domain
+from hdarepro.datasets.own.domains import SourceAndTarget
+from hdarepro.datasets.preprocess import missing_steps
+from hdarepro.errors import InputError
+from hdarepro.planning.pairs import feature_difference
+from hdarepro.prediction.request import from_two_domains
+from hdarepro.storage import write_files
+
+STARTER = Path(__file__).with_name("starter")
+SCHEMA = Path(__file__).parents[1] / "config" / "schema.json"
+
+EXAMPLE_ROWS = 300
+LABELED_PER_CLASS = 3
+
+
+def start_study(
+    folder: Path, source: Path | None = None, target: Path | None = None, label: str | None = None
+) -> tuple[list[Path], str]:
+    """Write a config, for two files or for example data, and an example method.
+
+    Returns the files, the config first, and the command that takes the config.
+    """
+    contents: dict[str, bytes | str]
+    if source and target:
+        data = from_two_domains(source, target, label).data
+        files = {"source": _file(source, folder, label), "target": _file(target, folder, label)}
+        contents = {"experiment.yaml": _config(data, files)}
+        command = "run" if data.labeled.all() else "predict"
+    elif source or label:
+        raise InputError("give both a source and a target file, or neither and no --label")
+    else:
+        contents = {"experiment.yaml": (STARTER / "experiment.yaml").read_bytes()}
+        contents["source.csv"] = _example_table("first", "pixels")
+        contents["target.csv"] = _example_table("second", "profiles")
+        command = "run"
+    contents["my_method.py"] = (STARTER / "my_method.py").read_bytes()
+    contents["hdarepro.schema.json"] = SCHEMA.read_bytes()
+    paths = {folder / name: content for name, content in contents.items()}
+    for path in paths:
+        if path.exists():
+            raise InputError(f"{path} is already there; give a new folder")
+    write_files(paths)
+    return list(paths), command
+
+
+def _example_table(domain: str, features: str) -> str:
+    X, y = load_domain("digits", domain, features)
+    table = pd.DataFrame(X[:EXAMPLE_ROWS].astype(int)).add_prefix(f"{features}_")
+    return table.assign(digit=y[:EXAMPLE_ROWS]).to_csv(index=False)
+
+
+def _file(path: Path, folder: Path, label: str | None) -> str:
+    keys = {"path": Path(os.path.relpath(path.expanduser().resolve(), folder.resolve())).as_posix()}
+    if label:
+        keys["label"] = label
+    options = {"default_flow_style": True, "allow_unicode": True, "sort_keys": False}
+    return yaml.safe_dump(keys, width=10_000, **options).strip()  # type: ignore[call-overload]
+
+
+def _config(data: SourceAndTarget, files: dict[str, str]) -> str:
+    source, target = data.source, data.target
+    needed = missing_steps(source, ()) | missing_steps(target, ())
+    shared = np.intersect1d(source.y, target.y)
+    fewest = min((np.sum(target.y == label) for label in shared), default=0)
+    labeled = min(LABELED_PER_CLASS, fewest // 2)
+    methods = ["softmax", "dca", "cdspp"] if labeled else []
+    if not feature_difference(source, target):
+        methods += ["na", "vote"]
+    if data.labeled.all() and not methods:
+        raise InputError("the features differ, so the target needs two or more rows of each class")
+    text = (STARTER / "own_files.yaml.jinja").read_text("utf-8")
+    return Template(text, trim_blocks=True).render(
+        **files,
+        is_scorable=data.labeled.all(),
+        steps=", ".join([*sorted(needed), "zscore", "l2"]),
+        labeled=labeled,
+        has_unequal_classes=len(shared) < len(np.union1d(source.y, target.y)),
+        methods=methods,
+    )

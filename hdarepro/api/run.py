@@ -1,0 +1,203 @@
+"""Running experiments."""
+
+import logging
+from collections import Counter, defaultdict
+from collections.abc import Callable, Generator, Mapping, Sequence
+from contextlib import ExitStack, closing, nullcontext
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from hdarepro.api.figures import refit
+from hdarepro.api.results import RunResult
+from hdarepro.config.experiment import Experiment
+from hdarepro.config.load import Overrides, load_experiment
+from hdarepro.config.shipped import find_config
+from hdarepro.errors import InputError, UnavailableError, located
+from hdarepro.execution.batch import Batch
+from hdarepro.execution.cache import Cache, has_cache
+from hdarepro.execution.collecting import collect, predictions_file
+from hdarepro.execution.result_folders import reserved, store
+from hdarepro.planning.inputs import Inputs
+from hdarepro.planning.plan import Plan, make_plan
+from hdarepro.planning.split_files import write_split_files
+from hdarepro.protocol.job import Outcome
+from hdarepro.reports.files import check_figures, write_tables_and_figures
+
+log = logging.getLogger(__name__)
+
+GivenConfig = str | Path | Mapping[str, Any]
+
+MAX_MESSAGES = 10
+
+
+def run(
+    config: GivenConfig,
+    *,
+    out: str | Path | None = None,
+    methods: str | Sequence[str] | None = None,
+    tasks: str | Sequence[str] | None = None,
+    trials: int | None = None,
+    settings: Mapping[str, Any] | None = None,
+    jobs: int | None = None,
+    cache: bool | None = None,
+    recompute: bool = False,
+    timeout: float | None = None,
+    scheduler: str | None = None,
+) -> RunResult:
+    """Run one experiment. A job that fails is logged and marked in `trials`; the others go on.
+
+    Parameters
+    ----------
+    config : a YAML file, a shipped config's name, or a dict. In a dict a domain may be a pair
+        (X, y), and `use` may be a class or an estimator.
+    out : the folder in which the result gets a folder of its own. By default it is not stored.
+    methods, tasks, trials : run only these columns, these tasks and so many trials.
+    settings : dotted keys to change, such as {"methods.dca.params.rho": 10}.
+    jobs : worker processes. Default: all cores.
+    cache : whether to use the cache. By default, a run without `out` starts none.
+    recompute : compute every job again, and cache the new outcomes.
+    timeout : the seconds after which a job fails.
+    scheduler : the address of a Dask scheduler.
+    """
+    if cache is None:
+        cache = out is not None or has_cache()
+    overrides = Overrides(trials, methods, tasks, settings or ())
+    study = Study([config], overrides, cache=cache, recompute=recompute, scheduler=scheduler)
+    (result,) = study.run(out, jobs, timeout)
+    return result
+
+
+def export_splits(
+    config: GivenConfig,
+    out: str | Path = "splits",
+    *,
+    tasks: str | Sequence[str] | None = None,
+    trials: int | None = None,
+    settings: Mapping[str, Any] | Sequence[str] | None = None,
+) -> list[Path]:
+    """Write an experiment's exact splits as CSV and .mat, and return the two paths."""
+    experiment = load_experiment(config, Overrides(trials, None, tasks, settings or ()))
+    with _located(config):
+        return write_split_files(experiment, Path(out))
+
+
+class Study:
+    """Several experiments, checked and planned. They share their data and their jobs.
+
+    With `skip_unavailable`, a config whose data cannot be had is left out, and `not_run` says why.
+    """
+
+    def __init__(
+        self,
+        configs: Sequence[GivenConfig],
+        overrides: Overrides | None = None,
+        *,
+        cache: bool = True,
+        recompute: bool = False,
+        scheduler: str | None = None,
+        skip_unavailable: bool = False,
+    ) -> None:
+        self.not_run: list[str] = []
+        plans, inputs = [], Inputs()
+        for config, experiment in _load(configs, overrides or Overrides()):
+            try:
+                with _located(config):
+                    check_figures(experiment)
+                    plans.append(make_plan(experiment, inputs, local=scheduler is None))
+            except UnavailableError as error:
+                if not skip_unavailable:
+                    raise
+                self.not_run.append(str(error))
+        for text in dict.fromkeys(text for plan in plans for text in plan.warnings):
+            log.warning("warning: %s", text)
+        self._batch = Batch(plans, Cache(reads=cache and not recompute, writes=cache))
+        self._scheduler = scheduler
+        self.n_cached, self.n_pending = len(self._batch.outcomes), len(self._batch.pending)
+
+    def growth(self) -> dict[str, str]:
+        """How each column's cost grows with the rows, for those where it is not linear."""
+        return {name: text for plan in self._batch.plans for name, text in plan.growth.items()}
+
+    def listing(self) -> pd.DataFrame:
+        """For each column of each task, the number of `jobs` and how many are `cached`."""
+        rows = [
+            (
+                plan.experiment.title,
+                line.trial.variant.label,
+                str(line.trial.task),
+                line.method,
+                1,
+                line.key in self._batch.outcomes,
+            )
+            for plan in self._batch.plans
+            for line in plan.lines
+        ]
+        names = ["experiment", "variant", "task", "method"]
+        table = pd.DataFrame(rows, columns=[*names, "jobs", "cached"])
+        return table.groupby(names, sort=False).sum().reset_index()
+
+    def run(
+        self,
+        out: str | Path | None = None,
+        jobs: int | None = None,
+        timeout: float | None = None,
+        on_job: Callable[[], object] = lambda: None,
+    ) -> Generator[RunResult, None, None]:
+        """Yield each experiment's result as soon as it is whole, and stored if there is `out`."""
+        if jobs is not None and jobs < 1:
+            raise InputError(f"jobs should be 1 or more, or None for all cores, not {jobs}")
+        if timeout is not None and not 0 < timeout < 1e9:
+            raise InputError(f"the timeout should be a number of seconds above 0, not {timeout}")
+        batch = self._batch
+        with ExitStack() as stack:
+            if out is not None:
+                for plan in batch.plans:
+                    stack.enter_context(reserved(_folder(out, plan)))
+            finished = batch.run(jobs, self._scheduler, timeout, on_job)
+            for plan, outcomes in stack.enter_context(closing(finished)):
+                _log_messages(plan, outcomes)
+                result = collect(plan, outcomes)
+                if out is not None:
+                    result = store(result, predictions_file(plan, outcomes), _folder(out, plan))
+                    write_tables_and_figures(result, partial(refit, result, plan))
+                yield RunResult.of(result)
+
+
+def _load(
+    configs: Sequence[GivenConfig], overrides: Overrides
+) -> list[tuple[GivenConfig, Experiment]]:
+    distinct: list[GivenConfig] = []
+    for config in configs:
+        found = find_config(config) if isinstance(config, str | Path) else config
+        if isinstance(found, Mapping) or found not in distinct:
+            distinct.append(found)
+    loaded = [(config, load_experiment(config, overrides)) for config in distinct]
+    for name, count in Counter(each.config.name.casefold() for _, each in loaded).items():
+        if count > 1:
+            raise InputError(f"{count} configs have the name '{name}'; give each its own `name`")
+    return loaded
+
+
+def _located(config: GivenConfig) -> Any:
+    return nullcontext() if isinstance(config, Mapping) else located(config)
+
+
+def _folder(out: str | Path, plan: Plan) -> Path:
+    return Path(out).expanduser() / plan.experiment.config.name
+
+
+def _log_messages(plan: Plan, outcomes: Sequence[Outcome]) -> None:
+    lines = defaultdict(list)
+    for line, outcome in zip(plan.lines, outcomes, strict=True):
+        if outcome.message and outcome.status != "not_applicable":
+            lines[outcome.status, line.method, outcome.message].append(line)
+    failures_first = sorted(lines, key=lambda key: key[0])
+    for key in failures_first[:MAX_MESSAGES]:
+        first, *others = lines[key]
+        place = f"{first} and {len(others)} more" if others else str(first)
+        log.warning("%s (in %s)", key[2], place)
+    if len(lines) > MAX_MESSAGES:
+        log.warning("the trials have %d more messages", len(lines) - MAX_MESSAGES)

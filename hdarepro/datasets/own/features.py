@@ -1,0 +1,191 @@
+"""Which of a sheet's columns are features, which are ids, and which hold categories."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from hdarepro.arrays import Floats, Ints
+from hdarepro.datasets.files.entries import GAPS
+from hdarepro.datasets.files.names import ID_NAME, match_names
+from hdarepro.datasets.files.sheet import Sheet
+from hdarepro.datasets.files.spec import DataFile
+from hdarepro.datasets.own.coding import FeatureCoding, category_codes
+from hdarepro.datasets.own.ids import (
+    counters,
+    doubt_of_named_id,
+    id_table,
+    names_the_rows,
+    numbers_the_rows,
+)
+from hdarepro.errors import InputError
+
+__all__ = ["Features", "read_features"]
+
+MAX_CATEGORIES = 1000
+
+CategoriesByColumn = dict[int, tuple[str, ...]]
+
+
+@dataclass(frozen=True, eq=False)
+class Features:
+    X: Floats
+    coding: FeatureCoding
+    ids: pd.DataFrame
+    notes: tuple[str, ...]
+    warnings: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class _Roles:
+    """What the keys, the names and another domain say of the columns, before any is read."""
+
+    left_out: set[int]
+    kept: set[int]  # features, however much they look like ids
+    categorical: set[int]
+    named_ids: set[int]
+
+
+def read_features(
+    sheet: Sheet,
+    spec: DataFile | None,
+    rows: Ints,
+    label: int | None,
+    unwanted: Collection[int] = (),
+    like: Features | None = None,
+) -> Features:
+    """The features of these rows. `spec` is None for data in memory, which has no keys.
+
+    The `unwanted` columns are left out unless a key keeps them. A column that `like` has too gets
+    the same role.
+    """
+    roles = _roles(sheet, spec, unwanted, like)
+    columns = [at for at in range(sheet.width) if at != label and at not in roles.left_out]
+    suspects = sorted(roles.named_ids.intersection(columns) - roles.kept)
+    doubts = {at: sign for at in suspects if (sign := doubt_of_named_id(sheet, at, rows))}
+    ids = set(suspects) - set(doubts)
+    columns = [at for at in columns if at not in ids]
+
+    X, categories = _values(sheet, columns, rows, roles.categorical)
+    counting = set(counters(X))
+    for feature, at in enumerate(columns):
+        if at in roles.kept:
+            continue
+        if at in categories:
+            if names_the_rows(X[:, feature]):
+                ids.add(at)
+        elif feature in counting:
+            if spec and numbers_the_rows(X[:, feature], rows):
+                ids.add(at)
+            else:
+                doubts[at] = "it counts the samples"
+    warnings = _refuse_or_warn(sheet, doubts, has_keys=spec is not None)
+
+    used = [feature for feature, at in enumerate(columns) if at not in ids]
+    X = np.ascontiguousarray(X if len(used) == len(columns) else X[:, used])
+    coding = _coding(sheet, [columns[feature] for feature in used], categories, label)
+    skipped = ", ".join(map(sheet.title, sorted(ids)))
+    notes = (f"{sheet.origin}: skipped {skipped} as an id or an index",) if ids else ()
+    ignored_ids = {at for at in roles.named_ids & roles.left_out if (sheet.names or ())[at]}
+    table = id_table(sheet, sorted(ids | ignored_ids), rows)
+    return Features(X, coding, table, notes, warnings)
+
+
+def _roles(
+    sheet: Sheet, spec: DataFile | None, unwanted: Collection[int], like: Features | None
+) -> _Roles:
+    ignored, kept, categorical = (
+        {sheet.find(column, key) for column in getattr(spec, key, ())}
+        for key in ("ignore", "keep", "categorical")
+    )
+    names = sheet.names or ()
+    named_ids = {at for at, name in enumerate(names) if not name or ID_NAME.fullmatch(name)}
+    if like:
+        named_ids |= set(match_names(list(like.ids.columns), names).values())
+        matches = match_names(like.coding.names or (), names)
+        kept |= set(matches.values())
+        if len(matches) == len(like.coding.positions):
+            categorical |= {matches[feature] for feature in like.coding.categories}
+    kept |= categorical
+    left_out = {*ignored, *(set(unwanted) - kept), *_blank_columns(sheet)}
+    return _Roles(left_out, kept, categorical | sheet.categorical, named_ids)
+
+
+def _refuse_or_warn(sheet: Sheet, doubts: dict[int, str], has_keys: bool) -> tuple[str, ...]:
+    """A key can settle a doubt about a file's column. In memory, the column is taken as given."""
+    lines = {
+        at: f"{sheet.origin}: {sheet.title(at)} looks like an id or an index ({sign})"
+        for at, sign in doubts.items()
+    }
+    if lines and has_keys:
+        at = min(lines)
+        raise InputError(
+            f"{lines[at]}; add {at + 1} to the list `ignore`, or to `keep` if it is a feature"
+        )
+    return tuple(f"{line}, but is used as a feature" for line in lines.values())
+
+
+def _blank_columns(sheet: Sheet) -> list[int]:
+    """Those without a name or an entry, which spreadsheets leave around a table."""
+    if sheet.names is None and sheet.columns[0].dtype.kind != "T":
+        return []
+    unnamed = [at for at in range(sheet.width) if not (sheet.names and sheet.names[at])]
+    return [at for at in unnamed if not any(str(entry).strip() for entry in sheet.columns[at])]
+
+
+def _values(
+    sheet: Sheet, columns: list[int], rows: Ints, categorical: Collection[int]
+) -> tuple[Floats, CategoriesByColumn]:
+    categories: CategoriesByColumn = {}
+    is_matrix = isinstance(sheet.columns, np.ndarray) and sheet.columns.dtype.kind in "biuf"
+    if is_matrix and not categorical:
+        X = np.transpose(sheet.columns)[np.ix_(rows, np.array(columns, dtype=int))]
+        X = X.astype(float, copy=False)
+    else:
+        X = np.empty((len(rows), len(columns)))
+        for feature, at in enumerate(columns):
+            entries = sheet.entries(at).take(rows)
+            numbers = None if at in categorical else entries.numbers_unless_words()
+            if numbers is None:
+                found = sorted(word for word in set(entries.words()) if word.lower() not in GAPS)
+                numbers = category_codes(entries, tuple(found))
+                if found:
+                    categories[at] = tuple(found)
+            X[:, feature] = numbers
+    if np.isinf(X).any():
+        row, feature = np.argwhere(np.isinf(X))[0]
+        raise InputError(
+            f"{sheet.place(rows[row], columns[feature])} is infinite; correct it, or list the "
+            "column in `ignore`"
+        )
+    return X, categories
+
+
+def _coding(
+    sheet: Sheet, columns: list[int], categories: CategoriesByColumn, label: int | None
+) -> FeatureCoding:
+    if not columns:
+        raise InputError(f"{sheet.origin} has no column of features left; {sheet.describe()}")
+    seen: dict[str, int] = {}
+    for at in columns:
+        where = f"{sheet.origin}: {sheet.title(at)}"
+        if sheet.names and sheet.names[at] and seen.setdefault(sheet.names[at], at) != at:
+            raise InputError(
+                f"{where} has the name of column {seen[sheet.names[at]] + 1}; rename it, or add "
+                f"{at + 1} to the list `ignore`"
+            )
+        if len(categories.get(at, ())) > MAX_CATEGORIES:
+            raise InputError(
+                f"{where} has {len(categories[at]):,} categories, above the limit of "
+                f"{MAX_CATEGORIES:,}; merge some, or add {at + 1} to the list `ignore`"
+            )
+    places = {at: place for place, at in enumerate(at for at in range(sheet.width) if at != label)}
+    return FeatureCoding(
+        names=None if sheet.names is None else tuple(sheet.names[at] for at in columns),
+        categories={
+            feature: categories[at] for feature, at in enumerate(columns) if at in categories
+        },
+        positions=tuple(places[at] for at in columns),
+        width=len(places),
+    )

@@ -1,0 +1,64 @@
+"""Whether a method fits a task."""
+
+import inspect
+from typing import Any
+
+from hdarepro.config.spec import Spec
+from hdarepro.datasets.preprocess import pca_width
+from hdarepro.errors import InputError
+from hdarepro.methods import METHODS
+from hdarepro.methods.base import Sizes, unmet_requirement
+from hdarepro.protocol.recipe import Recipe
+from hdarepro.usercode.adapters import PlainClassifier, accepts
+
+
+def check_fitness(recipe: Recipe, model: Any, spec: Spec, sizes: Sizes) -> None:
+    """Refuse a method that needs what this task does not give."""
+    is_reduced = pca_width(spec.source.preprocess + spec.target.preprocess) is not None
+
+    def lacks(method: Any) -> str | None:
+        if is_reduced and "equal_widths" in getattr(method, "requires", ()):
+            return "one feature space, but the step pca gives each domain its own"
+        return unmet_requirement(method, sizes)
+
+    if unmet := lacks(model):
+        fitting = [name for name, cls in METHODS.items() if not lacks(cls())]
+        advice = f"methods that fit: {', '.join(fitting)}"
+        if not fitting:
+            advice = "no built-in method fits until target.labeled_per_class is set"
+        raise InputError(f"needs {unmet}; {advice}")
+    _check_calls(model, sizes)
+    by = recipe.search.by if recipe.search else None
+    has_one_space = sizes.source_width == sizes.target_width and not is_reduced
+    if by == "source_cv" and not (has_one_space or hasattr(model, "predict_source")):
+        raise InputError("source_cv needs a method that classifies source rows; use target_cv")
+    if by == "target_cv" and not sizes.n_labeled:
+        raise InputError("target_cv needs labeled target rows; set target.labeled_per_class")
+    if spec.metric == "divergence" and not hasattr(model, "embed"):
+        raise InputError("`metric: divergence` needs a method that offers `embed`")
+
+
+def _check_calls(model: Any, sizes: Sizes) -> None:
+    if isinstance(model, PlainClassifier):
+        model = model.classifier
+        _check_call(model, "fit", ["X", "y"], [])
+    else:
+        named, hint = ["X_unlabeled"], ""
+        if accepts(model.fit, "X_labeled"):
+            if sizes.n_labeled:
+                named += ["X_labeled", "y_labeled"]
+            else:
+                hint = "; there are no labeled target rows until target.labeled_per_class is set"
+        _check_call(model, "fit", ["X_source", "y_source"], named, hint)
+    _check_call(model, "predict", ["X"], [])
+
+
+def _check_call(
+    model: Any, function: str, positional: list[str], named: list[str], hint: str = ""
+) -> None:
+    try:
+        inspect.signature(getattr(model, function)).bind(*positional, **dict.fromkeys(named))
+    except TypeError as error:
+        arguments = ", ".join([*positional, *(f"{name}=…" for name in named)])
+        call = f"{type(model).__name__}.{function}({arguments})"
+        raise InputError(f"cannot call {call}: {error}{hint}") from None

@@ -1,0 +1,1 @@
+"""Labeling a user's target: the request, the fit, the model, and what it tells the user."""

@@ -1,0 +1,94 @@
+"""Tables in each format."""
+
+import html
+import re
+from collections.abc import Sequence
+
+from hdarepro.errors import check_known, printable
+from hdarepro.reports.formats.latex import latex_tables
+from hdarepro.reports.formats.plain_text import text_table
+from hdarepro.reports.formats.spreadsheet import csv_tables
+from hdarepro.reports.tables.table import Table, Value
+
+FORMATS = "text", "markdown", "latex", "csv", "html"
+
+
+def render(tables: Sequence[Table], form: str, terminal: bool = False) -> str:
+    tables = [table.with_texts(printable) for table in tables]
+    match check_known("format", form, FORMATS):
+        case "csv":
+            return csv_tables(tables)
+        case "latex":
+            parts = latex_tables(tables)
+        case "markdown":
+            parts = [markdown_table(table) for table in tables]
+        case "html":
+            parts = [_html_table(table) for table in tables]
+        case _:
+            parts = [text_table(table, terminal) for table in tables]
+    return "\n\n".join(parts) + "\n"
+
+
+def remark(text: str, form: str) -> str:
+    """A line to follow the tables, where the format has a place for one."""
+    if not text or form == "csv":
+        return ""
+    lines = {"latex": f"% {text}", "html": f"<p>{html.escape(text)}</p>"}
+    return f"\n{lines.get(form, text)}\n"
+
+
+def markdown_text(text: str) -> str:
+    text = html.escape(printable(text), quote=False)
+    escaped = re.sub(r"[\\`*_\[\]|#~$]|^[-+=]", r"\\\g<0>", text)
+    return re.sub(r"^(\d+)([.)]) ", r"\1\\\2 ", escaped)  # or it would open a list
+
+
+def markdown_table(table: Table) -> str:
+    def shown(value: Value) -> str:
+        text = markdown_text(value.text)
+        return (f"**{text}**" if value.best else text) + value.sign
+
+    lines = [
+        list(map(markdown_text, table.header)),
+        ["---:" if numeric else "---" for numeric in table.numeric],
+    ]
+    for at, row in enumerate(table.rows):
+        if at in table.blocks:
+            lines.append([f"**{markdown_text(table.blocks[at])}**", *("" for _ in row[1:])])
+        lines.append(list(map(shown, row)))
+    body = "\n".join(f"| {' | '.join(line)} |" for line in lines)
+    notes = map(markdown_text, filter(None, [table.legend, *table.footnotes]))
+    return "\n\n".join([f"**{markdown_text(table.title)}**", body, *notes])
+
+
+def _html_table(table: Table) -> str:
+    """For a notebook, whose MathJax would read $…$ as maths but for these two classes."""
+    table, numeric = table.with_texts(html.escape), table.numeric
+
+    def line(row: list[Value], tag: str, style: str = "") -> str:
+        entries = []
+        for value, is_number in zip(row, numeric, strict=True):
+            text = f"<b>{value.text}</b>" if value.best else value.text
+            text = f"<u>{text}</u>" if value.second else text
+            look = f"{style}text-align:{'right' if is_number else 'left'};white-space:nowrap"
+            entries.append(f'<{tag} style="{look}">{text}{value.sign}</{tag}>')
+        return f"<tr>{''.join(entries)}</tr>"
+
+    body = []
+    for at, row in enumerate(table.rows):
+        if at in table.blocks:
+            opening = f'<th colspan="{len(row)}" style="text-align:left">'
+            body.append(f"<tr>{opening}{table.blocks[at]}</th></tr>")
+        body.append(line(row, "td", "border-top:1px solid;" if at in table.ruled_rows else ""))
+    notes = filter(None, [table.legend, *table.footnotes])
+    return "\n".join(
+        [
+            '<div class="tex2jax_ignore mathjax_ignore" style="overflow-x:auto">',
+            f"<p><b>{table.title}</b></p>",
+            f"<table><thead>{line(list(map(Value, table.header)), 'th')}</thead><tbody>",
+            *body,
+            "</tbody></table>",
+            *(f"<p><small>{note}</small></p>" for note in notes),
+            "</div>",
+        ]
+    )

@@ -1,0 +1,157 @@
+"""Tables as LaTeX that needs only the booktabs package."""
+
+import logging
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from math import ceil
+
+from hdarepro.reports.formats.latex_text import beyond_pdflatex, latex_text
+from hdarepro.reports.tables.table import MARKS, Table, Value
+
+log = logging.getLogger(__name__)
+
+PAGE_LETTERS = 120  # across the two columns of a conference page, at \scriptsize
+COLUMN_LETTERS = 48  # across one of them, at \small
+PAGE_LINES = 44
+_NOTE_LETTERS = 75  # in a line of a caption or a note
+_NARROWEST = 18  # of a column whose words are wrapped
+_MAX_FLOATS = 30  # LaTeX fails when some 50 are waiting for a page
+
+# graphicx defines \resizebox. Without it, the table keeps its size.
+_SHRINK_TO_FIT = r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}"
+_IN_PLACE_OF_GRAPHICX = r"\providecommand{\resizebox}[3]{#3}"
+
+
+def latex_tables(tables: Sequence[Table]) -> list[str]:
+    """Each table as one float, or as several if it is too long for a page."""
+    parts, uses, n_floats = [], Counter[str](), 0
+    for table in tables:
+        label = table.label or label_for(table.title)
+        uses[label] += 1
+        floats = _Floats(table).all(label if uses[label] == 1 else f"{label}-{uses[label]}")
+        for at in range(len(floats)):
+            n_floats += 1
+            if n_floats % _MAX_FLOATS == 0:
+                floats[at] += "\n\\clearpage"
+        parts.append("\n".join([*_needs(table, "".join(floats)), *floats]))
+    return parts
+
+
+def label_for(*names: str) -> str:
+    """Such as tab:office_decaf_to_surf."""
+    text = unicodedata.normalize("NFKD", "-".join(names)).encode("ascii", "ignore").decode()
+    return "tab:" + ("-".join(re.findall(r"[\w.]+", text.lower())) or "results")
+
+
+def _needs(table: Table, latex: str) -> Iterator[str]:
+    yield r"% Needs \usepackage{booktabs}. With graphicx too, it shrinks to fit the page."
+    if letters := beyond_pdflatex(latex):
+        need = f"needs XeLaTeX or LuaLaTeX, with fontspec and a font that has {letters}"
+        log.warning("the LaTeX table '%s' %s", table.title, need)
+        yield f"% It {need}"
+        yield r"\tracinglostchars=2 % so that TeX warns of each letter that the font lacks"
+
+
+class _Floats:
+    def __init__(self, table: Table) -> None:
+        self.table, self.numeric = table, table.numeric
+        texts = table.header, *([value.text for value in row] for row in table.rows)
+        self.lengths = [max(map(len, column)) for column in zip(*texts, strict=True)]
+        self.widths = table.narrowed_widths(self.lengths, PAGE_LETTERS, _NARROWEST)
+        if sum(self.widths) > PAGE_LETTERS:  # it is cut into parts anyway
+            self.widths = [min(length, PAGE_LETTERS // 3) for length in self.lengths]
+        self.is_dense = len(table.header) > 5 or sum(self.widths) > 2 * PAGE_LETTERS // 3
+
+    def all(self, label: str) -> list[str]:
+        table, pages = self.table, self._pages()
+        name = "table*" if sum(self.widths) > COLUMN_LETTERS else "table"
+        gap = 5 if any(value.sign for value in table.values) else 3  # a sign hangs in it
+        size = rf"\scriptsize\setlength{{\tabcolsep}}{{{gap}pt}}" if self.is_dense else r"\small"
+        floats = []
+        for number, tabulars in enumerate(pages):
+            lines = [rf"\begin{{{name}}}", rf"\centering{size}{_IN_PLACE_OF_GRAPHICX}"]
+            if number == 0:
+                lines += [rf"\caption{{{latex_text(self._caption())}}}", rf"\label{{{label}}}"]
+            else:
+                lines.append(r"{\normalsize\tablename~\thetable{} (continued)\par}")
+            lines += tabulars
+            if number == len(pages) - 1 and table.footnotes:
+                lines.append(r"\par\smallskip\raggedright")
+                lines += [rf"{self._text(note)}\par" for note in table.footnotes]
+            floats.append("\n".join([*lines, rf"\end{{{name}}}"]))
+        return floats
+
+    def _caption(self) -> str:
+        table, values = self.table, self.table.values
+        sentences = [f"{table.title.removesuffix('.')}.", table.legend]
+        if any(value.second for value in values):
+            sentences.append("The best is in bold, and the second best underlined.")
+        elif any(value.best for value in values):
+            sentences.append("The best is in bold.")
+        return " ".join(filter(None, sentences))
+
+    def _pages(self) -> list[list[str]]:
+        """The tabulars of each page: one for each group of columns, cut where a page is full."""
+        table = self.table
+        notes = sum(ceil(len(note) / _NOTE_LETTERS) for note in table.footnotes)
+        pages: list[list[str]] = [[]]
+        used = ceil(len(self._caption()) / _NOTE_LETTERS)
+        groups = table.column_groups(self.widths, PAGE_LETTERS)
+        for columns in groups:
+            rows: list[int] = []
+            used += 3  # the header and its rules
+            for at, row in enumerate(table.rows):
+                height = max(ceil(len(row[c].text) / max(self.widths[c], 1)) for c in columns)
+                height += at in table.blocks
+                if at == len(table.rows) - 1 and columns is groups[-1]:
+                    height += notes
+                if used + height > PAGE_LINES and (rows or pages[-1]):
+                    pages[-1] += self._tabular(rows, columns) if rows else []
+                    pages.append([])
+                    rows, used = [], 4
+                rows.append(at)
+                used += height
+            pages[-1] += self._tabular(rows, columns)
+        return pages
+
+    def _tabular(self, rows: list[int], columns: list[int]) -> list[str]:
+        table, ruled = self.table, self.table.ruled_rows
+        alignment = "".join("r" if self.numeric[at] else "l" for at in columns)
+        lines = [
+            rf"\par\medskip{_SHRINK_TO_FIT}{{\begin{{tabular}}{{{alignment}}}",
+            r"\toprule",
+            self._line(list(map(Value, table.header)), columns),
+        ]
+        for at in rows:
+            if at == rows[0] or at in table.blocks or at in ruled:
+                lines.append(r"\midrule")
+            if table.blocks and (at == rows[0] or at in table.blocks):
+                heading = latex_text(table.blocks[max(s for s in table.blocks if s <= at)])
+                lines.append(rf"\multicolumn{{{len(columns)}}}{{l}}{{\emph{{{heading}}}}} \\")
+            lines.append(self._line(table.rows[at], columns))
+        return [*lines, r"\bottomrule", r"\end{tabular}}"]
+
+    def _line(self, row: list[Value], columns: list[int]) -> str:
+        entries = []
+        for at in columns:
+            value, text = row[at], self._text(row[at].text)
+            if self.is_dense and value.std is not None:
+                text = text.replace(" ", r"\,")
+            if value.best:
+                text = rf"\textbf{{{text}}}"
+            if value.second:
+                text = rf"\underline{{{text}}}"
+            if value.sign:  # it hangs in the gap, so that the digits stay in line
+                text += rf"\rlap{{{latex_text(value.sign)}}}"
+            if len(value.text) > self.widths[at]:
+                text = rf"\parbox[t]{{{self.widths[at] / 2:g}em}}{{\raggedright {text}\strut}}"
+            entries.append(text)
+        return " & ".join(entries) + r" \\"
+
+    def _text(self, text: str) -> str:
+        name = text.rstrip(MARKS)
+        if name in self.table.latex:
+            return f"{{{self.table.latex[name]}}}{latex_text(text.removeprefix(name))}"
+        return latex_text(text)

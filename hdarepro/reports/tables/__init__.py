@@ -1,0 +1,1 @@
+"""The tables of results, before they have a format."""

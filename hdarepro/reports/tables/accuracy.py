@@ -1,0 +1,129 @@
+"""A result's tables, in the papers' layout."""
+
+import json
+from collections.abc import Sequence
+
+from hdarepro.analysis import times
+from hdarepro.reports.formats.latex import label_for
+from hdarepro.reports.tables import notes
+from hdarepro.reports.tables.leaderboard import leaderboard_table
+from hdarepro.reports.tables.notes import METRIC_NAMES as METRIC_NAMES
+from hdarepro.reports.tables.score_rows import ScoreRows, is_oracle, seconds_value
+from hdarepro.reports.tables.table import ORACLE, READING, Table, Value, marked
+from hdarepro.results.manifest import StoredVariant
+from hdarepro.results.stored import Result
+
+LEADERBOARD_DATA_SETS = 3
+
+
+def result_tables(
+    result: Result,
+    metric: str | None = None,
+    *,
+    against: str | None = None,
+    time: bool = False,
+    leaderboard: bool = True,
+) -> list[Table]:
+    """One table for each variant, or fewer where variants fit in rows or columns.
+
+    `against` is the id of a column to test the others against, and `time` adds a row of seconds.
+    With `leaderboard`, a result that spans several data sets opens with one table of them all.
+    """
+    variants, layout = result.manifest.variants, _Layout(ScoreRows(result, metric, against), time)
+    first = variants[0].spec
+    one_metric = all(variant.spec.metric == first.metric for variant in variants)
+    if len(variants) == 1 or not one_metric or any(v.spec.tasks != first.tasks for v in variants):
+        tables = [layout.by_task([variant]) for variant in variants]
+        if leaderboard and one_metric and _n_data_sets(variants) >= LEADERBOARD_DATA_SETS:
+            tables.insert(0, leaderboard_table([result], metric, against))
+        return tables
+    if len(layout.rows.headings) == 1:
+        return [layout.by_task(variants)]
+    details = [layout.by_task([variant]) for variant in variants if len(first.tasks) > 1]
+    return [layout.by_variant(variants), *details]
+
+
+def _n_data_sets(variants: Sequence[StoredVariant]) -> int:
+    return len({json.dumps(variant.spec.dataset, sort_keys=True) for variant in variants})
+
+
+class _Layout:
+    def __init__(self, rows: ScoreRows, time: bool) -> None:
+        self.rows, self.result, self.time = rows, rows.result, time
+
+    def by_task(self, variants: Sequence[StoredVariant]) -> Table:
+        """A row for each task. The columns are one variant's methods, or one method's variants."""
+        columns = [(variant, method) for variant in variants for method in variant.spec.methods]
+        tasks, headings = variants[0].spec.tasks, self.rows.headings
+        if len(variants) > 1:
+            subject, names = headings[columns[0][1]], _variant_names(variants)
+        else:
+            subject, names = variants[0].label, [headings[method] for _, method in columns]
+        header = [marked(n, ORACLE, is_oracle(*at)) for n, at in zip(names, columns, strict=True)]
+        lines = [(str(task), [task], True) for task in tasks]
+        if len(tasks) > 1:
+            lines.append(("Average", tasks, False))
+        rows = [self.rows.row(name, columns, over, spread) for name, over, spread in lines]
+        if self._shows_chance(variants):
+            header.append("Chance")
+            for row, (_, over, _) in zip(rows, lines, strict=True):
+                row.append(self.rows.chance(variants, over))
+        table = self._table(subject, ["S → T", *header], rows, variants)
+        table.ends_in_average = len(tasks) > 1
+        if self.time:
+            self._add_seconds(table, [([v], method) for v, method in columns])
+        return table
+
+    def by_variant(self, variants: Sequence[StoredVariant]) -> Table:
+        """A row for each variant, averaged over the tasks."""
+        tasks, headings, rows = variants[0].spec.tasks, self.rows.headings, []
+        for variant, name in zip(variants, _variant_names(variants), strict=True):
+            rows.append(self.rows.variant_row(name, variant))
+            if self._shows_chance(variants):
+                rows[-1].append(self.rows.chance([variant], tasks))
+        header = ["Variant", *headings.values()]
+        if self._shows_chance(variants):
+            header.append("Chance")
+        subject = str(tasks[0]) if len(tasks) == 1 else f"average of {len(tasks)} tasks"
+        table = self._table(subject, header, rows, variants)
+        if self.time:
+            self._add_seconds(table, [(variants, method) for method in headings])
+        return table
+
+    def _table(
+        self,
+        subject: str,
+        header: list[str],
+        rows: list[list[Value]],
+        variants: Sequence[StoredVariant],
+    ) -> Table:
+        title = ": ".join(filter(None, [self.result.manifest.title, subject]))
+        return Table(
+            marked(title, f" {READING}", all(variant.spec.reading for variant in variants)),
+            header,
+            rows,
+            notes.legend(variants, self.rows.metric(variants[0])),
+            [*self.rows.take_notes(), *notes.footnotes(self.result, variants)],
+            label=label_for(self.result.name, variants[0].label if len(variants) == 1 else ""),
+            latex=self.rows.raw_headings(),
+        )
+
+    def _shows_chance(self, variants: Sequence[StoredVariant]) -> bool:
+        own_sizes = any(variant.spec.divergence_sizes == "own" for variant in variants)
+        return own_sizes and self.rows.metric(variants[0]) == "divergence"
+
+    def _add_seconds(
+        self, table: Table, columns: list[tuple[Sequence[StoredVariant], str]]
+    ) -> None:
+        seconds = [seconds_value(times.seconds_a_job(self.result, *column)) for column in columns]
+        under_chance = [Value("") for _ in table.header[1 + len(columns) :]]
+        table.rules = table.ruled_rows | {len(table.rows)}
+        table.ends_in_average = False
+        table.rows.append([Value("Seconds"), *seconds, *under_chance])
+        table.footnotes.append(times.rule([self.result]))
+
+
+def _variant_names(variants: Sequence[StoredVariant]) -> list[str]:
+    """Where all have a reading, the title carries the mark."""
+    in_title = all(variant.spec.reading for variant in variants)
+    return [marked(v.label, READING, bool(v.spec.reading) and not in_title) for v in variants]

@@ -1,0 +1,120 @@
+"""Tables of benchmark by method: mean scores, and time. A benchmark is one variant of a result."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from statistics import fmean
+
+from hdarepro.analysis import times
+from hdarepro.analysis.summary import Summary
+from hdarepro.errors import InputError
+from hdarepro.reports.formats.latex import label_for
+from hdarepro.reports.tables import notes
+from hdarepro.reports.tables.arranging import stacked
+from hdarepro.reports.tables.score_rows import ScoreRows, seconds_value
+from hdarepro.reports.tables.table import (
+    ABSENT,
+    FALLBACK,
+    ORACLE,
+    READING,
+    Table,
+    Value,
+    marked,
+    with_podium,
+)
+from hdarepro.results.manifest import StoredVariant
+from hdarepro.results.stored import Result
+
+BENCHMARK = "Benchmark"
+
+
+def leaderboard_table(
+    results: Sequence[Result], metric: str | None = None, against: str | None = None
+) -> Table:
+    """Each method's mean over each benchmark's tasks and, in a second block, its time."""
+    scores, seconds = _scores(results, metric, against), time_table(results)
+    whole = stacked([scores, replace(seconds, title="Seconds")], _title(results, "all benchmarks"))
+    return replace(
+        whole,
+        legend=f"{scores.legend} {seconds.legend}",
+        footnotes=scores.footnotes,
+        label=label_for(*(result.name for result in results), "summary"),
+    )
+
+
+def time_table(results: Sequence[Result]) -> Table:
+    parts = []
+    for result in results:
+        scores, rows = ScoreRows(result, None), []
+        for variants in times.timed_groups(result):
+            seconds = [times.seconds_a_job(result, variants, method) for method in scores.headings]
+            rows.append([Value(_name(results, result, variants)), *map(seconds_value, seconds)])
+        parts.append(_part(scores, rows))
+    return replace(
+        _joined(parts, _title(results, "time")),
+        legend=times.rule(results),
+        label=label_for(*(result.name for result in results), "time"),
+    )
+
+
+def _scores(results: Sequence[Result], metric: str | None, against: str | None) -> Table:
+    variants = [variant for result in results for variant in result.manifest.variants]
+    shown, *others = dict.fromkeys(metric or variant.spec.metric for variant in variants)
+    if others:
+        raise InputError(f"one table cannot hold both {shown} and {others[0]}; choose a metric")
+    parts, footnotes = [], []
+    for result in results:
+        scores, rows = ScoreRows(result, metric, against), []
+        for variant in result.manifest.variants:
+            name = marked(_name(results, result, [variant]), READING, bool(variant.spec.reading))
+            rows.append(scores.variant_row(name, variant, spread=False))
+        parts.append(_part(scores, rows))
+        footnotes += scores.take_notes()
+        footnotes += notes.footnotes(result, result.manifest.variants, has_spread=False)
+    table = _joined(parts, f"{notes.METRIC_NAMES[shown]} (%)")
+    table.legend = "Scores are means over each benchmark's tasks and trials."
+    table.footnotes = list(dict.fromkeys(footnotes))
+    if shown == "divergence":
+        table.legend += " Lower is better."
+    decimals = min(result.manifest.config.decimals for result in results)
+    average = _average(table, decimals, lower_is_better=shown == "divergence")
+    if len(table.rows) > 1 and any(value.number is not None for value in average):
+        table.rows.append(average)
+        table.ends_in_average = True
+        table.legend += " The average is of the rows as shown, for the methods that have them all."
+    return table
+
+
+def _average(table: Table, decimals: int, lower_is_better: bool) -> list[Value]:
+    names, *columns = zip(*table.rows, strict=True)
+    values, contenders = [], []
+    for at, column in enumerate(columns):
+        numbers = [value.number for value in column if value.number is not None]
+        if len(numbers) < len(column):
+            values.append(Value(ABSENT))
+            continue
+        value = Value.of(Summary(fmean(numbers), None, 1), decimals)
+        has_oracle = any(each.text.endswith(ORACLE) for each in column)
+        values.append(value._replace(text=marked(value.text, ORACLE, has_oracle)))
+        if not has_oracle:
+            contenders.append(at)
+    name = marked("Average", FALLBACK, any(name.text.endswith(FALLBACK) for name in names))
+    return [Value(name), *with_podium(values, contenders, lower_is_better)]
+
+
+def _part(scores: ScoreRows, rows: list[list[Value]]) -> Table:
+    return Table("", [BENCHMARK, *scores.headings.values()], rows, latex=scores.raw_headings())
+
+
+def _joined(parts: list[Table], title: str) -> Table:
+    return replace(stacked(parts, title), blocks={})
+
+
+def _name(results: Sequence[Result], result: Result, variants: Sequence[StoredVariant]) -> str:
+    label = variants[0].label if len(variants) == 1 else "all variants"
+    if len(results) == 1 and label:
+        return label
+    return ": ".join(filter(None, [result.manifest.title, label]))
+
+
+def _title(results: Sequence[Result], subject: str) -> str:
+    return f"{results[0].manifest.title}: {subject}" if len(results) == 1 else subject.capitalize()

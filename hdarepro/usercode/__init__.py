@@ -1,0 +1,1 @@
+"""Importing, adapting and checking a user's own method."""

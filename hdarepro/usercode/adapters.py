@@ -1,0 +1,143 @@
+"""Other libraries' estimators behind the `fit` and `predict` of a method."""
+
+import inspect
+from collections.abc import Mapping
+from copy import deepcopy
+from typing import Any, Self
+
+import numpy as np
+from sklearn import config_context
+from sklearn.pipeline import Pipeline
+
+from hdarepro.arrays import Floats, Labels
+from hdarepro.errors import InputError, check_known
+from hdarepro.usercode.output_checks import checked_labels
+
+
+def build(factory: Any, params: Mapping[str, Any], train_on: str | None, seed: int) -> Any:
+    """A fresh method, with the job's seed as its `random_state` unless it is given one."""
+    with config_context(enable_metadata_routing=True):  # skada's reweighting needs it already here
+        model = _fresh(factory, deepcopy(dict(params)), seed)
+    name = type(model).__name__
+    if not (hasattr(model, "fit") and hasattr(model, "predict")):
+        raise InputError(f"{name} needs the methods `fit` and `predict`")
+    takes = inspect.signature(model.fit).parameters
+    if _is_skada(model) or "X_unlabeled" in takes:
+        if train_on:
+            raise InputError(f"`train_on` is for plain classifiers, and {name} is not one")
+        return model if "X_unlabeled" in takes else Skada(model)
+    if train_on:
+        return PlainClassifier(model, train_on)
+    if accepts(model.fit, "X_unlabeled") and "X" not in takes:
+        return model
+    raise InputError(
+        f"{name}.fit takes no X_unlabeled; for a plain classifier, set `train_on` to source, "
+        "target or both"
+    )
+
+
+def is_instance(factory: Any) -> bool:
+    """Whether this is a method to copy, and not a class or a function that makes one."""
+    return not isinstance(factory, type) and (hasattr(factory, "fit") or not callable(factory))
+
+
+def _fresh(factory: Any, params: dict[str, Any], seed: int) -> Any:
+    if not is_instance(factory):
+        is_seeded = "random_state" in inspect.signature(factory).parameters
+        return factory(**({"random_state": seed} if is_seeded else {}) | params)
+    model = deepcopy(factory)
+    if getattr(model, "random_state", 0) is None:
+        model.random_state = seed
+    if hasattr(model, "set_params"):
+        model.set_params(**params)
+    else:
+        for name, value in params.items():
+            setattr(model, check_known("parameter", name, dir(model)), value)
+    return model
+
+
+class PlainClassifier:
+    """A scikit-learn classifier on the labeled rows of the source, the target or both."""
+
+    def __init__(self, classifier: Any, train_on: str) -> None:
+        self.classifier, self.train_on = classifier, train_on
+        self.requires = {
+            "source": {"equal_widths"},
+            "target": {"labeled_target"},
+            "both": {"equal_widths", "labeled_target"},
+        }[train_on]
+        self.ignores = {"source", "source_labels"} if train_on == "target" else set()
+
+    def fit(self, X_source: Floats, y_source: Labels, **target: Any) -> Self:
+        parts = [] if self.train_on == "target" else [(X_source, y_source)]
+        if self.train_on != "source":
+            parts.append((target["X_labeled"], target["y_labeled"]))
+        X, y = map(np.concatenate, zip(*parts, strict=True))
+        self.classes_, codes = np.unique(y, return_inverse=True)
+        self._decoding: Labels | None = None
+        try:  # the labels as they are come first, since a parameter may name one
+            self.classifier.fit(X, y)
+        except ValueError:
+            if np.array_equal(y, codes) or _names_a_label(self.classifier):
+                raise
+            self.classifier.fit(X, codes)  # XGBoost takes only 0, 1, 2 …
+            self._decoding = self.classes_
+        return self
+
+    def predict(self, X: Floats) -> Labels:
+        return _decoded(self.classifier.predict(X), len(X), self._decoding)
+
+
+def _names_a_label(classifier: Any) -> bool:
+    weights, constant = (getattr(classifier, name, None) for name in ("class_weight", "constant"))
+    return isinstance(weights, dict) or constant is not None
+
+
+def _decoded(returned: Any, n_rows: int, classes: Labels | None) -> Labels:
+    if classes is None:
+        return returned
+    return classes[checked_labels(returned, n_rows, np.arange(len(classes)))]
+
+
+class Skada:
+    """A skada estimator, without target labels.
+
+    skada reads the label −1 as unlabeled, writes into y, and wants the source rows first.
+    """
+
+    requires = frozenset({"equal_widths", "unlabeled_target"})
+    SOURCE, TARGET = 1, -2
+
+    def __init__(self, estimator: Any) -> None:
+        self.estimator = estimator
+
+    def fit(self, X_source: Floats, y_source: Labels, X_unlabeled: Floats, **labeled: Any) -> Self:
+        self.classes_, codes = np.unique(y_source, return_inverse=True)
+        X = np.vstack([X_source, labeled.get("X_labeled", X_unlabeled[:0]), X_unlabeled])
+        y = np.concatenate([codes, np.full(len(X) - len(codes), -1)])
+        with config_context(enable_metadata_routing=True):
+            self.estimator.fit(X, y, sample_domain=np.where(y < 0, self.TARGET, self.SOURCE))
+        return self
+
+    def predict(self, X: Floats) -> Labels:
+        return self._predict(X, self.TARGET)
+
+    def predict_source(self, X: Floats) -> Labels:
+        return self._predict(X, self.SOURCE, allow_source=True)
+
+    def _predict(self, X: Floats, domain: int, **options: bool) -> Labels:
+        with config_context(enable_metadata_routing=True):
+            codes = self.estimator.predict(X, sample_domain=np.full(len(X), domain), **options)
+        return _decoded(codes, len(X), self.classes_)
+
+
+def _is_skada(model: Any) -> bool:
+    steps = model.steps if isinstance(model, Pipeline) else ()
+    parts = [model, *(step for _, step in steps)]
+    return any(cls.__module__.startswith("skada.") for part in parts for cls in type(part).__mro__)
+
+
+def accepts(function: Any, name: str) -> bool:
+    """Whether the function takes an argument of this name."""
+    parameters = inspect.signature(function).parameters
+    return name in parameters or any(p.kind is p.VAR_KEYWORD for p in parameters.values())
