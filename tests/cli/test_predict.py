@@ -5,7 +5,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from tests.api.test_fitting import domain, with_few
+from tests.prediction.test_fitting import domain, with_few
 
 
 @pytest.fixture

@@ -4,8 +4,7 @@ import pytest
 
 from hdarepro.errors import InputError
 from hdarepro.methods import TSL, Softmax
-from hdarepro.methods.base import memory
-from hdarepro.methods.base import Sizes, check_memory, memory_limit
+from hdarepro.methods.base import Sizes, check_memory, memory, memory_limit
 from tests.problems import blobs
 
 resource = pytest.importorskip("resource")
