@@ -18,7 +18,7 @@ from hdarepro.datasets.preprocess import preprocess
 from hdarepro.errors import printable
 from hdarepro.methods.base.leaks import LeakWarning
 from hdarepro.protocol.recipe import Recipe, describe
-from hdarepro.protocol.seeds import seed_global_generators
+from hdarepro.protocol.seeds import seeded_globals
 from hdarepro.protocol.splits import Split
 from hdarepro.protocol.training import Training
 from hdarepro.protocol.trial import Measurement, run_trial
@@ -74,14 +74,15 @@ def compute(parcel: Parcel, domains: Domains) -> Outcome:
 
 def _outcome(job: Job, source: Domain, target: Domain) -> Outcome:
     began = time.time()
-    seed_global_generators(job.seed)  # a module may draw from them as it is imported
-    job.recipe.factory.load()  # an import's time and warnings are not this job's
+    with seeded_globals(job.seed):  # a module may draw from them as it is imported
+        job.recipe.factory.load()  # an import's time and warnings are not this job's
     start = time.process_time(), time.perf_counter()
     with warnings.catch_warnings(record=True, action="always") as caught:
         for category in (DeprecationWarning, FutureWarning, ImportWarning, ResourceWarning):
             warnings.simplefilter("ignore", category)
         warnings.simplefilter("ignore", LeakWarning)  # planning looked at the whole domains
-        found = _measure(job, source, target)
+        with seeded_globals(job.seed):
+            found = _measure(job, source, target)
     # Processor time does not grow on a busy machine, but it misses a user's own processes and GPU.
     is_built_in = job.recipe.factory.is_built_in
     seconds = time.process_time() - start[0] if is_built_in else time.perf_counter() - start[1]

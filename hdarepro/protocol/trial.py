@@ -10,7 +10,7 @@ import numpy as np
 from hdarepro.arrays import Floats, Labels
 from hdarepro.numerics.rank import DefaultDim
 from hdarepro.protocol.scores import chance_divergence, classification_scores, divergence
-from hdarepro.protocol.seeds import generator, seed_global_generators
+from hdarepro.protocol.seeds import generator
 from hdarepro.protocol.selection import (
     Candidate,
     Make,
@@ -49,7 +49,6 @@ def run_trial(
     metric: str = "accuracy",
     divergence_sizes: str | None = None,
 ) -> Measurement:
-    seed_global_generators(seed)
     data = data.under_control(control, generator(seed, "control"))
     found = Measurement()
     if search is None:
