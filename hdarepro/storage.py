@@ -1,27 +1,143 @@
-"""Writing files so that a full disk or a kill never leaves half of one."""
+"""Writing files without losing any: not the user's, and not half of one to a full disk or a kill.
 
-from collections.abc import Mapping
-from contextlib import suppress
+Beside its outputs, a folder gets the hidden file `.hdarepro-files`, with the SHA-256 of each.
+A file that does not match it is the user's, or has been edited, and is never replaced.
+"""
+
+import hashlib
+import json
+import logging
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from itertools import count
 from pathlib import Path
 from uuid import uuid4
 
 from hdarepro.errors import InputError
 
+log = logging.getLogger(__name__)
+
+RECORD = ".hdarepro-files"
+
 
 def write_files(contents: Mapping[Path, bytes | str]) -> None:
-    """Write all the files under other names first, then move them into place, in order."""
-    staged = {path: path.with_name(f".{uuid4().hex}.tmp") for path in contents}
+    """Write these files. One that is in the way, and is not ours as we left it, is moved aside."""
+    encoded = {path: _as_bytes(content) for path, content in contents.items()}
+    with _staged(_with_records(encoded)) as staged:
+        for path, content in encoded.items():
+            with _explained(path):
+                if _would_be_lost(path, content):
+                    _move_aside(path)
+        _move_into_place(staged)
+
+
+def replace_files(contents: Mapping[Path, bytes]) -> None:
+    """Write files that are ours alone, such as the cache's, over whatever is there."""
+    with _staged(contents) as staged:
+        _move_into_place(staged)
+
+
+def claim_files(paths: Iterable[Path]) -> None:
+    """Record files as ours, for those that were written before their folder had a record."""
+    contents = {path: path.read_bytes() for path in paths if path.is_file()}
+    records = _with_records(contents)
+    replace_files({path: records[path] for path in records if path not in contents})
+
+
+def check_not_inputs(outputs: Iterable[Path], inputs: Iterable[Path]) -> None:
+    """Refuse an output that is one of the inputs, or a folder that holds one."""
+    existing = [path for path in outputs if path.exists()]
+    for read in (path for path in inputs if path.exists()):
+        for written in existing:
+            if written.samefile(read):
+                raise InputError(
+                    f"{written} is an input, so it cannot be written; give another --out"
+                )
+            if any(map(written.samefile, read.resolve().parents)):
+                raise InputError(
+                    f"{written} holds the input {read.name}, so it cannot hold the output too; "
+                    "give another --out"
+                )
+
+
+def _as_bytes(content: bytes | str) -> bytes:
+    if isinstance(content, str):
+        return content.encode(errors="backslashreplace")  # it may hold an undecodable file name
+    return content
+
+
+def _checksum(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
+def _read_record(folder: Path) -> dict[str, str]:
+    """Each output's checksum, by name. Without a readable record, no file counts as ours."""
+    with suppress(OSError, ValueError, TypeError):
+        return dict(json.loads((folder / RECORD).read_bytes()))
+    return {}
+
+
+def _with_records(contents: Mapping[Path, bytes]) -> dict[Path, bytes]:
+    """The files, followed by the updated record of each of their folders."""
+    files = dict(contents)
+    for folder in {path.parent for path in contents}:
+        record = _read_record(folder)
+        record |= {path.name: _checksum(files[path]) for path in contents if path.parent == folder}
+        files[folder / RECORD] = (json.dumps(record, indent=0, sort_keys=True) + "\n").encode()
+    return files
+
+
+def _would_be_lost(path: Path, new: bytes) -> bool:
+    if not path.exists():
+        return False
+    if not path.is_file():
+        raise InputError(f"cannot write {path}: it is not a plain file; give another name")
+    present = path.read_bytes()
+    is_ours = _checksum(present) == _read_record(path.parent).get(path.name)
+    return not is_ours and present not in (b"", new)
+
+
+def _move_aside(path: Path) -> None:
+    names = (path.with_stem(f"{path.stem}.kept-{number}") for number in count(1))
+    aside = next(name for name in names if not name.exists())
+    path.rename(aside)
+    log.warning("%s was edited, or is not known to be hdarepro's; it is kept as %s", path, aside)
+
+
+@contextmanager
+def _staged(contents: Mapping[Path, bytes]) -> Iterator[dict[Path, Path]]:
+    """Write every file under a temporary name, so that a failure leaves the old ones whole."""
+    staged = {path: path.parent / f".{uuid4().hex}.tmp" for path in contents}
     try:
         for path, content in contents.items():
-            path.parent.mkdir(parents=True, exist_ok=True)
-            if isinstance(content, str):
-                content = content.encode(errors="backslashreplace")  # an undecodable file name
-            staged[path].write_bytes(content)
-        for path in contents:
-            staged[path].replace(path)
-    except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror}") from None
+            with _explained(path):
+                path.parent.mkdir(parents=True, exist_ok=True)
+                staged[path].write_bytes(content)
+        yield staged
     finally:
         for leftover in staged.values():
             with suppress(OSError):
                 leftover.unlink()
+
+
+def _move_into_place(staged: Mapping[Path, Path]) -> None:
+    for path, temporary in staged.items():
+        with _explained(path):
+            temporary.replace(path)
+
+
+@contextmanager
+def _explained(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror}") from None
+
+
+def path_from(folder: Path, path: Path) -> str:
+    """The path as a file in `folder` should spell it: relative, unless it is on another drive."""
+    try:
+        return Path(os.path.relpath(path.resolve(), folder.resolve())).as_posix()
+    except ValueError:
+        return path.resolve().as_posix()

@@ -23,7 +23,10 @@ _PLAIN_TAGS = {_TAG + name for name in ("null", "bool", "int", "float", "str", "
 
 
 class _Loader(yaml.SafeLoader):
-    """YAML 1.1 reads 1e-3 as text, 010 as eight, 1:30 as ninety and the key `no` as false."""
+    """A loader that reads numbers and booleans as YAML 1.2 does.
+
+    PyYAML follows 1.1, which reads 1e-3 as text, 010 as eight, 1:30 as ninety and `no` as false.
+    """
 
     yaml_implicit_resolvers = {  # noqa: RUF012
         first: [rule for rule in rules if rule[0].endswith((":null", ":bool", ":merge"))]

@@ -2,7 +2,7 @@
 
 import logging
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from itertools import count
@@ -15,13 +15,18 @@ from hdarepro.errors import InputError
 from hdarepro.results.manifest import StoredSpec
 from hdarepro.results.stored import Result, holds_result, load_result, save_result
 from hdarepro.results.tables import JOB, METRICS
+from hdarepro.storage import RECORD, check_not_inputs, claim_files
 
 log = logging.getLogger(__name__)
 
 
 @contextmanager
-def reserved(folder: Path) -> Iterator[None]:
-    """Keep other runs out of a result's folder. The lock ends with the process, however it ends."""
+def reserved(folder: Path, inputs: Iterable[Path] = ()) -> Iterator[None]:
+    """Keep other runs out of a result's folder, and refuse one that holds the run's inputs.
+
+    The lock ends with the process, however it ends.
+    """
+    check_not_inputs([folder], inputs)
     lock = FileLock(folder.with_name(f".{folder.name}.lock"), blocking=False)
     try:
         if folder.exists() and not folder.is_dir():
@@ -39,12 +44,21 @@ def reserved(folder: Path) -> Iterator[None]:
 
 
 def store(result: Result, predictions: bytes, folder: Path) -> Result:
-    """A lesser run goes beside the result that is there. Any other moves that one aside."""
+    """Store a result without losing an earlier one, and return it with the folder that it got.
+
+    - A run that is partial, or on stand-in data, goes to NAME.partial and leaves a fuller one.
+    - A run that has every score of the earlier one replaces it.
+    - Any other run takes the folder, and the earlier result moves to NAME.earlier.
+    """
     if holds_result(folder) and (reason := _outranks(_readable(folder), result)):
         kept, folder = folder, folder.with_name(f"{folder.name}.partial")
         log.warning("%s %s, so this run goes to %s; delete it to replace it", kept, reason, folder)
     stored = replace(result, folder=folder)
-    if not holds_result(folder) or _is_part_of(_readable(folder), result):
+    earlier = _readable(folder)
+    if not holds_result(folder) or _is_part_of(earlier, result):
+        if earlier and not (folder / RECORD).exists():  # stored by version 0.2 or before
+            names = *earlier.manifest.checksums, "manifest.json", "predictions.npz"
+            claim_files(folder / name for name in names)
         save_result(stored, predictions)
         return stored
     staging = folder.with_name(f".{uuid4().hex}.tmp")
@@ -57,6 +71,7 @@ def store(result: Result, predictions: bytes, folder: Path) -> Result:
 
 
 def _swap(new: Path, folder: Path) -> None:
+    """Move the folder to NAME.earlier, and the new one into its place."""
     shelf = folder.with_name(f"{folder.name.removesuffix('.partial')}.earlier")
     aside = next(shelf / str(number) for number in count(1) if not (shelf / str(number)).exists())
     shelf.mkdir(exist_ok=True)
@@ -108,6 +123,7 @@ def _is_part_of(old: Result | None, new: Result) -> bool:
 
 
 def _ran_alike(old: StoredSpec, new: StoredSpec) -> bool:
+    """Whether the new spec differs only by more trials, tasks or columns, or by wording."""
     extent, wording = {"trials", "tasks", "methods"}, {"label", "latex", "note"}
     return old.model_dump(exclude=extent) == new.model_dump(exclude=extent) and all(
         name in new.methods

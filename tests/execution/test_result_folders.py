@@ -99,3 +99,17 @@ def test_a_failed_write_of_a_different_result_leaves_the_old_folder_whole(lab, m
     assert "Input/output error" in lab.refused("run", lab.config(seed=1))
     assert contents("results/study") == before
     assert not list(Path("results").glob("*.tmp"))
+
+
+def test_an_edited_table_is_kept_when_the_result_is_stored_again(lab):
+    folder = lab.run().folder
+    (folder / "table.tex").write_text("my caption")
+    assert "table.kept-1.tex" in lab.ok("run", "study.yaml").err
+    assert (folder / "table.kept-1.tex").read_text() == "my caption"
+
+
+def test_a_result_from_before_the_record_grows_without_copies_of_its_trials(lab):
+    folder = lab.run(trials=2).folder
+    (folder / ".hdarepro-files").unlink()
+    lab.run(trials=3)
+    assert {path.name.partition(".")[0] for path in folder.glob("*.kept-*")} == {"table"}
