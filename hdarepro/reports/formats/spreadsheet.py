@@ -1,13 +1,25 @@
-"""Tables as one CSV file."""
+"""Tables as one CSV file, and the rule that keeps text in any CSV file from being a formula."""
 
 import csv
+import re
 from collections.abc import Sequence
 from io import StringIO
+from typing import Any
 
 from hdarepro.reports.tables.table import FALLBACK, ORACLE, READING, Table, Value
 
 # Keyed by (group, heading), so that a method may be called `note`. The groups give the order.
 Record = dict[tuple[int, str], str | float]
+
+_SIGNED_LABEL = re.compile(
+    r"""
+      [=@] | [-+/]+                            # signs alone: +, ++, +/-
+    | [-+] [\d.]+ [eE] [-+] \d+                # a number with an exponent: -1e-3
+    | [-+] (?! \ * [A-Za-z]{1,3} \d+ \b)       # no cell, as in -A1,
+      [\w .,%°]+                               # but a number or words: -1, -ve, +5 mg
+    """,
+    re.VERBOSE,
+)
 
 
 def csv_tables(tables: Sequence[Table]) -> str:
@@ -48,7 +60,17 @@ def _record(table: Table, block: str, row: list[Value]) -> Record:
     return record
 
 
-def inert(entry: str | float) -> str | float:
-    """A spreadsheet would run text that starts like a formula."""
-    is_formula = isinstance(entry, str) and entry.startswith(("=", "+", "-", "@"))
+def inert(entry: Any) -> Any:
+    """Put an apostrophe before text that a spreadsheet would compute as a formula.
+
+    That is text which starts with =, @, + or -, unless it is a label such as -1, ++ or -ve.
+    Anything but text is returned as it is.
+
+    >>> [inert(entry) for entry in ("=A1", "-2+3", "-1", "-ve", -1)]
+    ["'=A1", "'-2+3", '-1', '-ve', -1]
+    """
+    if not isinstance(entry, str):
+        return entry
+    text = entry.strip()
+    is_formula = text.startswith(("=", "@", "+", "-")) and not _SIGNED_LABEL.fullmatch(text)
     return f"'{entry}" if is_formula else entry
