@@ -14,6 +14,7 @@ from hdarepro.methods.base import Method
 from hdarepro.methods.svm import SVM as SVM
 from hdarepro.methods.softmax import Softmax as Softmax
 from hdarepro.methods.self_training import SelfTraining as SelfTraining
+from hdarepro.methods.poisson import Poisson as Poisson
 from hdarepro.methods.cca_softmax import CCASoftmax as CCASoftmax
 from hdarepro.methods.shfa import SHFA as SHFA
 from hdarepro.methods.cdls import CDLS as CDLS
