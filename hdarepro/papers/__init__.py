@@ -1,1 +1,1 @@
-"""Papers as data: a folder each, with paper.yaml and its figures. No method reads them."""
+"""Papers as data: a folder each, with paper.yaml and its published values. No method reads them."""

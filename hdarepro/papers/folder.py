@@ -1,4 +1,4 @@
-"""One paper's folder: paper.yaml, tables.csv and, if it has plots, plots.csv."""
+"""Reads one paper's folder: paper.yaml, tables.csv and, if it has plots, plots.csv."""
 
 import csv
 from collections import defaultdict
@@ -11,13 +11,15 @@ from hdarepro.config.document import read_document
 from hdarepro.config.fields import Task
 from hdarepro.config.validation import validated
 from hdarepro.errors import InputError, check_known, located
-from hdarepro.papers.schema import BlockKeys, Mark, PaperKeys
+from hdarepro.papers.schema import BlockKeys, PaperKeys
 
 _TABLE_COLUMNS = "table", "block", "source", "target", "method", "mean", "std"
 _PLOT_COLUMNS = "figure", "source", "target", "x", "value"
 
 
 class Published(NamedTuple):
+    """One value of a published table."""
+
     mean: float
     std: float | None  # as printed
     trials: int
@@ -36,9 +38,15 @@ Points = dict[Task, dict[float, float]]  # for each task, the value at each x
 
 @dataclass(frozen=True, eq=False)
 class Block:
+    """A published table, or the part of one that a config computes."""
+
     paper: "Paper" = field(repr=False)
     keys: BlockKeys
-    figures: dict[tuple[Task, str], Published] = field(repr=False)
+    values: dict[tuple[Task, str], Published] = field(repr=False)  # by task and column
+
+    @property
+    def figures(self) -> dict[tuple[Task, str], Published]:
+        return self.values
 
     @property
     def id(self) -> str:
@@ -56,18 +64,18 @@ class Block:
 
     @property
     def columns(self) -> list[str]:
-        return list(dict.fromkeys(column for _, column in self.figures))
+        return list(dict.fromkeys(column for _, column in self.values))
 
-    def marks_of(self, task: Task, column: str) -> list[Mark]:
-        return [
-            mark
-            for mark in self.keys.marks
-            if column in (mark.columns or [column]) and task in (mark.tasks or [task])
-        ]
+    def doubts(self, task: Task, column: str) -> list[str]:
+        """The kinds of mark on a published value, each once."""
+        kinds = (mark.kind for mark in self.keys.marks if mark.concerns(task, column))
+        return list(dict.fromkeys(kinds))
 
 
 @dataclass(frozen=True, eq=False)
 class Paper:
+    """A paper's citation, its published tables and the points of its plots."""
+
     folder: Path
     keys: PaperKeys = field(repr=False)
     blocks: list[Block] = field(repr=False)
@@ -78,43 +86,48 @@ class Paper:
         return self.folder.name
 
     @property
+    def is_shipped(self) -> bool:
+        return self.folder.parent == Path(__file__).parent
+
+    @property
     def name(self) -> str:
         keys = self.keys
         return f"{keys.subject} ({keys.citation})" if keys.subject else keys.citation
 
 
 def read_paper(folder: Path) -> Paper:
+    """Read a paper, and refuse any name in paper.yaml that tables.csv lacks."""
     with located(folder / "paper.yaml"):
         keys = validated(PaperKeys, read_document(folder / "paper.yaml"))
     paper = Paper(folder, keys, [], _plots(folder / "plots.csv"))
     rows = _rows(folder / "tables.csv", _TABLE_COLUMNS)
     for number, block_keys in enumerate(keys.blocks, 1):
         with located(folder / "tables.csv", ValueError):
-            block = Block(paper, block_keys, _figures(rows, block_keys))
+            block = Block(paper, block_keys, _values(rows, block_keys))
         with located(f"{folder / 'paper.yaml'}: blocks[{number}]"):
             _check_names(block)
         paper.blocks.append(block)
     return paper
 
 
-def _figures(rows: list[dict[str, str]], keys: BlockKeys) -> dict[tuple[Task, str], Published]:
-    figures = {}
+def _values(rows: list[dict[str, str]], keys: BlockKeys) -> dict[tuple[Task, str], Published]:
+    values = {}
     for row in rows:
         if (row["table"], row["block"]) == (keys.table, keys.block):
             task, column = Task(row["source"], row["target"]), row["method"]
-            if (task, column) in figures:
+            if (task, column) in values:
                 raise InputError(f"{column} on {task} is listed twice in table {keys.table}")
             std = float(row["std"]) if row["std"] else None
             is_standard_error = keys.spread == "standard_error"
-            figures[task, column] = Published(
+            values[task, column] = Published(
                 float(row["mean"]), std, keys.trials, is_standard_error
             )
-    return figures
+    return values
 
 
 def _check_names(block: Block) -> None:
-    keys, tasks = block.keys, [str(task) for task, _ in block.figures]
-    if not block.figures:
+    keys, tasks = block.keys, [str(task) for task, _ in block.values]
+    if not block.values:
         raise InputError("tables.csv has no row with this `table` and `block`")
     for column in (keys.columns or {}).values():
         check_known("published column", column, block.columns)

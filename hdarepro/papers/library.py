@@ -21,12 +21,14 @@ class BlockName(Protocol):
 
 
 class HasPublishedName(Protocol):
+    """A column of a config, or of a stored result."""
+
     @property
     def published_as(self) -> str | None: ...
 
 
 def papers() -> dict[str, Paper]:
-    """By id, with the main papers first."""
+    """Every paper by its id, with the main papers first."""
     return _papers(os.environ.get("HDAREPRO_PAPERS", ""))
 
 
@@ -35,6 +37,7 @@ def all_blocks() -> list[Block]:
 
 
 def find_block(name: BlockName) -> Block:
+    """The block of this name. An unknown paper, table or block raises InputError."""
     blocks = papers()[check_known("paper", name.paper, papers())].blocks
     table = check_known("table", str(name.table), [block.keys.table for block in blocks])
     parts = {block.keys.block: block for block in blocks if block.keys.table == table}
@@ -52,14 +55,15 @@ def guests_of(block: Block) -> list[Block]:
 
 
 def published_id(name: str, column: HasPublishedName) -> str:
+    """The published column that our column of this name is compared with."""
     return column.published_as or name
 
 
 def plotted_points(name: str) -> tuple[Paper, Points]:
     """The points of a paper's plot, which is named like yan2017/2a."""
-    paper_id, _, figure = name.partition("/")
+    paper_id, _, plot = name.partition("/")
     paper = papers()[check_known("paper", paper_id, papers())]
-    return paper, paper.plots[check_known("figure", figure, paper.plots)]
+    return paper, paper.plots[check_known("figure", plot, paper.plots)]
 
 
 @cache

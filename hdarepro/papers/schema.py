@@ -4,7 +4,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, StrictBool, model_validator
 
-from hdarepro.config.fields import Count, Id, Section, TaskText, Text
+from hdarepro.config.fields import Count, Id, Section, Task, TaskText, Text
 
 Kind = Literal["reading", "departure", "test_labels", "erratum", "open"]
 
@@ -13,9 +13,9 @@ class Cause(Section):
     """Why some columns of a block are missed. It counts for a cell only where it reaches it."""
 
     kind: Kind
-    """`reading`: the paper is silent, and this choice fits. `departure`: it contradicts the paper's
-    text. `test_labels`: it selects on them. `erratum`: the table seems misprinted. `open`: no cause
-    is known, and `text` says what was tried."""
+    """`reading`: recovered settings, which the paper leaves open. `departure`: it contradicts the
+    paper's text. `test_labels`: it selects on them. `erratum`: the rows seem misprinted. `open`: no
+    cause is known, and `text` says what was tried."""
     text: Text
     """One plain sentence."""
     columns: list[Id] | None = None
@@ -25,7 +25,7 @@ class Cause(Section):
     run_column: Id | None = None
     """The column of that result. Default: the one that stands for the published column."""
     rows: dict[TaskText, TaskText] = {}  # noqa: RUF012
-    """For an erratum: each printed row, and the task that its figures seem to belong to."""
+    """For an erratum: each printed row, and the task that its values seem to belong to."""
 
     @model_validator(mode="after")
     def _has_its_evidence(self) -> Self:
@@ -40,7 +40,7 @@ class Cause(Section):
 
 
 class Mark(Section):
-    """A doubt about some published figures. They are judged as printed all the same."""
+    """A doubt about some published values. They are judged as printed all the same."""
 
     kind: Literal["second-hand", "misprinted"]
     text: Text
@@ -48,6 +48,10 @@ class Mark(Section):
     """Default: all."""
     tasks: list[TaskText] | None = None
     """Default: all."""
+
+    def concerns(self, task: Task, column: str) -> bool:
+        has_column = not self.columns or column in self.columns
+        return has_column and (not self.tasks or task in self.tasks)
 
 
 class BlockKeys(Section):
@@ -67,13 +71,13 @@ class BlockKeys(Section):
     """With `same_run_as`: the run's columns to compare, each with its published column. Default:
     all that both have."""
     first_reading: str | None = None
-    """Where `config` holds a ⚠ reading: the config of the protocol as it was first read."""
+    """Where `config` holds recovered settings ⚠: the config of the paper as written."""
     rerun: str | None = None
-    """The stored result that repeats `config` on other seeds."""
+    """The stored result that repeats `config` on a second seed, or on several."""
     later: Id | None = None
     """A later paper in which the same authors ran this block again."""
     trials: Count
-    """The number of trials behind each published figure."""
+    """The number of trials behind each published value."""
     spread: Literal["std", "standard_error"] = "std"
     """What the column `std` of tables.csv holds."""
     marks: list[Mark] = []  # noqa: RUF012
@@ -90,6 +94,8 @@ class BlockKeys(Section):
 
 
 class PaperKeys(Section):
+    """A whole paper.yaml."""
+
     citation: Text
     """Such as Yan et al. 2017."""
     subject: Text | None = None
@@ -103,6 +109,8 @@ class PaperKeys(Section):
     bibtex: str | None = None
     caveats: list[Text] = []  # noqa: RUF012
     """A main paper's first is printed with the answer, and all of them with the details."""
+    recovered_caveat: Text | None = None
+    """What to know of its recovered settings ⚠. It is printed wherever their results are."""
     claims: list[Text] = []  # noqa: RUF012
     """The `statement` of each config claim that is the paper's own."""
     blocks: Annotated[list[BlockKeys], Field(min_length=1)]

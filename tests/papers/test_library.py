@@ -32,7 +32,7 @@ def test_the_shipped_figures_are_the_transcribed_ones(shared):
     assert expected == {
         (block.paper.id, block.keys.table, block.keys.block, *task, column): figure[:2]
         for block in SHIPPED_BLOCKS
-        for (task, column), figure in block.figures.items()
+        for (task, column), figure in block.values.items()
         if block.paper.keys.main
     }
 

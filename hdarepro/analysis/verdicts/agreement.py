@@ -84,7 +84,7 @@ def _compare(
     reading = is_reading(result, variant)
     for task in variant.spec.tasks:
         for method, column in columns.items():
-            if (published := block.figures.get((task, column))) is None:
+            if (published := block.values.get((task, column))) is None:
                 continue
             ours, is_fallback = scores.summary(method, [task]), task in scores.fallback_tasks
             # Leaving out other tasks changes nothing about this one.

@@ -48,7 +48,7 @@ def reaches(cause: Cause, cell: Agreement, runs: Runs) -> bool:
 def reordered_figure(cause: Cause, cell: Agreement) -> Published:
     """The printed figure that, by this erratum, belongs to the cell's task."""
     row = next((row for row, task in cause.rows.items() if task == cell.task), cell.task)
-    return cell.block.figures.get((row, cell.column), cell.published)
+    return cell.block.values.get((row, cell.column), cell.published)
 
 
 def _finding(cell: Agreement, runs: Runs) -> Finding:

@@ -92,7 +92,7 @@ def _published_effect(
     if block is None or not tasks or not {first, second} <= set(methods):
         return None
     columns = [published_id(name, methods[name]) for name in (first, second)]
-    if columns[0] == columns[1] or any((t, c) not in block.figures for t in tasks for c in columns):
+    if columns[0] == columns[1] or any((t, c) not in block.values for t in tasks for c in columns):
         return None
-    means = [np.mean([block.figures[task, column].mean for task in tasks]) for column in columns]
+    means = [np.mean([block.values[task, column].mean for task in tasks]) for column in columns]
     return float(means[0] - means[1])

@@ -61,7 +61,7 @@ def _block(each: BlockFindings) -> list[Any]:
 
 def _cell(finding: Finding) -> list[Any]:
     cell, cause = finding.cell, finding.cause
-    marks = "; ".join(mark.kind for mark in cell.block.marks_of(cell.task, cell.column))
+    marks = "; ".join(cell.block.doubts(cell.task, cell.column))
     return [
         *(cell.variant.label, *cell.task, cell.method, cell.column, not cell.is_extra),
         *(cell.ours or (None, None, None)),

@@ -14,6 +14,7 @@ bibtex: |-
     doi = {10.1016/j.patrec.2015.07.009},
   }
 caveats:
+  - JCSL here averages the steps of the paper's Algorithm 1; "JCSL as printed" keeps the last step.
   - Fernando et al. do not state the number of trials on Office+Caltech; it is taken to be 10.
 claims:
   - JCSL has the best average
@@ -85,7 +86,7 @@ blocks:
         text: It is reached by measuring whole, L2-normalised domains, each at its own size.
       - kind: open
         columns: [sa, jcsl]
-        text: No setting that was tried fits all four tasks, and the two published figures for
+        text: No setting that was tried fits all four tasks, and the two published values for
           amazon → webcam lie below the chance level of whole domains.
   - table: 3
     block: wifi-full

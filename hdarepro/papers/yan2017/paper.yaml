@@ -16,6 +16,8 @@ caveats:
   - On nine of the ten dslr and webcam rows, Yan et al.'s digits fit test sets with five rows a class
     held out, and their SHFA, CDLS and DCA cells fit 5 trials. Verdicts keep the stated 3 rows and
     10 trials.
+recovered_caveat: With the recovered settings DCA gives the same answers with noise as its source, by
+  construction.
 claims:
   - DCA beats each baseline
   - DCA is insensitive to ρ ≥ 5 (±1 point)

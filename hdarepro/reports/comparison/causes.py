@@ -131,6 +131,6 @@ def _average_and_agreeing(cells: Sequence[Agreement | None]) -> Value:
 
 def _later_average(later: Block, cells: Sequence[Agreement]) -> Value:
     keys = [(cell.task, cell.column) for cell in cells]
-    if not set(keys) <= set(later.figures):
+    if not set(keys) <= set(later.values):
         return Value("–")
-    return average(fmean(later.figures[key].mean for key in keys))
+    return average(fmean(later.values[key].mean for key in keys))

@@ -30,7 +30,7 @@ def cell_table(each: BlockFindings, spelled_out: bool = False) -> Table:
     causes = list(dict.fromkeys(map(_cause_note, (f for f in each.findings if f.cause))))
     for finding in sorted(each.findings, key=lambda f: f.cell.verdict not in JUDGED):
         cell, cause = finding.cell, finding.cause
-        marks = ", ".join(mark.kind for mark in each.block.marks_of(cell.task, cell.column))
+        marks = ", ".join(each.block.doubts(cell.task, cell.column))
         published = Value.of(Summary(cell.published.mean, cell.published.std, 0), 2)
         if spelled_out:
             why = (cause.kind, cause.text, cause.run or "") if cause else ("", "", "")
