@@ -137,7 +137,8 @@ def _explained(path: Path) -> Iterator[None]:
 
 def path_from(folder: Path, path: Path) -> str:
     """The path as a file in `folder` should spell it: relative, unless it is on another drive."""
+    absolute = path.parent.resolve() / path.name  # a link keeps its name, which gives its format
     try:
-        return Path(os.path.relpath(path.resolve(), folder.resolve())).as_posix()
+        return Path(os.path.relpath(absolute, folder.resolve())).as_posix()
     except ValueError:
-        return path.resolve().as_posix()
+        return absolute.as_posix()

@@ -60,7 +60,7 @@ def test_an_input_is_no_output_under_any_name(tmp_path):
     check_not_inputs([tmp_path / "other", tmp_path / "new.csv"], [data])
     with pytest.raises(InputError, match="is an input"):
         check_not_inputs([tmp_path / "link.csv"], [data])
-    with pytest.raises(InputError, match="holds the input a.csv"):
+    with pytest.raises(InputError, match="holds the input"):
         check_not_inputs([tmp_path / "wine"], [data])
 
 

@@ -14,6 +14,8 @@ MAX_NODES = 100_000
 MAX_DEPTH = 30
 
 PATH_KEYS = "path", "label_file", "predictions", "splits", "use", "extends"
+# The only keys of a data file that are true or false. In the others, `no` is a word of the data.
+_DATA_FLAGS = "header", "exact_labels"
 
 _BACKSLASH = "in double quotes a backslash starts an escape; use / or single quotes"
 _TAG = "tag:yaml.org,2002:"
@@ -23,10 +25,7 @@ _PLAIN_TAGS = {_TAG + name for name in ("null", "bool", "int", "float", "str", "
 
 
 class _Loader(yaml.SafeLoader):
-    """A loader that reads numbers and booleans as YAML 1.2 does.
-
-    PyYAML follows 1.1, which reads 1e-3 as text, 010 as eight, 1:30 as ninety and `no` as false.
-    """
+    """Reads numbers as they are typed. YAML 1.1 takes 1e-3 for text, and 010 for eight."""
 
     yaml_implicit_resolvers = {  # noqa: RUF012
         first: [rule for rule in rules if rule[0].endswith((":null", ":bool", ":merge"))]
@@ -40,6 +39,7 @@ _Loader.add_constructor(_TAG + "int", lambda _, node: int(node.value))
 
 
 def read_document(path: Path) -> dict[str, Any]:
+    """A config file's keys and values, before they are validated."""
     try:
         with path.open("rb") as file:
             content = file.read(MAX_BYTES + 1)
@@ -53,13 +53,15 @@ def read_document(path: Path) -> dict[str, Any]:
     return document
 
 
-def parse(content: bytes | str) -> Any:
+def parse(content: bytes | str, key: str = "") -> Any:
+    """YAML text as plain data: a whole document, or the value of the dotted `key`."""
     try:
         loader = _Loader(content)
         root = loader.get_single_node()
         if root is None:
             return None
         _check_tree(root)
+        _keep_data_words(root, key)
         return loader.construct_document(root)
     except yaml.MarkedYAMLError as error:
         mark = error.problem_mark
@@ -97,7 +99,22 @@ def _check_tree(root: yaml.Node) -> None:
             pending += [(item, depth + 1) for item in node.value]
 
 
+def _keep_data_words(node: yaml.Node, key: str) -> None:
+    """Read yes, no, on and off as text where they name a label, a column or a value of the data."""
+    if isinstance(node, yaml.MappingNode):
+        for name, value in node.value:
+            _keep_data_words(value, f"{key}.{name.value}")
+    elif isinstance(node, yaml.SequenceNode):
+        for item in node.value:
+            _keep_data_words(item, key)
+    elif node.tag == _TAG + "bool" and node.value.lower() not in ("true", "false"):
+        names = key.split(".")
+        if "domains" in names and names[-1] not in _DATA_FLAGS:
+            node.tag = _TAG + "str"
+
+
 def _check_keys(node: yaml.MappingNode) -> None:
+    """Refuse a repeated key, and make every key text unless it is a whole number."""
     lines: dict[Hashable, int] = {}
     for key, _ in node.value:
         line = key.start_mark.line + 1
@@ -114,7 +131,7 @@ def _check_keys(node: yaml.MappingNode) -> None:
 
 
 def _check_paths(node: yaml.MappingNode) -> None:
-    r"""YAML reads "data\new.csv" without complaint, as two lines."""
+    r"""Refuse a path such as "data\new.csv", which YAML reads as two lines."""
     for key, value in node.value:
         is_quoted = isinstance(value, yaml.ScalarNode) and value.style == '"'
         if key.value in PATH_KEYS and is_quoted and not value.value.isprintable():

@@ -1,6 +1,5 @@
 """`extends`: one config on top of another."""
 
-import os
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +7,7 @@ from hdarepro.config.document import PATH_KEYS, read_document
 from hdarepro.config.shipped import find_config
 from hdarepro.config.spec import as_columns
 from hdarepro.errors import InputError, check_known, located
+from hdarepro.storage import path_from
 
 Document = dict[str, Any]
 
@@ -51,38 +51,87 @@ def _with_paths_from(node: Any, old: Path, new: Path, key: str = "") -> Any:
         }
     if isinstance(node, list):
         return [_with_paths_from(item, old, new, key) for item in node]
-    parts = key.split(".")
-    if not isinstance(node, str) or parts[-1] not in PATH_KEYS or {"params", "grid"} & set(parts):
-        return node
-    file, colon, name = node.rpartition(":") if parts[-1] == "use" else (node, "", "")
-    if not Path(file).suffix or (colon and not file.endswith(".py")):  # a name, not a file
+    if not isinstance(node, str) or not (file := _file_named(node, key)):
         return node
     if Path(file).expanduser().is_absolute():
         return node
-    return Path(os.path.relpath(old.resolve() / file, new.resolve())).as_posix() + colon + name
+    return path_from(new, old / file) + node.removeprefix(file)
+
+
+def _file_named(value: str, key: str) -> str | None:
+    """The path with which the value of this dotted key starts, if it starts with one."""
+    *parents, name = key.split(".")
+    if {"params", "grid", "relabel", "where"} & set(parents):  # the user names the keys in these
+        return None
+    if name == "use":
+        file = value.rpartition(":")[0]
+        return file if file.endswith(".py") else None
+    if name == "splits":
+        return value if Path(value).suffix else None  # or else the name of published splits
+    if name == "quoted":
+        return value if value.lower().endswith(".csv") else None  # or else a paper's table
+    is_short_form = parents[-1:] == ["domains"]  # as in `lab: lab.csv`
+    return value if name in PATH_KEYS or is_short_form else None
 
 
 def _without(base: Document, names: list[Any]) -> Document:
-    """The base less these columns, and less what its claims and variants say of them."""
+    """The base less these columns, and less all that it says of them."""
     columns = base.get("methods") or {}
     dropped = {check_known("column", str(name), columns) for name in names}
+    variants = {
+        label: _changes_without(changes or {}, dropped)
+        for label, changes in (base.get("variants") or {}).items()
+    }
+    return base | {
+        "methods": _less(columns, dropped),
+        "claims": _claims_without(base.get("claims") or [], dropped),
+        "figures": _figures_without(base.get("figures") or [], dropped),
+        "sweep": _sweep_without(base.get("sweep") or {}, dropped),
+        "variants": variants,
+    }
 
-    def kept(listed: Any) -> Any:
-        return [name for name in listed if name not in dropped]
 
-    claims = []
-    for claim in base.get("claims") or []:
-        others = {key: kept(claim[key]) for key in ("beats", "matches") if claim.get(key)}
+def _less(columns: Any, dropped: set[str]) -> Any:
+    """Columns, as a list of ids or as a mapping, less the dropped ones."""
+    if isinstance(columns, dict):
+        return {name: keys for name, keys in columns.items() if name not in dropped}
+    if isinstance(columns, list):
+        return [name for name in columns if name not in dropped]
+    return columns  # validation reports another type
+
+
+def _changes_without(changes: Document, dropped: set[str]) -> Document:
+    """Dotted keys and their values, less those that would bring a dropped column back."""
+    return {
+        key: _less(value, dropped) if key == "methods" else value
+        for key, value in changes.items()
+        if not any(f"{key}.".startswith(f"methods.{name}.") for name in dropped)
+    }
+
+
+def _sweep_without(sweep: Document, dropped: set[str]) -> Document:
+    kept = _changes_without({key: sweep[key] for key in sweep if key != "methods"}, dropped)
+    if "methods" in sweep:
+        kept["methods"] = [_less(columns, dropped) for columns in sweep["methods"]]
+    return {key: kept[key] for key in sweep if key in kept}
+
+
+def _claims_without(claims: list[Document], dropped: set[str]) -> list[Document]:
+    kept = []
+    for claim in claims:
+        others = {key: _less(claim[key], dropped) for key in ("beats", "matches") if claim.get(key)}
         if claim.get("method") not in dropped and all(others.values()):
             if any(others[key] != claim[key] for key in others):
                 claim = claim | {"statement": None}  # its words may cover the dropped column
-            claims.append(claim | others)
-    variants = {}
-    for label, changes in (base.get("variants") or {}).items():
-        variants[label] = {
-            key: kept(value) if key == "methods" and isinstance(value, list) else value
-            for key, value in (changes or {}).items()
-            if not any(f"{key}.".startswith(f"methods.{name}.") for name in dropped)
-        }
-    methods = {name: columns[name] for name in kept(columns)}
-    return base | {"methods": methods, "claims": claims, "variants": variants}
+            kept.append(claim | others)
+    return kept
+
+
+def _figures_without(figures: list[Document], dropped: set[str]) -> list[Document]:
+    kept = []
+    for figure in figures:
+        if not figure.get("methods"):
+            kept.append(figure)
+        elif methods := _less(figure["methods"], dropped):
+            kept.append(figure | {"methods": methods})
+    return kept

@@ -69,3 +69,11 @@ def test_bad_yaml_is_refused_with_its_cause(lab, text, cause):
 def test_another_encoding_is_named(lab):
     (lab.folder / "bad.yaml").write_bytes("title: Grüße".encode("cp1252"))
     assert "save it as UTF-8" in lab.refused("run", "bad.yaml")
+
+
+def test_no_is_a_word_in_the_data_and_false_elsewhere():
+    text = "domains: {a: {relabel: {maybe: no}, where: {land: [NO, on]}, header: no}}\nflag: no"
+    keys = {"relabel": {"maybe": "no"}, "where": {"land": ["NO", "on"]}, "header": False}
+    assert parse(text) == {"domains": {"a": keys}, "flag": False}
+    assert parse("no", "dataset.domains.a.relabel.maybe") == "no"
+    assert parse("no", "methods.mine.params.balanced") is False

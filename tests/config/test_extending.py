@@ -56,3 +56,38 @@ def test_without_drops_a_column_and_what_is_said_of_it(lab):
 def test_a_bad_base_is_refused(lab, text, expected):
     with pytest.raises(InputError, match=expected):
         load_experiment(lab.write("loop.yaml", text))
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [
+        {"dataset": {"domains": {"lab": "lab.csv", "field": "field.csv"}}},
+        {"variants": {"a": {"dataset.domains.lab": "lab.csv"}}},
+        {"sweep": {"dataset.domains.lab.path": ["lab.csv"]}},
+        {"sweep": {"dataset.domains.lab": ["lab"]}},
+    ],
+    ids=["short form", "variant", "sweep", "no suffix"],
+)
+def test_every_form_of_path_starts_at_the_base(lab, keys):
+    lab.config(**keys)
+    experiment = load_experiment(lab.write("sub/more.yaml", "extends: ../study.yaml\n"))
+    assert experiment.variants[0].spec.dataset.domains["lab"].path.startswith("../lab")
+
+
+def test_a_value_of_the_data_is_no_path(lab):
+    domains = {"lab": {"path": "lab.csv", "where": {"path": "a.png"}}, "field": "field.csv"}
+    lab.config(dataset={"domains": domains})
+    experiment = load_experiment(lab.write("sub/more.yaml", "extends: ../study.yaml\n"))
+    assert experiment.config.dataset.domains["lab"].where == {"path": ("a.png",)}
+
+
+def test_without_holds_against_sweeps_and_figures(lab):
+    sweep = {"methods.dca.params.rho": [1, 5], "methods": [["softmax", "dca"], ["svm", "dca"]]}
+    figures = [
+        {"name": "both", "kind": "sweep", "methods": ["dca", "softmax"]},
+        {"name": "alone", "kind": "rounds", "methods": ["dca"]},
+    ]
+    lab.config(sweep=sweep, figures=figures)
+    experiment = load_experiment({"extends": "study.yaml", "without": ["dca"]})
+    assert [list(v.spec.methods) for v in experiment.variants] == [["softmax"], ["svm"]]
+    assert [(f.name, f.methods) for f in experiment.config.figures] == [("both", ["softmax"])]

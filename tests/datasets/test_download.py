@@ -1,4 +1,5 @@
 import hashlib
+import socket
 import subprocess
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
@@ -10,6 +11,7 @@ import yaml
 
 from hdarepro.datasets.catalogue import catalogue
 from hdarepro.datasets.download import RETRIES, RemoteFile, data_directory
+from hdarepro.datasets.download import fetch as fetch_remote
 from hdarepro.errors import InputError, UnavailableError
 
 NAME, CONTENT = "birds/birds.mat", bytes(range(256)) * 400
@@ -19,7 +21,10 @@ class Handler(SimpleHTTPRequestHandler):
     def do_GET(self):
         self.server.asked.append(self.path)
         if len(self.server.asked) <= self.server.n_failures:
-            self.send_error(503)
+            self.send_response(429 if self.server.retry_after else 503)
+            if self.server.retry_after:
+                self.send_header("Retry-After", self.server.retry_after)
+            self.end_headers()
         else:
             super().do_GET()
 
@@ -31,6 +36,7 @@ def server(tmp_path, monkeypatch):
     folder.mkdir()
     with ThreadingHTTPServer(("127.0.0.1", 0), partial(Handler, directory=folder)) as server:
         server.asked, server.n_failures, server.folder = [], 0, folder
+        server.retry_after, server.waits = None, []
         Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         urls = [f"http://127.0.0.1:{server.server_port}/{name}.mat" for name in ("file", "mirror")]
         entry = {
@@ -41,7 +47,9 @@ def server(tmp_path, monkeypatch):
         (tmp_path / "birds.yaml").write_text(yaml.safe_dump(entry))
         monkeypatch.setattr("hdarepro.datasets.catalogue.lookup.SHIPPED", tmp_path)
         monkeypatch.setattr("hdarepro.datasets.catalogue.lookup._LISTED_FIRST", ())
-        monkeypatch.setattr("pooch.core.time", SimpleNamespace(sleep=lambda seconds: None))
+        monkeypatch.setattr(
+            "hdarepro.datasets.download.time", SimpleNamespace(sleep=server.waits.append)
+        )
         monkeypatch.setenv("no_proxy", "127.0.0.1")
         assert list(catalogue()) == ["birds"]
         monkeypatch.delenv("HDAREPRO_OFFLINE")
@@ -125,3 +133,42 @@ def test_the_next_address_is_tried_after_a_wrong_file(server, served):
     served.write_bytes(b"another file")
     assert fetch(NAME).read_bytes() == CONTENT
     assert server.asked == [*["/file.mat"] * (RETRIES + 1), "/mirror.mat"]
+
+
+def test_the_wait_that_the_server_asks_for_is_kept(server, served):
+    server.n_failures, server.retry_after = 1, "17"
+    assert fetch(NAME).read_bytes() == CONTENT
+    assert server.waits == [17]
+
+
+def test_a_long_wait_is_left_to_the_user(server, served):
+    server.n_failures, server.retry_after = 9, "3600"
+    with pytest.raises(UnavailableError, match=r"wait of 3,600 s\); run the same command again"):
+        fetch(NAME)
+    assert server.waits == []
+
+
+def test_a_file_that_is_gone_is_asked_for_once_and_promises_nothing(server):
+    with pytest.raises(UnavailableError) as caught:
+        fetch(NAME)
+    assert server.asked == ["/file.mat", "/mirror.mat"]
+    assert "again" not in str(caught.value)
+
+
+@pytest.mark.parametrize("cause", ["TLS", "DNS", "proxy"])
+def test_a_failed_connection_names_its_cause(server, monkeypatch, cause):
+    def no_such_name(*_, **__):
+        raise socket.gaierror(-2, "Name or service not known")
+
+    if cause == "DNS":
+        monkeypatch.setattr(socket, "getaddrinfo", no_such_name)
+    if cause == "proxy":  # this server cannot open a tunnel
+        for name in ("no_proxy", "NO_PROXY"):
+            monkeypatch.delenv(name, raising=False)
+        monkeypatch.setenv("https_proxy", f"http://127.0.0.1:{server.server_port}")
+    if cause == "TLS":  # and it answers the greeting in plain text
+        monkeypatch.setattr(Handler, "handle", lambda self: self.wfile.write(b"HTTP/1.0 400\r\n"))
+    url = f"https://127.0.0.1:{server.server_port}/{'long/' * 60}file.mat"
+    with pytest.raises(UnavailableError, match=f"{cause}.* failed: .* again later"):
+        fetch_remote(NAME, RemoteFile(urls=(url,), sha256="0"))
+    assert not data_directory().exists()
