@@ -13,6 +13,7 @@ methods:
     note: &floor A floor, which sees only the labeled target rows.
   softmax: {tune: *cost, note: *floor}
   self_training: {}
+  poisson: {}
   dca: {}
   cca_softmax: {}
   shfa: {}

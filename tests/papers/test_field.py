@@ -26,7 +26,7 @@ def shipped_name(row):
 
 
 def test_the_further_papers_figures_are_the_transcribed_ones(shared):
-    rows = transcribed(shared, "field.csv")
+    rows = transcribed(shared, "field.csv") + transcribed(shared, "later.csv")
     expected = {
         shipped_name(row): (float(row["mean"]), float(row["std"]) if row["std"] else None)
         for row in rows

@@ -2,6 +2,14 @@
 
 from hdarepro.datasets.catalogue.dataset import Dataset, Role
 from hdarepro.datasets.catalogue.lookup import catalogue, catalogue_domain
-from hdarepro.datasets.catalogue.splits import hoffman_splits, shfa_split
+from hdarepro.datasets.catalogue.splits import cdspp_splits, hoffman_splits, shfa_split
 
-__all__ = ["Dataset", "Role", "catalogue", "catalogue_domain", "hoffman_splits", "shfa_split"]
+__all__ = [
+    "Dataset",
+    "Role",
+    "catalogue",
+    "catalogue_domain",
+    "cdspp_splits",
+    "hoffman_splits",
+    "shfa_split",
+]

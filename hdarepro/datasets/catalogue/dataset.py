@@ -47,6 +47,8 @@ class Dataset(BaseModel):
     credit: str
     about: str = ""
     bibtex: str = ""
+    cited_only_for: dict[str, list[str]] = {}  # by BibTeX key: the feature types or named splits
+    classes: dict[int | str, str] = {}  # the name of each label, where it does not speak for itself
     page: str = ""  # where to get the files that have no address
     files: dict[str, RemoteFile] = {}  # by their path below the data directory
     domains: dict[str, Domains] = Field(alias="features", min_length=1)  # by feature type

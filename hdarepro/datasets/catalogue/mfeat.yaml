@@ -30,6 +30,7 @@ bibtex: |
     journal = {Kybernetika},
     volume = {34},
     number = {4},
+    pages = {381--386},
     year = {1998},
   }
 

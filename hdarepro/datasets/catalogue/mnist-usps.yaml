@@ -1,5 +1,6 @@
 about: Handwritten digits from two collections, at 16 x 16 pixels.
 credit: LeCun et al. 1998; Hull 1994; Long et al. 2013
+classes: {1: '0', 2: '1', 3: '2', 4: '3', 5: '4', 6: '5', 7: '6', 8: '7', 9: '8', 10: '9'}
 
 features:
   pixels:
@@ -13,6 +14,7 @@ bibtex: |
     journal = {Proceedings of the IEEE},
     volume = {86},
     number = {11},
+    pages = {2278--2324},
     year = {1998},
   }
   @article{hull1994database,

@@ -2,8 +2,11 @@ about: >-
   Photographs of 10 kinds of office object, from a shop, from Caltech-256 and from two cameras.
 credit: >-
   Saenko et al. 2010; Griffin et al. 2007; Gong et al. 2012; Donahue et al. 2014. Splits: Hoffman
-  et al. 2013. decaf6-sample: Tsai et al. 2016. googlenet:
+  et al. 2013; Wang and Breckon 2022. decaf6-sample: Tsai et al. 2016. googlenet:
   ZhangJUJU/OfficeCaltechDomainAdaptation. inception-resnet: Zhang and Davison 2019
+classes:
+  {1: backpack, 2: bike, 3: calculator, 4: headphones, 5: keyboard, 6: laptop, 7: monitor, 8: mouse,
+   9: mug, 10: projector}
 
 features:
   surf:
@@ -97,6 +100,21 @@ bibtex: |
     howpublished = {arXiv},
     year = {2019},
   }
+  @article{wang2022cross,
+    author = {Wang, Qian and Breckon, Toby P.},
+    title = {Cross-Domain Structure Preserving Projection for Heterogeneous Domain Adaptation},
+    journal = {Pattern Recognition},
+    volume = {123},
+    pages = {108362},
+    year = {2022},
+  }
+
+cited_only_for:
+  donahue2014decaf: [decaf6, decaf6-sample]
+  tsai2016learning: [decaf6-sample]
+  zhang2019modified: [inception-resnet]
+  hoffman2013efficient: [hoffman2013, hoffman2013-target]
+  wang2022cross: [wang2022]
 
 files:
   office-caltech10/amazon_SURF_L10.mat:
@@ -189,6 +207,10 @@ files:
     sha256: 0c26db13cd74be9766ef7e9c480eb210dd7e3a1281e37556db88939e2e8e7f10
     urls:
       - https://raw.githubusercontent.com/jhoffman/MaxMarginDomainTransforms/73fed23388ea8c0794976cf0d5f908637502ca1a/DataSplitsOfficeCaltech/SameCategory_webcam-dslr_20RandomTrials_10Categories.mat
+  office-caltech10/splits/office10-dataSplits.mat:
+    sha256: 119f39d1a32db9b5f2bd094e4db293a33c130012f97ecf71bc8bed34e71b58ec
+    urls:
+      - https://raw.githubusercontent.com/hellowangqian/cdspp-hda/e0af5aa00812a8b00cdb0b974ecf5a581da67755/data/dataSplit/office10-dataSplits.mat
   office-caltech10/googlenet/amazon.mat:
     sha256: bae9ee6e8f7ca305120dd970f2c90471f4ef8dda4cb2ad2404c38bb26cb56ba9
     urls:

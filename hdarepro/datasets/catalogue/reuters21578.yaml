@@ -18,6 +18,13 @@ bibtex: |
     title = {{Reuters-21578} Text Categorization Test Collection},
     year = {1997},
   }
+  @inproceedings{dai2007coclustering,
+    author = {Wenyuan Dai and Gui-Rong Xue and Qiang Yang and Yong Yu},
+    title = {Co-clustering Based Classification for Out-of-domain Documents},
+    booktitle = {ACM SIGKDD International Conference on Knowledge Discovery and Data Mining},
+    pages = {210--219},
+    year = {2007},
+  }
 
 files:
   reuters21578/org_vs_people_1.mat:

@@ -3,11 +3,13 @@
 from collections.abc import Iterable
 from typing import Any
 
+import numpy as np
+
 from hdarepro.arrays import Ints
 from hdarepro.datasets.catalogue.lookup import catalogue
 from hdarepro.datasets.domain import file_checksum
 from hdarepro.datasets.files.mat import read_mat
-from hdarepro.errors import InputError
+from hdarepro.errors import InputError, check_known
 
 Trials = list[dict[str, Ints]]
 
@@ -31,6 +33,24 @@ def shfa_split(source: str, target: str) -> tuple[Trials, dict[str, str]]:
     file = read_mat(path)
     lists = file["source_index"], file["target_training_index"], file["target_test_index"]
     return [_by_role(lists)], {name: file_checksum(path)}
+
+
+def cdspp_splits(source: str, target: str) -> tuple[Trials, dict[str, str]]:
+    """The 10 trials of Wang and Breckon (2022) on Office+Caltech, and their file's checksum."""
+    order = ["caltech", "amazon", "dslr", "webcam"]
+    source_place, target_place = (
+        order.index(check_known("domain", domain, order)) for domain in (source, target)
+    )
+    name = "office-caltech10/splits/office10-dataSplits.mat"
+    path = catalogue()["office-caltech10"].fetch(name)
+    file, trials = read_mat(path), []
+    for sources, targets in zip(
+        file["sourceDataSplits"].flat, file["dataSplits"].flat, strict=True
+    ):
+        is_source, is_labeled = sources.flat[source_place] > 0, targets.flat[target_place] > 0
+        masks = is_source, is_labeled, ~is_labeled
+        trials.append(_by_role(np.flatnonzero(mask) + 1 for mask in masks))
+    return trials, {name: file_checksum(path)}
 
 
 def _by_role(lists: Iterable[Any]) -> dict[str, Ints]:

@@ -16,6 +16,16 @@ bibtex: |
     pages = {8--13},
     year = {2008},
   }
+  @article{xu2017unified,
+    author = {Y. Xu and S. J. Pan and H. Xiong and Q. Wu and R. Luo and H. Min and H. Song},
+    title = {A Unified Framework for Metric Transfer Learning},
+    journal = {IEEE Transactions on Knowledge and Data Engineering},
+    volume = {29},
+    number = {6},
+    pages = {1158--1171},
+    year = {2017},
+    doi = {10.1109/TKDE.2017.2669193},
+  }
 
 files:
   wifi/wifi_icdm2007_tr_99.mat:

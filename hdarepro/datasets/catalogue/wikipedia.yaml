@@ -2,6 +2,9 @@ about: >-
   2,866 articles in 10 categories, each as an image and as a text. Each domain has half of each
   class, so that no article is in both.
 credit: Rasiwasia et al. 2010
+classes:
+  {1: art, 2: biology, 3: geography, 4: history, 5: literature, 6: media, 7: music, 8: royalty,
+   9: sport, 10: warfare}
 
 features:
   image:
@@ -13,10 +16,11 @@ features:
 
 bibtex: |
   @inproceedings{rasiwasia2010new,
-    author = {Nikhil Rasiwasia and Jose Costa Pereira and Emanuele Coviello and Gabriel Doyle and
-      Gert R. G. Lanckriet and Roger Levy and Nuno Vasconcelos},
+    author = {Rasiwasia, Nikhil and Costa Pereira, Jose and Coviello, Emanuele and Doyle, Gabriel
+      and Lanckriet, Gert R. G. and Levy, Roger and Vasconcelos, Nuno},
     title = {A New Approach to Cross-Modal Multimedia Retrieval},
     booktitle = {ACM International Conference on Multimedia},
+    pages = {251--260},
     year = {2010},
   }
 

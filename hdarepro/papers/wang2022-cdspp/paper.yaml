@@ -1,0 +1,28 @@
+citation: Wang and Breckon 2022
+subject: CDSPP
+column: cdspp
+order: 33
+bibtex: |-
+  @article{wang2022cross,
+    author = {Wang, Qian and Breckon, Toby P.},
+    title = {Cross-Domain Structure Preserving Projection for Heterogeneous Domain Adaptation},
+    journal = {Pattern Recognition},
+    volume = {123},
+    pages = {108362},
+    year = {2022},
+  }
+caveats:
+  - >-
+    Wang and Breckon's Table 3 was read from a third party's text copy of the article. Each method's
+    mean matches its printed average.
+  - >-
+    They reran every method from its authors' program, and report SSAN at its last step. Their STN
+    and SSAN columns are quoted here, not recomputed.
+  - >-
+    Four of their 16 tasks join two kinds of feature of one domain, so the source holds some of the
+    test images, with their labels.
+blocks:
+  - table: 3
+    title: SURF → DeCAF6
+    config: field_cdspp
+    trials: 10
