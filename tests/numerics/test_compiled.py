@@ -37,9 +37,10 @@ def test_a_cached_kernel_is_compiled_again_once_a_kernel_below_it_changes(tmp_pa
         """The top kernel's value, and whether it came from the cache."""
         importlib.invalidate_caches()
         kernel = importlib.import_module("top").top
+        value = kernel()
         for name in "top", "middle", "bottom":
             del sys.modules[name]
-        return kernel(), bool(kernel.stats.cache_hits)
+        return value, bool(kernel.stats.cache_hits)
 
     write("top", "100 + middle()", calls="middle")
     write("middle", "10 + bottom()", calls="bottom")
