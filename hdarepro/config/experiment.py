@@ -60,6 +60,8 @@ class Config(Spec):
     """Columns of the extended config to leave out."""
     supporting: StrictBool = False
     """A control, a sensitivity run or a cause: left out of the default summaries."""
+    skip_unavailable: StrictBool = False
+    """Leave out the tasks whose benchmark files cannot be had, and run the others."""
     notes: list[Text] = []  # noqa: RUF012
     """Choices and deviations, for the report."""
     decimals: Annotated[int, Field(strict=True, ge=0, le=6)] = 2

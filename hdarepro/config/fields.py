@@ -67,8 +67,6 @@ def parse_task(text: Any) -> Task:
     names = [name.strip() for name in re.split("->|→|:", text)] if isinstance(text, str) else []
     if len(names) != 2 or not all(names):
         raise ValueError(f"write a task as 'source -> target', not {text!r}")
-    if names[0] == names[1]:
-        raise ValueError(f"'{text}' would train on its own test rows; name two different domains")
     return Task(*map(_one_line, names))
 
 

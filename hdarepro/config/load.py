@@ -55,7 +55,7 @@ class Overrides:
                 key, equals, text = (part.strip() for part in setting.partition("="))
                 if not equals or not key:
                     raise InputError("write it as key=value")
-                value = parse(text)
+                value = parse(text, key)
             yield key, value
 
 
@@ -135,17 +135,23 @@ def _expand(config: Config, document: dict[str, Any]) -> Iterator[Variant]:
 
 def _check_references(config: Config, variants: list[Variant]) -> None:
     columns = {name: None for variant in variants for name in variant.spec.methods}
+    quoted = {name for v in variants for name, column in v.spec.methods.items() if column.quoted}
+
+    def check_has_trials(name: str) -> None:
+        if check_known("method", name, columns) in quoted:
+            raise InputError(f"'{name}' is quoted, so it has no trials to test or draw; remove it")
+
     for number, claim in enumerate(config.claims, 1):
         with located(f"claims[{number}]"):
             for name in [claim.method, *(claim.beats or claim.matches or [])]:
-                check_known("method", name, columns)
+                check_has_trials(name)
             for label in claim.across or []:
                 check_known("variant", label, [variant.label for variant in variants])
     tasks = [str(task) for variant in variants for task in variant.spec.tasks]
     for number, figure in enumerate(config.figures, 1):
         with located(f"figures[{number}]"):
             for name in figure.methods or []:
-                check_known("method", name, columns)
+                check_has_trials(name)
             for task in figure.tasks or []:
                 check_known("task", str(task), tasks)
             if figure.name in [other.name for other in config.figures[: number - 1]]:
@@ -174,10 +180,11 @@ def _restrict(variants: list[Variant], overrides: Overrides) -> list[Variant]:
             "methods": {name: column for name, column in spec.methods.items() if name in methods},
             "tasks": [task for task in spec.tasks if task in tasks],
         }
-        if all(narrowed.values()):
-            kept.append(variant.model_copy(update={"spec": spec.model_copy(update=narrowed)}))
+        spec = spec.model_copy(update=narrowed)
+        if spec.tasks and spec.computed_columns:
+            kept.append(variant.model_copy(update={"spec": spec}))
     if not kept:
-        raise InputError("no variant has both these --methods and these --tasks")
+        raise InputError("these --methods and --tasks leave nothing to run; add a method or a task")
     return kept
 
 

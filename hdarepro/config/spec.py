@@ -1,15 +1,27 @@
 """What to compute: data, protocol and methods."""
 
 from math import prod
+from pathlib import PurePath
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, InstanceOf, StrictBool, model_validator
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    InstanceOf,
+    StrictBool,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
 from pydantic.json_schema import SkipJsonSchema
 
 from hdarepro.config.fields import Count, Id, Natural, Section, TaskText, Text, distinct
 from hdarepro.config.objects import Arrays, Estimator
+from hdarepro.config.tasks import TASK_SETS, task_set
 from hdarepro.datasets.files.spec import DataFile, TextOptions
 from hdarepro.datasets.preprocess import check_step
+from hdarepro.errors import check_known
 
 MAX_CANDIDATES = 10_000
 
@@ -53,6 +65,8 @@ class Side(Section):
 class Source(Side):
     per_class: SourceCount | dict[Id, SourceCount] | None = None
     """Source rows a class: a number, `all`, or one for each domain and a `default`."""
+    preprocess_each: StrictBool = False
+    """Preprocess each pooled source alone, before they are pooled."""
 
 
 class Target(Side):
@@ -65,8 +79,8 @@ class Target(Side):
 
 
 class Tune(Section):
-    by: Literal["source_cv", "target_cv", "oracle", "auto"]
-    """Where candidates are scored. `oracle` is the test set, and is marked ‡."""
+    by: Literal["source_cv", "target_cv", "reverse_cv", "oracle", "auto"]
+    """How candidates are scored. `oracle` uses the test labels, and is marked ‡."""
     grid: Annotated[dict[str, Values], Field(min_length=1)] | Literal["auto"]
     """The values of each parameter, or `auto` for the method's own. Ties go to the first."""
     folds: Annotated[int, Field(strict=True, ge=2, le=100)] = 2
@@ -93,7 +107,9 @@ def _as_tune(tune: Any) -> Any:
     return tune
 
 
-class PredictionsFile(TextOptions, Section):
+class CsvFile(TextOptions, Section):
+    """A text table, with the keys that say how to read it."""
+
     path: str
     """The file, relative to the config."""
 
@@ -120,16 +136,20 @@ class Column(Section):
     """Replace the source's features by noise, or shuffle its labels."""
     train_on: Literal["source", "target", "both"] | None = None
     """The labeled rows that a plain scikit-learn classifier learns from."""
-    predictions: str | PredictionsFile | None = None
+    predictions: str | CsvFile | None = None
     """A CSV file of predictions made elsewhere, in place of a method."""
+    quoted: Annotated[str, Field(min_length=1)] | CsvFile | None = None
+    """Scores to show as quoted, in place of a method: paper/table, or a CSV file with the columns
+    source, target, mean and perhaps std."""
     published_as: str | None = None
-    """The published column to compare with. Default: the key."""
+    """The published column to compare with, or to quote. Default: the key."""
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
-        for key in ("use", "params", "tune", "control", "train_on"):
-            if self.predictions is not None and getattr(self, key):
-                raise ValueError(f"`predictions` is a finished column, so it takes no `{key}`")
+        finished = [key for key in ("predictions", "quoted") if getattr(self, key) is not None]
+        for key in ("use", "params", "tune", "control", "train_on", *finished[1:]):
+            if finished and getattr(self, key):
+                raise ValueError(f"`{finished[0]}` is a finished column, so it takes no `{key}`")
         for name in self.tune.stated_grid if self.tune else ():
             if name in self.params:
                 raise ValueError(f"'{name}' is in both `params` and `tune.grid`; keep one")
@@ -138,6 +158,13 @@ class Column(Section):
     @property
     def is_oracle(self) -> bool:
         return self.tune is not None and self.tune.by == "oracle"
+
+    @property
+    def quoted_file(self) -> CsvFile | None:
+        """The file that `quoted` names. A text without a suffix names a paper's table."""
+        if isinstance(self.quoted, str):
+            return CsvFile(path=self.quoted) if PurePath(self.quoted).suffix else None
+        return self.quoted
 
 
 class Reproduces(Section):
@@ -166,7 +193,8 @@ class Spec(Section):
     target: Target = Target()
     """The target's features and sampling."""
     tasks: Annotated[list[TaskText], Field(min_length=1), AfterValidator(distinct)]
-    """Domain pairs, each as `source -> target`. `a + b -> c` pools two sources."""
+    """Domain pairs, each as `source -> target`; `a + b -> c` pools two sources. Or `all_pairs`, or
+    `leave_one_out`, in which each domain is the target of all the others, pooled."""
     trials: Count = 10
     """Splits of each task."""
     seed: Natural = 0
@@ -174,7 +202,8 @@ class Spec(Section):
     classes: Annotated[int, Field(strict=True, ge=2)] | Literal["shared", "all"] | None = None
     """Keep the first so many classes, the `shared` ones, or `all` though a domain lacks some."""
     splits: str | None = None
-    """Fixed splits: hoffman2013, hoffman2013-target, li2014, or a file from `hdarepro splits`."""
+    """Fixed splits: hoffman2013, hoffman2013-target, li2014, wang2022, or a file that
+    `hdarepro splits` wrote."""
     metric: Literal["accuracy", "balanced_accuracy", "macro_f1", "divergence"] = "accuracy"
     """What tables show, tuning maximises and claims test. `divergence` is HΔH."""
     divergence_sizes: Literal["equal", "own"] = "equal"
@@ -189,3 +218,49 @@ class Spec(Section):
     """The published block that `hdarepro compare` sets this beside."""
     reading: Text | None = None
     """A choice made with published or test figures in view, in a sentence. It is marked ⚠."""
+
+    @field_validator(
+        "tasks",
+        mode="before",
+        json_schema_input_type=list[TaskText] | Literal["all_pairs", "leave_one_out"],
+    )
+    @classmethod
+    def _listed(cls, tasks: Any, info: ValidationInfo) -> Any:
+        if not isinstance(tasks, str) or not {"dataset", "source", "target"} <= set(info.data):
+            return tasks
+        if tasks not in TASK_SETS:
+            raise ValueError(
+                f"should be all_pairs, leave_one_out or a list such as [a -> b], not {tasks!r}"
+            )
+        dataset = info.data["dataset"]
+        if isinstance(dataset, OwnData):
+            return task_set(tasks, list(dataset.domains), list(dataset.domains))
+        sides = info.data["source"], info.data["target"]
+        return task_set(tasks, *(_domains_with(dataset, side.features) for side in sides))
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        types = [{side.features, side.fallback} - {None} for side in (self.source, self.target)]
+        # Some papers' splits take one domain as both sides, in two feature types.
+        may_repeat = self.splits and all(types) and not types[0] & types[1]
+        for task in self.tasks:
+            if task.source == task.target and not may_repeat:
+                raise ValueError(
+                    f"tasks: {task} would train on its own test rows; name two different domains"
+                )
+        if not self.computed_columns:
+            raise ValueError("methods: every column is quoted; add a method to run")
+        return self
+
+    @property
+    def computed_columns(self) -> dict[str, Column]:
+        """The columns that have lines in trials.csv: all but the quoted ones."""
+        return {name: column for name, column in self.methods.items() if not column.quoted}
+
+
+def _domains_with(dataset: str, features: str | None) -> list[str]:
+    """Return a named data set's domains that have this feature type."""
+    from hdarepro.datasets.catalogue import catalogue  # slow to import, and seldom needed here
+
+    types = catalogue()[check_known("data set", dataset, catalogue())].domains
+    return list(types[check_known("feature type", features or next(iter(types)), types)])

@@ -11,7 +11,7 @@ from pathlib import Path
 from hdarepro.errors import InputError
 from hdarepro.protocol.job import Outcome
 from hdarepro.protocol.trial import Measurement
-from hdarepro.storage import write_files
+from hdarepro.storage import replace_files
 from hdarepro.usercode.imports import are_unchanged
 
 log = logging.getLogger(__name__)
@@ -52,7 +52,7 @@ class Cache:
             return
         try:
             if outcome.status == "ok":
-                write_files({_path(key): gzip.compress(json.dumps(asdict(outcome)).encode(), 3)})
+                replace_files({_path(key): gzip.compress(json.dumps(asdict(outcome)).encode(), 3)})
             else:
                 _path(key).unlink(missing_ok=True)
         except (InputError, OSError) as error:

@@ -77,6 +77,8 @@ def _manifest(plan: Plan, done: Done, checksums: dict[str, str]) -> Manifest:
         versions={"hdarepro": __version__, **library_versions(), "platform": machine},
         seconds=_rounded(seconds),
         variant_seconds={label: _rounded(totals) for label, totals in by_variant.items()},
+        quoted=plan.quoted,
+        domain_digests=plan.domain_digests,
         checksums=checksums,
     )
 

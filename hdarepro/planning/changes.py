@@ -26,21 +26,33 @@ def nearest_reference(variant: Variant) -> tuple[str, list[Change]]:
     assert spec.reproduces
     with located("reproduces"):
         block = find_block(spec.reproduces)
-    for name, column in spec.methods.items():
+    for name, column in spec.computed_columns.items():
         if column.published_as:
             with located(f"methods.{name}.published_as"):
                 check_known("published column", column.published_as, block.columns)
 
-    host = host_of(block)
-    configs = [name for name in (host.keys.config, host.keys.first_reading) if name]
-    if spec.reading is None:  # The first wins a tie, as on columns that the readings share.
-        configs.reverse()
     options = [
         (config, list(_changes(variant, reference)))
-        for config in configs
-        for reference in _reference_specs(host, config, spec)
+        for config, reference in _references(block, spec)
     ]
     return min(options, key=lambda option: len(option[1]))
+
+
+def protocol_changes(spec: Spec, block: Block) -> list[str]:
+    """Return the keys in which the spec's data, sampling or metric differ from the block's."""
+    options = (_protocol_changes(spec, reference) for _, reference in _references(block, spec))
+    return [key for key in min(options, key=len) if key not in ("trials", "tasks")]
+
+
+def _references(block: Block, spec: Spec) -> Iterator[tuple[str, Spec]]:
+    """Yield the name and the spec of each config that stands for the block."""
+    host = host_of(block)
+    configs = [name for name in (host.keys.config, host.keys.first_reading) if name]
+    if spec.reading is None:  # The first wins a tie, as on columns that both configs share.
+        configs.reverse()
+    for config in configs:
+        for reference in _reference_specs(host, config, spec):
+            yield config, reference
 
 
 def _reference_specs(block: Block, config: str, spec: Spec) -> list[Spec]:
@@ -62,22 +74,24 @@ def _specs_in(path: Path) -> list[Spec]:
 
 
 def _changes(variant: Variant, reference: Spec) -> Iterator[Change]:
-    spec, keys = variant.spec, ["dataset"]
-    if spec.dataset == reference.dataset:
-        tasks = [task for task in spec.tasks if task in reference.tasks]
-        keys = _differing(_protocol(spec, tasks), _protocol(reference, tasks))
-        if set(spec.tasks) != set(reference.tasks):
-            keys.append("tasks")
-    yield from (Change(variant=variant.label, method=None, key=key) for key in keys)
-
-    for name, column in spec.methods.items():
+    for key in _protocol_changes(variant.spec, reference):
+        yield Change(variant=variant.label, method=None, key=key)
+    for name, column in variant.spec.computed_columns.items():
         options = [
             _differing(_settings(name, column), _settings(other_name, other))
-            for other_name, other in reference.methods.items()
+            for other_name, other in reference.computed_columns.items()
             if other_name == name or published_id(other_name, other) == published_id(name, column)
         ]
         for key in min(options, key=len, default=[]):
             yield Change(variant=variant.label, method=name, key=f"methods.{name}.{key}")
+
+
+def _protocol_changes(spec: Spec, reference: Spec) -> list[str]:
+    if spec.dataset != reference.dataset:
+        return ["dataset"]
+    tasks = [task for task in spec.tasks if task in reference.tasks]
+    keys = _differing(_protocol(spec, tasks), _protocol(reference, tasks))
+    return keys if set(spec.tasks) == set(reference.tasks) else [*keys, "tasks"]
 
 
 def _protocol(spec: Spec, tasks: list[Task]) -> dict[str, Any]:
@@ -89,6 +103,7 @@ def _protocol(spec: Spec, tasks: list[Task]) -> dict[str, Any]:
         },
         "source.features": feature_type(spec, "source"),
         "source.preprocess": spec.source.preprocess,
+        "source.preprocess_each": spec.source.preprocess_each,
         "source.per_class": [count_per_class(spec, "source", task.source) for task in tasks],
         "target.features": feature_type(spec, "target"),
         "target.preprocess": spec.target.preprocess,

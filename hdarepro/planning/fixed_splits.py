@@ -10,7 +10,7 @@ import pandas as pd
 from hdarepro.arrays import Ints, Labels
 from hdarepro.config.fields import Task
 from hdarepro.config.spec import Spec
-from hdarepro.datasets.catalogue import hoffman_splits, shfa_split
+from hdarepro.datasets.catalogue import cdspp_splits, hoffman_splits, shfa_split
 from hdarepro.datasets.domain import file_checksum
 from hdarepro.datasets.files.labels import as_labels
 from hdarepro.datasets.files.mat import read_mat
@@ -24,6 +24,7 @@ PUBLISHED = {
     "hoffman2013": ("office-caltech10", hoffman_splits),
     HOFFMAN_TARGET: ("office-caltech10", hoffman_splits),
     "li2014": ("office31", shfa_split),
+    "wang2022": ("office-caltech10", cdspp_splits),
 }
 
 TrialKey = tuple[str, Task, int]  # the variant first

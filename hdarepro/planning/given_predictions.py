@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from hdarepro.config.spec import PredictionsFile
+from hdarepro.config.spec import CsvFile
 from hdarepro.datasets.domain import file_checksum
 from hdarepro.datasets.files.labels import as_labels
 from hdarepro.datasets.files.text import read_columns
@@ -17,8 +17,8 @@ from hdarepro.protocol.trial import Measurement
 
 
 class GivenPredictions:
-    def __init__(self, given: str | PredictionsFile, folder: Path) -> None:
-        file = PredictionsFile(path=given) if isinstance(given, str) else given
+    def __init__(self, given: str | CsvFile, folder: Path) -> None:
+        file = CsvFile(path=given) if isinstance(given, str) else given
         self._path = folder / Path(file.path).expanduser()
         required = "source", "target", "trial", "row", "prediction"
         table = read_columns(self._path, required, ("variant",), file)

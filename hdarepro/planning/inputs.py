@@ -2,7 +2,7 @@
 
 import logging
 import re
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Sequence
 from pathlib import Path
 
 from hdarepro.config.objects import Arrays
@@ -23,16 +23,19 @@ class Inputs:
         self._fallback = fallback
         self._own: dict[Hashable, dict[str, Domain]] = {}
         self._named: dict[Hashable, Domain] = {}
+        self._unavailable: dict[Hashable, UnavailableError] = {}
         self._pools: dict[Hashable, Domain] = {}
 
-    def domain(self, spec: Spec, folder: Path, role: Role, name: str) -> Domain:
-        """One domain, or several that `a + b` pools."""
+    def domain(
+        self, spec: Spec, folder: Path, role: Role, name: str, steps: Sequence[str] = ()
+    ) -> Domain:
+        """Return one domain, or the pool that `a + b` names, with `steps` applied to each part."""
         parts = {part: self._single(spec, folder, role, part) for part in members(spec, name)}
-        if len(parts) == 1:
+        if len(parts) == 1 and not steps:
             return parts[name]
-        if (key := tuple(parts.values())) not in self._pools:
+        if (key := (*parts.values(), *steps)) not in self._pools:
             with located(f"tasks: {name}"):
-                self._pools[key] = pooled(parts)
+                self._pools[key] = pooled(parts, steps)
         return self._pools[key]
 
     def _single(self, spec: Spec, folder: Path, role: Role, name: str) -> Domain:
@@ -42,8 +45,14 @@ class Inputs:
                 raise InputError(f"{role}: `features` and `fallback` are for the named data sets")
             return self._own_domains(spec.dataset, folder)[name]
         key = spec.dataset, feature_type(spec, role), side.fallback, role, name
+        if key in self._unavailable:  # a download that failed is not tried again for each task
+            raise self._unavailable[key]
         if key not in self._named:
-            self._named[key] = self._load(spec, role, name)
+            try:
+                self._named[key] = self._load(spec, role, name)
+            except UnavailableError as error:
+                self._unavailable[key] = error
+                raise
         return self._named[key]
 
     def _own_domains(self, dataset: OwnData, folder: Path) -> dict[str, Domain]:

@@ -1,26 +1,32 @@
 """An experiment as a list of jobs. All bad input that can be found early is found here."""
 
+import logging
 from collections.abc import Iterator
 from contextlib import nullcontext
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any
 
 from hdarepro.config.experiment import Experiment, Variant
-from hdarepro.config.spec import Column
-from hdarepro.errors import InputError, located
+from hdarepro.config.spec import Column, OwnData
+from hdarepro.datasets.domain import file_checksum
+from hdarepro.errors import InputError, UnavailableError, located
 from hdarepro.methods import METHODS
 from hdarepro.methods.base import Method, check_memory
 from hdarepro.planning.changes import nearest_reference
 from hdarepro.planning.columns import Prepared, prepare, users_code
 from hdarepro.planning.fingerprint import digest, library_versions, own_code
 from hdarepro.planning.given_predictions import GivenPredictions
-from hdarepro.planning.inputs import Inputs
+from hdarepro.planning.inputs import Inputs, domain_names
+from hdarepro.planning.quoting import quotation
 from hdarepro.planning.suitability import check_fitness
-from hdarepro.planning.trials import Trial, trials_of
+from hdarepro.planning.trials import Trial, check_names, trials_of
 from hdarepro.protocol.job import Job, Outcome
 from hdarepro.protocol.seeds import derive_seed
 from hdarepro.protocol.training import control_applies
-from hdarepro.results.manifest import Change
+from hdarepro.results.manifest import Change, Quotation
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -54,6 +60,8 @@ class Plan:
     changes: list[Change] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     files: dict[str, str] = field(default_factory=dict)
+    quoted: dict[str, dict[str, Quotation]] = field(default_factory=dict)
+    domain_digests: dict[str, dict[str, str]] = field(default_factory=dict)
     growth: dict[str, str] = field(default_factory=dict)  # by column, where it is not linear
     bytes_per_job: int = 0  # the most that any method says it needs
 
@@ -65,12 +73,15 @@ class Plan:
 
 
 def make_plan(experiment: Experiment, inputs: Inputs, local: bool = True) -> Plan:
-    """On a cluster, each worker checks its own memory."""
-    planner = _Planner(Plan(experiment), inputs, local)
+    """Turn an experiment into its jobs, and refuse bad input before any work starts.
+
+    Memory is checked only for a `local` run: on a cluster, each worker checks its own.
+    """
+    planner, variants = _Planner(Plan(experiment), inputs, local), []
     for variant in experiment.variants:
         with located(f"variant '{variant.label}'") if variant.label else nullcontext():
-            planner.add(variant)
-    return planner.plan
+            variants.append(planner.add(variant))
+    return replace(planner.plan, experiment=experiment.model_copy(update={"variants": variants}))
 
 
 @dataclass
@@ -80,31 +91,86 @@ class _Planner:
     local: bool
     _prepared: list[tuple[str, Column, Prepared]] = field(default_factory=list)
 
-    def add(self, variant: Variant) -> None:
+    def add(self, variant: Variant) -> Variant:
+        """Plan a variant, and return it with the tasks that will run."""
         plan, spec, prepared = self.plan, variant.spec, {}
         for name, column in spec.methods.items():  # before the data, which may need a download
-            if column.predictions is None:
+            if column.predictions is None and column.quoted is None:
                 with located(f"methods.{name}"):
                     prepared[name] = self._prepare(name, column)
             if name in METHODS:
                 plan.headings[name] = METHODS[name].heading
         plan.parameters[variant.label] = {name: each.parameters for name, each in prepared.items()}
 
-        trials = list(trials_of(variant, plan.experiment.folder, self.inputs))
+        runnable = self._available(variant) if plan.experiment.config.skip_unavailable else variant
+        trials = list(trials_of(runnable, plan.experiment.folder, self.inputs))
+        self._note_own_domains(variant)
         for trial in trials:
             plan.files |= trial.files
-            plan.warnings += [text for text in trial.warnings if text not in plan.warnings]
+            self._warn(*trial.warnings)
         lines: list[Line] = []
         for name in spec.methods:
             with located(f"methods.{name}"):
                 if name in prepared:
                     lines += self._computed(name, prepared[name], trials)
+                elif spec.methods[name].quoted:
+                    self._quote(name, runnable)
                 else:
                     lines += self._given(name, trials)
         plan.lines += sorted(lines, key=lambda line: spec.tasks.index(line.trial.task))
         if spec.reproduces:
             plan.references[variant.label], changes = nearest_reference(variant)
             plan.changes += changes
+        return runnable
+
+    def _warn(self, *texts: str) -> None:
+        self.plan.warnings = list(dict.fromkeys([*self.plan.warnings, *texts]))
+
+    def _available(self, variant: Variant) -> Variant:
+        """Return the variant without the tasks whose files cannot be had."""
+        spec, folder, errors = variant.spec, self.plan.experiment.folder, {}
+        check_names(spec)
+        for task in spec.tasks:
+            try:
+                self.inputs.domain(spec, folder, "target", task.target)
+                self.inputs.domain(spec, folder, "source", task.source)
+            except UnavailableError as error:
+                errors[task] = error
+        if not errors:
+            return variant
+        tasks = [task for task in spec.tasks if task not in errors]
+        if not tasks:
+            raise errors[spec.tasks[0]]
+        for reason in dict.fromkeys(map(str, errors.values())):
+            log.warning("%s", reason)  # not stored, since it holds a path of this machine
+        self._warn(f"{len(errors)} of {len(spec.tasks)} tasks are left out, for want of a file")
+        return variant.model_copy(update={"spec": spec.model_copy(update={"tasks": tasks})})
+
+    def _note_own_domains(self, variant: Variant) -> None:
+        spec, folder = variant.spec, self.plan.experiment.folder
+        if isinstance(spec.dataset, OwnData):
+            self.plan.domain_digests[variant.label] = {
+                name: self.inputs.domain(spec, folder, "source", name).digest[:16]
+                for name in spec.dataset.domains
+            }
+
+    def _quote(self, name: str, variant: Variant) -> None:
+        plan, spec, folder = self.plan, variant.spec, self.plan.experiment.folder
+        with located("quoted"):
+            found = quotation(variant, name, folder)
+            if not any(task.target in domain_names(spec) for task in found.scores):
+                raise InputError(
+                    f"{found.source} has no score for a task such as {spec.tasks[0]}; its domains "
+                    f"must be named as here: {', '.join(domain_names(spec))}"
+                )
+        if missing := [str(task) for task in spec.tasks if task not in found.scores]:
+            log.warning("%s has no score of %s for %s", found.source, name, ", ".join(missing))
+        if file := spec.methods[name].quoted_file:
+            plan.files[file.path] = file_checksum(folder / Path(file.path).expanduser())
+        scores = {task: found.scores[task] for task in spec.tasks if task in found.scores}
+        plan.quoted.setdefault(variant.label, {})[name] = found.model_copy(
+            update={"scores": scores}
+        )
 
     def _prepare(self, name: str, column: Column) -> Prepared:
         """Most variants of a sweep have the same columns, and a large grid is slow to check."""
@@ -144,7 +210,7 @@ class _Planner:
 def _job_line(trial: Trial, method: str, prepared: Prepared) -> Line:
     spec, recipe = trial.variant.spec, prepared.recipe_for(trial.sizes)
     data = trial.source.digest, trial.target.digest
-    steps = tuple(spec.source.preprocess), tuple(spec.target.preprocess)
+    steps = trial.source_steps, tuple(spec.target.preprocess)
     seed = derive_seed(spec.seed, *trial.task, trial.number)
     scoring = (
         ("accuracy", spec.divergence_sizes) if spec.metric == "divergence" else (spec.metric, None)

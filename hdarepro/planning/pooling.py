@@ -1,16 +1,20 @@
-"""Several sources as one domain."""
+"""Several sources as one domain, for `run` and for `predict`."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from hdarepro.datasets.domain import Domain
-from hdarepro.errors import InputError
+from hdarepro.datasets.preprocess import pca_width, preprocess
+from hdarepro.errors import InputError, located
 
 
-def pooled(parts: Mapping[str, Domain]) -> Domain:
-    """The domains' rows in turn, numbered on from 1."""
+def pooled(parts: Mapping[str, Domain], steps: Sequence[str] = ()) -> Domain:
+    """Return the domains' rows in turn, numbered on from 1.
+
+    The preprocessing `steps` are first applied to each domain alone, with its own statistics.
+    """
     (first_name, first), *others = parts.items()
     for name, other in others:
         if other.X.shape[1] != first.X.shape[1]:
@@ -18,10 +22,15 @@ def pooled(parts: Mapping[str, Domain]) -> Domain:
                 f"pooled sources need the same features, but {first_name} has "
                 f"{first.X.shape[1]} and {name} has {other.X.shape[1]}"
             )
-    domains = list(parts.values())
+    if others and pca_width(steps):
+        raise InputError(
+            "pca would give each pooled source its own features; remove that step, or "
+            "`preprocess_each`"
+        )
+    domains = [_preprocessed(name, domain, steps) for name, domain in parts.items()]
     y = np.concatenate([domain.y for domain in domains])
     return replace(
-        first,
+        domains[0],
         X=np.vstack([domain.X for domain in domains]),
         y=y,
         rows=np.arange(1, len(y) + 1),
@@ -29,3 +38,12 @@ def pooled(parts: Mapping[str, Domain]) -> Domain:
         is_fallback=any(domain.is_fallback for domain in domains),
         warnings=tuple(text for domain in domains for text in domain.warnings),
     )
+
+
+def _preprocessed(name: str, domain: Domain, steps: Sequence[str]) -> Domain:
+    if not steps:
+        return domain
+    with located(name):
+        X = preprocess(domain.X, steps, categories=domain.categories)
+    keeps_columns = not domain.categories and not pca_width(steps)
+    return replace(domain, X=X, categories={}, columns=domain.columns if keeps_columns else None)

@@ -23,6 +23,9 @@ def plan_again(result: Result, config_folder: Path) -> Plan:
         document = manifest.model_dump(
             mode="json", include={"config", "variants", "overrides"}, exclude_none=True
         )
+        for variant in document["variants"]:  # a quoted column has no jobs, so needs no file
+            columns = variant["spec"]["methods"].items()
+            variant["spec"]["methods"] = {n: each for n, each in columns if "quoted" not in each}
         experiment = validated(Experiment, document | {"folder": config_folder})
         plan = make_plan(experiment, Inputs(fallback=bool(result.trials.fallback.any())))
         for name, checksum in plan.files.items():

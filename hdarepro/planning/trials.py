@@ -33,6 +33,7 @@ class Trial:
     number: int  # from 1
     source: Domain
     target: Domain
+    source_steps: tuple[str, ...]  # the preprocessing that is left for the job to do
     split: Split
     sizes: Sizes
     files: dict[str, str]
@@ -49,7 +50,7 @@ class Trial:
 
 def trials_of(variant: Variant, folder: Path, inputs: Inputs) -> Iterator[Trial]:
     spec = variant.spec
-    _check_names(spec)
+    check_names(spec)
     with located("splits"):
         fixed = read_fixed_splits(spec, folder) if spec.splits else None
     for task in spec.tasks:
@@ -61,6 +62,9 @@ def trials_of(variant: Variant, folder: Path, inputs: Inputs) -> Iterator[Trial]
             _width(spec, "target", task.target, target),
         )
         warnings = source.warnings + target.warnings + leaks(spec, task, source, target)
+        steps = tuple(spec.source.preprocess)
+        if spec.source.preprocess_each and len(members(spec, task.source)) > 1:
+            source, steps = inputs.domain(spec, folder, "source", task.source, steps), ()
         files = source.files | target.files | (fixed.files if fixed else {})
         for number in range(1, spec.trials + 1):
             name, rows = TrialName(spec.seed, *task, number), {}
@@ -72,11 +76,16 @@ def trials_of(variant: Variant, folder: Path, inputs: Inputs) -> Iterator[Trial]
                         _check_against_spec(rows, spec, task, source, target, classes)
             split = shuffled(_draw_the_rest(rows, spec, name, source, target, classes), name)
             sizes = Sizes(*map(len, split[:3]), *widths, len(classes))  # type: ignore[call-arg]
-            yield Trial(variant, task, number, source, target, split, sizes, files, warnings)
+            yield Trial(variant, task, number, source, target, steps, split, sizes, files, warnings)
 
 
 def leaks(spec: Spec, task: Task, source: Domain, target: Domain) -> tuple[str, ...]:
-    """The named data sets are left as they were published."""
+    """Return the warnings that test labels may reach a method through the data.
+
+    The files of the named data sets are taken as they were published, and are not searched.
+    """
+    if task.source == task.target:
+        return (f"{task}: the labeled source rows may show the test rows' items in other features",)
     if isinstance(spec.dataset, str):
         return ()
     return _leaks(task, source, target)
@@ -102,13 +111,16 @@ def count_per_class(spec: Spec, role: Role, domain: str) -> int | None:
     return None if count == "all" else count
 
 
-def _check_names(spec: Spec) -> None:
+def check_names(spec: Spec) -> None:
+    """Refuse a task or a count that names a domain which the data set lacks."""
     names = domain_names(spec)
     for task in spec.tasks:
         with located("tasks"):
             if "+" in task.target and task.target not in names:
                 raise InputError(f"only sources can be pooled; give '{task.target}' a task each")
-            if check_known("domain", task.target, names) in members(spec, task.source):
+            check_known("domain", task.target, names)
+            # A domain may be its own only source in another feature type, which `Spec` checks.
+            if task.target in members(spec, task.source) and task.source != task.target:
                 raise InputError(f"{task} would train on its own test rows")
     for role, key in COUNT_KEYS.items():
         counts = getattr(getattr(spec, role), key)

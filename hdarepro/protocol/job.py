@@ -1,6 +1,7 @@
 """The unit of work and of caching: one method on one split."""
 
 import json
+import os
 import pickle
 import time
 import warnings
@@ -57,7 +58,7 @@ class Job:
 class Outcome:
     status: Literal["ok", "failed", "not_applicable"]
     message: str = ""  # why it has no score, or else its warnings
-    seconds: float = 0.0
+    seconds: float = 0.0  # processor time
     found: Measurement = field(default_factory=Measurement)
     imported: dict[str, str] = field(default_factory=dict)  # the user's files, with checksums
 
@@ -76,20 +77,25 @@ def _outcome(job: Job, source: Domain, target: Domain) -> Outcome:
     began = time.time()
     with seeded_globals(job.seed):  # a module may draw from them as it is imported
         job.recipe.factory.load()  # an import's time and warnings are not this job's
-    start = time.process_time(), time.perf_counter()
+    start = _processor_time()
     with warnings.catch_warnings(record=True, action="always") as caught:
         for category in (DeprecationWarning, FutureWarning, ImportWarning, ResourceWarning):
             warnings.simplefilter("ignore", category)
         warnings.simplefilter("ignore", LeakWarning)  # planning looked at the whole domains
         with seeded_globals(job.seed):
             found = _measure(job, source, target)
-    # Processor time does not grow on a busy machine, but it misses a user's own processes and GPU.
-    is_built_in = job.recipe.factory.is_built_in
-    seconds = time.process_time() - start[0] if is_built_in else time.perf_counter() - start[1]
+    seconds = _processor_time() - start
     found.selected, found.searched = _named(found.selected), _named(found.searched)
     texts = sorted({printable(" ".join(str(warning.message).split())[:400]) for warning in caught})
     message = "; ".join(f"warning: {text}" for text in texts[:MAX_WARNINGS])
-    return Outcome("ok", message, seconds, found, {} if is_built_in else imported_files(began))
+    imported = {} if job.recipe.factory.is_built_in else imported_files(began)
+    return Outcome("ok", message, seconds, found, imported)
+
+
+def _processor_time() -> float:
+    """Return the processor seconds of this process, and of its child processes that have ended."""
+    times = os.times()
+    return time.process_time() + times.children_user + times.children_system
 
 
 def _named(values: dict[str, Any]) -> dict[str, Any]:

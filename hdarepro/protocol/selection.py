@@ -13,23 +13,43 @@ from hdarepro.errors import InputError, RankError
 from hdarepro.methods.base.grid import GridWarning
 from hdarepro.protocol.scores import classification_scores
 from hdarepro.protocol.training import Training
-from hdarepro.usercode.output_checks import checked_labels
+from hdarepro.usercode.output_checks import checked_predictions
 
 Candidate = dict[str, Any]
 Make = Callable[[Candidate], Any]  # a fresh method with these parameters
-Ranking = dict[int, float]  # each candidate's score; one that could not be fitted has none
+CandidateScores = dict[int, float]  # by position in the grid; none for one that cannot be fitted
+CandidateLabels = dict[int, Labels | None]  # each candidate's predictions; None if it diverged
 
 DIVERGED = -np.inf
 
 
 class Search(NamedTuple):
+    """A column's `tune`, with its grid written out."""
+
     by: str
     grid: dict[str, list[Any]]
     folds: int = 2
     record_grid: bool = False
 
 
+def fit_selected(
+    make: Make, search: Search | None, data: Training, metric: str = "accuracy"
+) -> tuple[Candidate, Any]:
+    """Choose parameters by cross-validation, and return them with the method fitted on all rows.
+
+    Without a search, the method is fitted as it is made. The search cannot be an oracle.
+    """
+    if search is None:
+        model = make({})
+        data.call(model.fit)
+        return {}, model
+    selection = Selection(make, candidates_of(search.grid), data, metric)
+    chosen, model = selection.fit_best(selection.validate(search))
+    return selection.candidates[chosen], model
+
+
 def candidates_of(grid: Mapping[str, Sequence[Any]]) -> list[Candidate]:
+    """Return every combination of the grid's values. The last parameter changes fastest."""
     return [dict(zip(grid, values, strict=True)) for values in product(*grid.values())]
 
 
@@ -53,7 +73,7 @@ def held_out_rows(y: Labels, n_folds: int, on_source: bool) -> list[Ints]:
     return [np.flatnonzero(folds == fold) for fold in np.unique(folds[folds >= 0])]
 
 
-def best_first(scores: Ranking) -> list[int]:
+def best_first(scores: CandidateScores) -> list[int]:
     """The candidates that did not diverge. A tie goes to the earlier one."""
     usable = [index for index in sorted(scores) if scores[index] != DIVERGED]
     return sorted(usable, key=lambda index: -scores[index])
@@ -69,8 +89,15 @@ class Selection:
     metric: str = "accuracy"
     causes: list[str] = field(default_factory=list)  # why candidates were left out
 
-    def cross_validate(self, on_source: bool, n_folds: int) -> Ranking:
-        """The metric on held-out rows of the source, or of the labeled target."""
+    def validate(self, search: Search) -> CandidateScores:
+        """Score each candidate by the search's kind of cross-validation."""
+        if search.by == "reverse_cv":
+            return self.reverse_validate(search.folds)
+        on_source = {"source_cv": True, "target_cv": False}[search.by]
+        return self.cross_validate(on_source, search.folds)
+
+    def cross_validate(self, on_source: bool, n_folds: int) -> CandidateScores:
+        """Score each candidate on held-out rows of the source, or of the labeled target."""
         data = self.data
         X, y = (data.X_source, data.y_source) if on_source else (data.X_labeled, data.y_labeled)
         folds, by_fold = held_out_rows(y, n_folds, on_source), []
@@ -84,17 +111,57 @@ class Selection:
             by_fold.append(self._predictions(rest, X[held], on_source))
         return self._scores(by_fold, y[np.concatenate(folds)]) if folds else {}
 
-    def score_on(self, X: Floats, y: Labels) -> Ranking:
-        """The metric on some target rows, of candidates fitted on all the data."""
+    def reverse_validate(self, n_folds: int) -> CandidateScores:
+        """Score each candidate by how well its labels for the target lead back to the source's.
+
+        A candidate is fitted without one fold of the source, and labels the target. It is then
+        fitted the other way round, from those labels, and is scored on that fold. Labeled target
+        rows count as unlabeled ones throughout.
+        """
+        data = self.data
+        X, y = data.X_source, data.y_source
+        X_target = np.vstack([data.X_labeled, data.X_unlabeled])
+        folds, by_fold = held_out_rows(y, n_folds, on_source=True), []
+        for held in folds:
+            X_rest, y_rest = np.delete(X, held, axis=0), np.delete(y, held)
+            forward = Training.without_target_labels(X_rest, y_rest, X_target)
+            predictions: CandidateLabels = {}
+            for index, y_target in self._predictions(forward, X_target, on_source=False).items():
+                try:
+                    predictions[index] = self._predict_back(index, X_target, y_target, held)
+                except ValueError as error:
+                    self.causes.append(f"trained back from the target, {error}")
+            by_fold.append(predictions)
+        return self._scores(by_fold, y[np.concatenate(folds)]) if folds else {}
+
+    def _predict_back(
+        self, index: int, X_target: Floats, y_target: Labels | None, held: Ints
+    ) -> Labels | None:
+        """Return a candidate's labels for the held-out source rows, learned from the target's."""
+        if y_target is None:
+            return None
+        if len(np.unique(y_target)) == 1:  # no method fits one class, and all would predict it
+            return np.repeat(y_target[:1], len(held))
+        X_source, model = self.data.X_source, self.make(self.candidates[index])
+        with warnings.catch_warnings(action="ignore"):
+            Training.without_target_labels(X_target, y_target, X_source).call(model.fit)
+            return self._labels(model, "predict", X_source[held])
+
+    def score_on(self, X: Floats, y: Labels) -> CandidateScores:
+        """Fit each candidate on all the data, and score it on these target rows."""
         return self._scores([self._predictions(self.data, X, on_source=False)], y)
 
-    def fit_best(self, scores: Ranking) -> tuple[int, Any]:
-        """The best candidate that can be fitted on all the data; without scores, the first."""
+    def fit_best(self, scores: CandidateScores) -> tuple[int, Any]:
+        """Fit the best candidate that takes all the data, and return its position and its fit.
+
+        Without scores, the candidates are tried in the grid's order.
+        """
         order = best_first(scores) if scores else range(len(self.candidates))
         for index in order:
             try:
                 with warnings.catch_warnings(record=True) as caught:
-                    self.data.call((model := self.make(self.candidates[index])).fit)
+                    model = self.make(self.candidates[index])
+                    self.data.call(model.fit)
             except RankError:
                 continue
             if not getattr(model, "diverged_", False):  # steps may run away only on all the rows
@@ -106,7 +173,7 @@ class Selection:
             raise InputError("every candidate of the grid diverged; scale the features down")
         raise RankError("every `dim` of the grid is above the rank of the data; add lower ones")
 
-    def _warn_of_gaps(self, scores: Ranking, chosen: int) -> None:
+    def _warn_of_gaps(self, scores: CandidateScores, chosen: int) -> None:
         missing = [index for index in range(len(self.candidates)) if index not in scores]
         if not missing:
             return
@@ -118,7 +185,8 @@ class Selection:
         cause = self.causes[0] if self.causes else "the folds may have too few rows a class"
         warnings.warn(f"{text}: {cause}", stacklevel=1)
 
-    def _scores(self, by_fold: list[dict[int, Labels | None]], truth: Labels) -> Ranking:
+    def _scores(self, by_fold: list[CandidateLabels], truth: Labels) -> CandidateScores:
+        """Score the candidates that were fitted in every fold, on all the folds together."""
         scores = {}
         for index in sorted(set.intersection(*map(set, by_fold))):
             parts = [labels for fold in by_fold if (labels := fold[index]) is not None]
@@ -128,29 +196,30 @@ class Selection:
                 scores[index] = classification_scores(truth, np.concatenate(parts))[self.metric]
         return scores
 
-    def _predictions(self, data: Training, X: Floats, on_source: bool) -> dict[int, Labels | None]:
-        """Each candidate's labels for these rows; None for one that diverged."""
-        predictions: dict[int, Labels | None] = {}
-        classes = self.data.classes
+    def _predictions(self, data: Training, X: Floats, on_source: bool) -> CandidateLabels:
+        """Fit each candidate on `data`, and return its labels for the rows X."""
+        predictions: CandidateLabels = {}
         # Of the warnings, only the chosen fit's matter, and those on what is left out.
         with warnings.catch_warnings(record=True, action="ignore") as caught:
             warnings.simplefilter("always", GridWarning)
             for index, model in self._fit_each(data):
-                if getattr(model, "diverged_", False):
-                    predictions[index] = None
-                    continue
-                name = (
-                    "predict_source"
-                    if on_source and hasattr(model, "predict_source")
-                    else "predict"
-                )
-                labels = getattr(model, name)(X.copy())
-                predictions[index] = checked_labels(labels, len(X), classes, name)
+                has_source_side = on_source and hasattr(model, "predict_source")
+                function = "predict_source" if has_source_side else "predict"
+                predictions[index] = self._labels(model, function, X)
         self.causes += [str(each.message).removeprefix("left out of the grid: ") for each in caught]
         return predictions
 
+    def _labels(self, model: Any, function: str, X: Floats) -> Labels | None:
+        if getattr(model, "diverged_", False):
+            return None
+        returned = getattr(model, function)(X.copy())
+        return checked_predictions(returned, len(X), self.data.classes, function)
+
     def _fit_each(self, data: Training) -> Iterator[tuple[int, Any]]:
-        """A ValueError is how a fit turns down its data, and a fold has less than the whole."""
+        """Yield each candidate's position and fit, but for those that refuse these rows.
+
+        A fit refuses with a ValueError, as when a fold has too few rows for its `dim`.
+        """
         indices, done = range(len(self.candidates)), set()
         template = self.make(self.candidates[0])
         if hasattr(template, "fit_grid"):  # the hook through which candidates share work

@@ -19,6 +19,12 @@ class Training:
     X_labeled: Floats
     y_labeled: Labels
 
+    @classmethod
+    def without_target_labels(
+        cls, X_source: Floats, y_source: Labels, X_target: Floats
+    ) -> "Training":
+        return cls(X_source, y_source, X_target, X_target[:0], y_source[:0])
+
     @property
     def classes(self) -> Labels:
         return np.union1d(self.y_source, self.y_labeled)

@@ -18,13 +18,14 @@ from hdarepro.protocol.selection import (
     Selection,
     best_first,
     candidates_of,
+    fit_selected,
 )
 from hdarepro.protocol.training import Training
 from hdarepro.usercode.output_checks import (
     Diagnostic,
     checked_diagnostics,
     checked_embeddings,
-    checked_labels,
+    checked_predictions,
 )
 
 
@@ -52,13 +53,13 @@ def run_trial(
     data = data.under_control(control, generator(seed, "control"))
     found = Measurement()
     if search is None:
-        data.call((model := make({})).fit)
+        _, model = fit_selected(make, None, data)
     else:
         selection = Selection(make, candidates_of(search.grid), data, metric)
         model = _select(selection, search, X_test, y_test, found)
 
     classes = np.union1d(data.classes, y_test)
-    predictions = checked_labels(model.predict(X_test.copy()), len(y_test), classes)
+    predictions = checked_predictions(model.predict(X_test.copy()), len(y_test), classes)
     found.predictions = predictions.tolist()
     if len(set(found.predictions)) == 1 and len(predictions) >= 2 * len(classes):
         warnings.warn("every test row was given the same class", stacklevel=1)
@@ -82,10 +83,7 @@ def _select(
     on_test = {}
     if search.by == "oracle" or search.record_grid:
         on_test = selection.score_on(X_test, y_test)
-    if search.by == "oracle":
-        scores = on_test
-    else:
-        scores = selection.cross_validate(search.by == "source_cv", search.folds)
+    scores = on_test if search.by == "oracle" else selection.validate(search)
     chosen, model = selection.fit_best(scores)
 
     searched = [selection.candidates[index] for index in scores or [chosen]]
@@ -114,7 +112,7 @@ def _scores_by_round(
 ) -> Iterator[Diagnostic]:
     stages = model.staged_predict(X_test.copy()) if hasattr(model, "staged_predict") else ()
     for number, returned in enumerate(stages, 1):
-        labels = checked_labels(returned, len(y_test), classes, "staged_predict")
+        labels = checked_predictions(returned, len(y_test), classes, "staged_predict")
         scores = classification_scores(y_test, labels)
         for name in dict.fromkeys(["accuracy", metric]):
             yield number, name, scores[name]

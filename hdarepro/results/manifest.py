@@ -4,13 +4,13 @@ These models share nothing with the config's, so that a new config key cannot ch
 format unannounced: it is refused here until it is given a place, under a new format number.
 """
 
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, PlainSerializer, PlainValidator, WithJsonSchema
 
 from hdarepro.config.fields import Task, variant_label
 
-FORMAT = 2
+FORMAT = 3
 
 
 def _task(value: Any) -> Task:
@@ -40,6 +40,7 @@ class StoredSide(Stored):
 
 class StoredSource(StoredSide):
     per_class: int | str | dict[str, int | str] | None = None
+    preprocess_each: bool = False
 
 
 class StoredTarget(StoredSide):
@@ -65,6 +66,7 @@ class StoredColumn(Stored):
     control: str | None = None
     train_on: str | None = None
     predictions: str | dict[str, Any] | None = None
+    quoted: str | dict[str, Any] | None = None  # its scores are in `Manifest.quoted`
     published_as: str | None = None
 
     @property
@@ -112,6 +114,10 @@ class StoredFigure(Stored):
     tasks: list[StoredTask] | None = None
     methods: list[str] | None = None
     published: str | None = None
+    width: float | str | None = None
+    xlabel: str | None = None
+    ylabel: str | None = None
+    class_names: dict[str, str] | None = None
 
 
 class StoredConfig(StoredSpec):
@@ -120,6 +126,7 @@ class StoredConfig(StoredSpec):
     extends: str | None = None
     without: list[str] = []
     supporting: bool = False
+    skip_unavailable: bool = False
     notes: list[str]
     decimals: int
     sweep: dict[str, list[Any]]
@@ -150,7 +157,27 @@ class Change(Stored):
     key: str
 
 
+class QuotedScore(Stored):
+    """One task's score in percent, as it was printed."""
+
+    mean: float
+    std: float | None = None
+
+
+class Quotation(Stored):
+    """A column that was not computed. Its scores are of the variant's own `metric`."""
+
+    source: str  # such as "Yan et al. 2017, Table 1", or a file's name
+    paper: str | None = None  # the paper's id; None for a file
+    spread: Literal["std", "standard_error"] = "std"  # what each `std` is
+    changes: list[str] = []  # the config keys in which the run differs from the paper's protocol
+    doubts: list[str] = []  # the sentences with which the paper's folder marks these scores
+    scores: dict[StoredTask, QuotedScore]  # a task may have none
+
+
 class Manifest(Stored):
+    """All that a result holds besides its tables: what was run, on what, and how long it took."""
+
     format: int = FORMAT
     config: StoredConfig
     variants: list[StoredVariant]
@@ -164,6 +191,11 @@ class Manifest(Stored):
     versions: dict[str, str]
     seconds: dict[str, float]  # by method: the time of its jobs when they were computed
     variant_seconds: dict[str, dict[str, float]]  # the same, by variant first
+    # What those two measure. Only an old result has `elapsed`, or `mixed`: processor time for the
+    # built-in methods, and elapsed time for the others.
+    clock: Literal["processor", "elapsed", "mixed"] = "processor"
+    quoted: dict[str, dict[str, Quotation]] = {}  # by variant and column
+    domain_digests: dict[str, dict[str, str]] = {}  # of the user's own domains, by variant and name
     checksums: dict[str, str] = Field(default_factory=dict)
 
     @property

@@ -16,8 +16,29 @@ _FORMAT_1_HEADINGS = {
 }
 
 
-def manifest_from_format_1(document: dict[str, Any]) -> dict[str, Any]:
-    """Format 1 names no reference config: its changes are from each block's first reading."""
+def migrated(document: Any) -> Any:
+    """Return a manifest.json with today's keys. `format` stays the number that was stored."""
+    version = document.get("format") if isinstance(document, dict) else None
+    if version == 1:
+        return _from_format_1(document)
+    if version == 2:
+        return _from_format_2(document)
+    return document
+
+
+def _from_format_2(document: dict[str, Any]) -> dict[str, Any]:
+    """Format 2 holds processor time for the built-in methods, and elapsed time for the others."""
+    try:
+        specs = [variant["spec"] for variant in document["variants"]]
+        uses = [column.get("use", "") for spec in specs for column in spec["methods"].values()]
+        has_own_method = any(":" in use or use.startswith("<") for use in uses)
+    except (KeyError, TypeError, AttributeError):
+        return document  # it is damaged, and validation says where
+    return document | {"clock": "mixed" if has_own_method else "processor"}
+
+
+def _from_format_1(document: dict[str, Any]) -> dict[str, Any]:
+    """Format 1 names no reference config: its changes are from each block's oldest config."""
     kept = {key: value for key, value in document.items() if key != "departures"}
     return kept | {
         "changes": document.get("departures"),
@@ -25,6 +46,7 @@ def manifest_from_format_1(document: dict[str, Any]) -> dict[str, Any]:
         "references": {},
         "warnings": [],
         "variant_seconds": {},
+        "clock": "elapsed",
     }
 
 

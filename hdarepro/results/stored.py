@@ -12,7 +12,7 @@ import pandas as pd
 from hdarepro.config.validation import validated
 from hdarepro.errors import InputError, located
 from hdarepro.results.manifest import FORMAT, Change, Manifest, StoredVariant
-from hdarepro.results.migrations import manifest_from_format_1, splits_from_format_1
+from hdarepro.results.migrations import migrated, splits_from_format_1
 from hdarepro.results.tables import COLUMNS, JOB, METRICS, as_text, frame, from_text
 from hdarepro.storage import write_files
 
@@ -139,7 +139,7 @@ def _load_manifest(path: Path) -> Manifest:
     if isinstance(version, int) and version > FORMAT:
         raise InputError(f"{path} has format {version}, which needs a newer hdarepro")
     with located(f"{path} {_DAMAGED}"):
-        return validated(Manifest, manifest_from_format_1(document) if version == 1 else document)
+        return validated(Manifest, migrated(document))
 
 
 def _read(path: Path) -> str:

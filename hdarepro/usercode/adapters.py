@@ -11,7 +11,7 @@ from sklearn.pipeline import Pipeline
 
 from hdarepro.arrays import Floats, Labels
 from hdarepro.errors import InputError, check_known
-from hdarepro.usercode.output_checks import checked_labels
+from hdarepro.usercode.output_checks import checked_predictions
 
 
 def build(factory: Any, params: Mapping[str, Any], train_on: str | None, seed: int) -> Any:
@@ -96,7 +96,7 @@ def _names_a_label(classifier: Any) -> bool:
 def _decoded(returned: Any, n_rows: int, classes: Labels | None) -> Labels:
     if classes is None:
         return returned
-    return classes[checked_labels(returned, n_rows, np.arange(len(classes)))]
+    return classes[checked_predictions(returned, n_rows, np.arange(len(classes)))]
 
 
 class Skada:

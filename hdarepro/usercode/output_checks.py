@@ -14,7 +14,7 @@ Diagnostic = tuple[int, str, float]
 _OURS = "accuracy", "balanced_accuracy", "macro_f1", "chance"
 
 
-def checked_labels(returned: Any, n_rows: int, classes: Labels, by: str = "predict") -> Labels:
+def checked_predictions(returned: Any, n_rows: int, classes: Labels, by: str = "predict") -> Labels:
     """Refused unless it is one known label for each row."""
     labels = np.asarray(returned)
     if labels.shape not in ((n_rows,), (n_rows, 1)):
@@ -59,3 +59,6 @@ def checked_diagnostics(model: Any) -> Iterator[Diagnostic]:
         if metric in _OURS or not re.match(r"\w", metric):
             metric = f"own {metric}"
         yield step, metric, value
+
+
+checked_labels = checked_predictions

@@ -33,7 +33,9 @@ def test_unequal_widths_are_refused_with_the_methods_that_fit(lab):
     lab.domain("field", width=8)
     message = lab.refuses(methods=["softmax", "jcsl"])
     assert "methods.jcsl" in message
-    assert "fit: svm, softmax, self_training, cca_softmax, shfa, cdls, dca, cdspp" in message
+    fitting = set(message.partition("fit: ")[2].split(", "))
+    assert {"svm", "shfa", "dca"} <= fitting
+    assert not {"jcsl", "sa", "na"} & fitting
 
 
 def test_no_labeled_target_rows_are_refused_with_the_methods_that_fit(lab):

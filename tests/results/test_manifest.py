@@ -1,8 +1,10 @@
 """The stored format changes only on purpose."""
 
 import json
+import shutil
 import subprocess
 import tarfile
+from dataclasses import replace
 from io import BytesIO
 from pathlib import Path
 
@@ -16,7 +18,6 @@ from hdarepro.results.tables import COLUMNS
 from tests.conftest import ROOT
 
 HERE = Path(__file__).parent
-FORMAT_1_COMMIT = "7ddd055"
 
 
 def stored_fields():
@@ -48,7 +49,7 @@ def test_a_new_field_needs_a_new_format_number():
     ],
 )
 def test_every_config_key_has_a_place_and_none_is_inherited(config, stored):
-    assert set(config.model_fields) == set(stored.model_fields)
+    assert set(config.model_fields) <= set(stored.model_fields)
     assert not any(base.__module__.startswith("hdarepro.config") for base in stored.__mro__)
 
 
@@ -62,11 +63,13 @@ def holds(whole, part):
 
 def assert_whole(result):
     stored = json.loads((result.folder / "manifest.json").read_bytes())
-    stored["changes"] = stored.pop("departures")
+    if "departures" in stored:
+        stored["changes"] = stored.pop("departures")
     assert holds(result.manifest.model_dump(mode="json"), stored)
-    for name in ("trials", "diagnostics"):
-        text = getattr(result, name).to_csv(index=False, float_format="%.8g", lineterminator="\n")
-        assert text == (result.folder / f"{name}.csv").read_text("utf-8")
+    for name in stored["checksums"].keys() & COLUMNS.keys():
+        table = getattr(result, Path(name).stem)
+        text = table.to_csv(index=False, float_format="%.8g", lineterminator="\n")
+        assert text == (result.folder / name).read_text("utf-8")
 
 
 def test_format_1_opens_whole_and_can_be_saved_again(tmp_path):
@@ -80,18 +83,43 @@ def test_format_1_opens_whole_and_can_be_saved_again(tmp_path):
     pd.testing.assert_frame_equal(load_result(tmp_path).trials, result.trials)
 
 
-def test_every_result_that_was_released_in_format_1_opens_whole(lab):
-    archive = subprocess.run(
-        ["git", "-C", ROOT, "archive", FORMAT_1_COMMIT, "results"], capture_output=True
-    )
+@pytest.mark.parametrize(("stored", "clock"), [(1, "elapsed"), (2, "mixed")])
+def test_an_old_results_clock_is_known_also_once_it_is_saved_again(tmp_path, stored, clock):
+    result = load_result(HERE / f"format_{stored}")
+    assert_whole(result)
+    assert (result.manifest.format, result.manifest.clock) == (stored, clock)
+    save_result(replace(result, folder=tmp_path))
+    again = load_result(tmp_path).manifest
+    assert (again.format, again.clock, again.seconds) == (3, clock, result.manifest.seconds)
+
+
+def test_format_2_timed_the_built_in_methods_in_processor_time(tmp_path):
+    path = shutil.copytree(HERE / "format_2", tmp_path / "old") / "manifest.json"
+    path.write_bytes(path.read_bytes().replace(b"mine.py:Mine", b"svm"))
+    assert load_result(path.parent).manifest.clock == "processor"
+
+
+def released(commit):
+    archive = subprocess.run(["git", "-C", ROOT, "archive", commit, "results"], capture_output=True)
     if archive.returncode:
         pytest.skip("needs the repository's history")
     with tarfile.open(fileobj=BytesIO(archive.stdout)) as files:
         files.extractall(filter="data")
     results = {result.name: result for result in load_results("results")}
-    assert len(results) == 17
     for result in results.values():
         assert_whole(result)
+    return results
+
+
+def test_every_result_that_was_released_in_format_1_opens_whole(lab):
+    results = released("7ddd055")
+    assert len(results) == 17
     assert results["jcsl_wifi_splits"].splits.same_as.tolist() == list(range(1, 11))
     assert "DCA" in lab.ok("table", "results").out
     assert "DCA" in lab.ok("compare", "results").out
+
+
+def test_every_result_that_was_released_in_format_2_opens_whole(lab):
+    results = released("028fcac")
+    assert len(results) == 46
+    assert {result.manifest.format for result in results.values()} == {2}
