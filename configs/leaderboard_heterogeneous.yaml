@@ -22,11 +22,15 @@ methods:
   gjda: {}
   mmdt: {}
   hfa: {}
+  ddacl: {}
+  kpgrl: {}
   dca_noise: {use: dca, control: noise_source, label: DCA noise}
   cdls_noise: {use: cdls, control: noise_source, label: CDLS noise}
   cdspp_noise: {use: cdspp, control: noise_source, label: CDSPP noise}
   gjda_noise: {use: gjda, control: noise_source, label: G-JDA noise}
   mmdt_noise: {use: mmdt, control: noise_source, label: MMDT noise}
+  ddacl_noise: {use: ddacl, control: noise_source, label: DDACL noise}
+  kpgrl_noise: {use: kpgrl, control: noise_source, label: KPG-RL noise}
 variants:
   dslr ↔ webcam, SURF → DeCAF6:
     methods.stn: {}
@@ -70,8 +74,11 @@ variants:
     tasks: *halves
 notes:
   - >-
-    No test label chooses anything. The two floors choose their cost on the labeled target rows, and
-    every other method has its defaults.
+    No test label chooses anything in a run. The two floors choose their cost on the labeled target
+    rows, and every other method has its defaults.
+  - >-
+    Poisson reads no source row. Its defaults were chosen on some of these data sets, which flatters
+    it.
   - >-
     Rows have unit length, as in the papers' protocol. mfeat's columns are z-scored first, since
     their scales differ.

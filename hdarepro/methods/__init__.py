@@ -40,6 +40,8 @@ from hdarepro.methods.gjda import GJDA as GJDA
 from hdarepro.methods.mmdt import MMDT as MMDT
 from hdarepro.methods.hfa import HFA as HFA
 from hdarepro.methods.stn import STN as STN
+from hdarepro.methods.ddacl import DDACL as DDACL
+from hdarepro.methods.kpgrl import KPGRL as KPGRL
 # isort: on
 
 METHODS: dict[str, type[Method]] = {

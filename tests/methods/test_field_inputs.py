@@ -12,7 +12,7 @@ from hdarepro.methods.base import Sizes
 from tests.problems import blobs
 
 UNSUPERVISED = ["nn", "jda", "jgsa", "meda", "coral", "easytl", "spl", "vote"]
-FIELD = [*UNSUPERVISED, "gjda", "mmdt", "hfa", "stn"]
+FIELD = [*UNSUPERVISED, "gjda", "mmdt", "hfa", "stn", "kpgrl"]
 QUICK = {"stn": {"width": 8, "epochs": 5}, "hfa": {"rounds": 2}, "vote": {"max_rows": 200}}
 ROWS = ("X_source", "X_labeled", "X_unlabeled")
 
@@ -60,14 +60,18 @@ def assert_scores_are_finite_and_predict(model, X):
 
 
 @pytest.mark.parametrize("case", AWKWARD)
-@pytest.mark.parametrize("name", FIELD)
+@pytest.mark.parametrize("name", [*FIELD, "ddacl", "poisson"])
 def test_awkward_rows_get_an_answer_at_the_default_dimension(name, case):
     data = AWKWARD[case]
+    if case == "a target of one class" and name in ("ddacl", "kpgrl", "poisson"):
+        with pytest.raises(InputError, match=r"of every class|two classes"):
+            quick(name).fit(**data)
+        return
     assert_scores_are_finite_and_predict(quick(name).fit(**data), data["X_unlabeled"])
 
 
 @pytest.mark.parametrize("case", EMPTY)
-@pytest.mark.parametrize("name", FIELD)
+@pytest.mark.parametrize("name", [*FIELD, "ddacl", "poisson"])
 def test_rows_that_tell_nothing_get_an_answer_or_a_clear_error(name, case):
     try:
         model = quick(name).fit(**EMPTY[case])
@@ -115,7 +119,7 @@ def test_the_memory_estimate_is_near_the_peak(name, width, per_class):
     assert 0.8 * peak < estimate < 4 * peak
 
 
-@pytest.mark.parametrize("name", [name for name in FIELD if name not in ("meda", "hfa")])
+@pytest.mark.parametrize("name", [name for name in FIELD if name not in ("meda", "hfa", "kpgrl")])
 def test_many_rows_need_no_n_by_n_matrix(name):
     peak, _ = peak_and_estimate(name, width=8, per_class=(1400, 3, 1400))
     assert peak < 8 * 4200**2 / 3

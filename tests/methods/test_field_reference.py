@@ -33,9 +33,9 @@ STEPS = {
 SURF, ACROSS = "amazon-surf_to_dslr-surf", "amazon-surf_to_dslr-decaf6"
 
 
-def reference(shared, name):
+def reference(shared, name, folder="field"):
     """`fit`'s arguments, and what the authors' program gave."""
-    case = json.loads((shared / "reference-outputs" / "field" / f"{name}.json").read_text())
+    case = json.loads((shared / "reference-outputs" / folder / f"{name}.json").read_text())
 
     def rows(domain, part):
         stored = loadmat(shared / "data" / case["files"][domain])
