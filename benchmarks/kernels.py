@@ -20,7 +20,7 @@ from hdarepro.methods import CDLS, HFA, JCSL, NA, SHFA
 from hdarepro.methods.base import Method
 from hdarepro.methods.cdls import landmark_qp
 from hdarepro.methods.jcsl import dual_svm, exact, released, sgd
-from hdarepro.methods.shfa import simplex_qp, working_set
+from hdarepro.methods.shfa import estimator as shfa
 from hdarepro.numerics import smo, svm
 
 TARGET = 4 / 3
@@ -31,8 +31,7 @@ def report() -> str:
     X_source, y_source, X_target = homogeneous("amazon", "webcam", per_class=20)
     surf = {"X_source": X_source, "y_source": y_source, "X_unlabeled": X_target}
     cases: list[tuple[list[ModuleType], Method, dict[str, Any]]] = [
-        ([simplex_qp], SHFA(), office),
-        ([working_set], SHFA(), office),
+        ([shfa], SHFA(), office),
         ([landmark_qp], CDLS(), gaussian_classes(2000)),
         ([sgd], JCSL(random_state=0), surf),
         ([exact, dual_svm], JCSL(solver="exact"), surf),

@@ -6,14 +6,14 @@ from benchmarks.problems import gaussian_classes
 from hdarepro.methods import CDLS, JCSL, NA, SHFA
 from hdarepro.methods.cdls import landmark_qp
 from hdarepro.methods.jcsl import dual_svm, exact, released
-from hdarepro.methods.shfa import simplex_qp, working_set
+from hdarepro.methods.shfa import estimator as shfa
 from hdarepro.numerics import svm
 
 
 @pytest.mark.parametrize(
     ("modules", "method"),
     [
-        ([simplex_qp, working_set], SHFA(max_pairs=5)),
+        ([shfa], SHFA(max_pairs=5)),
         ([landmark_qp], CDLS()),
         ([exact, dual_svm], JCSL(solver="exact", dim=3)),
         ([released], JCSL(solver="released", dim=3, random_state=0)),

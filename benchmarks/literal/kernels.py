@@ -1,15 +1,16 @@
-"""The innermost Numba kernels as NumPy and SciPy would have them, with the same arguments."""
+"""Numba kernels as NumPy and SciPy would have them, with the same arguments."""
 
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from scipy.linalg import cho_solve, cholesky
+from scipy.linalg import cho_factor, cho_solve
 
 from hdarepro.arrays import Floats, Ints
 from hdarepro.methods.cdls import landmark_qp
 from hdarepro.methods.jcsl import dual_svm, released
-from hdarepro.methods.shfa import simplex_qp, working_set
+from hdarepro.methods.shfa import kernel_weights
+from hdarepro.methods.shfa.working_set import Combination
 from hdarepro.numerics import svm
 
 STAND_INS: dict[Callable[..., Any], Callable[..., Any]] = {}
@@ -19,57 +20,63 @@ def instead_of(kernel: Any) -> Callable[[Callable[..., Any]], Callable[..., Any]
     return lambda function: STAND_INS.setdefault(kernel.py_func, function)
 
 
-@instead_of(simplex_qp._pivot)
-def pivot(
-    A: Floats, b: Floats, x: Floats, free: Ints, size: int, L: Floats, factored: int, tol: float
-) -> tuple[int, bool]:
-    """Only the bold steps, which drop every negative variable at once."""
-    for _ in range(len(x)):
-        rows = free[:size]
-        if factored < size:
-            L[:size, :size] = cholesky(A[np.ix_(rows, rows)], lower=True, check_finite=False)
-        x[:] = 0
-        if size:  # SciPy before 1.14 refuses an empty system
-            x[rows] = np.maximum(cho_solve((L[:size, :size], True), b[rows], check_finite=False), 0)
-        kept = rows[x[rows] > 0]
-        if len(kept) == size:
-            kept = np.r_[kept, np.flatnonzero((x == 0) & (A @ x < b - tol))]
-            if len(kept) == size:
-                return size, True
-        size, factored = len(kept), 0
-        free[:size] = kept
-    return size, False
+@instead_of(kernel_weights.learn_weights)
+def learn_weights(
+    Q: Combination, p: float, tol: float, last_path: Floats, path: Floats, qp_tol: float, limit: int
+) -> tuple[int, bool, bool]:
+    d, k, rho = Q.head.d, len(Q.known), 0.0
+    for step, a in enumerate(path):
+        a[:] = path[step - 1] if step else last_path[0]
+        if 0 < step < len(last_path):
+            a += last_path[step] - last_path[step - 1]
+        a[:], images = _simplex_qp(Q, np.maximum(a, 0), qp_tol, limit)
+        previous, rho = rho, 1 / a.sum()
+        if len(d) == 1 or abs(rho - previous) <= tol * rho:
+            return step + 1, True, True
+        x, u = a[:k], a[k:]
+        pull = x[k - len(Q.cross) :] @ Q.cross + Q.known @ x
+        forms = x @ Q.head.A @ x + (2 * Q.Y * pull + images) @ u + (Q.head.W @ x + Q.W @ u) ** 2
+        d[:] = (d * np.sqrt(forms)) ** (2 / (p + 1))
+        d /= np.linalg.norm(d, p)
+    return len(path), False, True
 
 
-@instead_of(simplex_qp._violation)
-def violation(u: Floats, gradient: Floats) -> float:
-    return float(np.where(u > 0, np.abs(gradient), -gradient).max(initial=0))
+def _simplex_qp(Q: Combination, a: Floats, tol: float, limit: int) -> tuple[Floats, Floats]:
+    """The minimiser, and each (K ∘ y_m y_mᵀ)u at it. No step is halved."""
+    (A, W_head, d, ridge), k = Q.head, len(Q.known)
+    x, u = a[:k], a[k:]
+    K = Q.K.rest[: len(u), : len(u)].astype(float) + Q.K.mean
+    head = d.sum() * A + (W_head.T * d) @ W_head + ridge * np.eye(k)
+    coupling = np.outer(Q.known, d @ Q.Y) + (W_head.T * d) @ Q.W
+    coupling[k - len(Q.cross) :] += Q.cross * (d @ Q.Y)
+    last_u, last_gradient, length = u, np.zeros(len(u)), 1 / Q.ridge
+    for _ in range(limit):
+        x = _bold_pivots(head, 1 - coupling @ u, x, tol)
+        images = Q.Y * ((Q.Y * u) @ K)
+        gradient = x @ coupling + d @ images + (d * (Q.W @ u)) @ Q.W + Q.ridge * u - 1
+        if np.where(u > 0, np.abs(gradient), -gradient).max(initial=0) <= tol:
+            break
+        if (curvature := (u - last_u) @ (gradient - last_gradient)) > 0:
+            length = float((u - last_u) @ (u - last_u) / curvature)
+        last_u, last_gradient, u = u, gradient, np.maximum(u - length * gradient, 0)
+    return np.concatenate([x, u]), images
 
 
-@instead_of(working_set._add_scaled)
-def add_scaled(total: Floats, A: Floats, scale: float, ridge: float) -> None:
-    total += scale * A
-    total.flat[:: len(A) + 1] += ridge
-
-
-@instead_of(working_set._kernel_product)
-def kernel_product(
-    u: Floats, d: Floats, y_sum: Floats, K: Floats, rows: Ints, blocks: Floats
-) -> Floats:
-    rows, blocks = rows[: len(d)], blocks[: len(d)]
-    images = 4 * d[:, None] * np.einsum("mij,mj->mi", blocks, u[rows])
-    Ku, K_marked = np.array([u, (y_sum + d.sum()) * u]) @ K
-    return np.bincount(rows.ravel(), images.ravel(), len(u)) - y_sum * Ku - K_marked
-
-
-@instead_of(working_set._product)
-def product(K: Floats, u: Floats) -> Floats:
-    return K @ u
-
-
-@instead_of(working_set._block_forms)
-def block_forms(u: Floats, rows: Ints, blocks: Floats) -> Floats:
-    return np.sum(u[rows] * np.einsum("mij,mj->mi", blocks[: len(rows)], u[rows]), axis=1)
+def _bold_pivots(A: Floats, b: Floats, start: Floats, tol: float) -> Floats:
+    """The active-set steps that drop every negative variable at once."""
+    free = start > 0
+    for _ in range(10 * len(b)):
+        x = np.zeros(len(b))
+        if free.any():  # SciPy before 1.14 refuses an empty system
+            factor = cho_factor(A[free][:, free], check_finite=False)
+            x[free] = cho_solve(factor, b[free], check_finite=False)
+        if (x < 0).any():
+            free = x > 0
+        elif (wanted := ~free & (A @ x < b - tol)).any():
+            free |= wanted
+        else:
+            break
+    return x
 
 
 @instead_of(landmark_qp._descend)

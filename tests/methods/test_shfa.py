@@ -1,7 +1,6 @@
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
-from scipy.linalg import block_diag
 from sklearn.exceptions import ConvergenceWarning
 
 from benchmarks.literal.shfa import shfa_scores
@@ -9,8 +8,6 @@ from hdarepro.errors import InputError
 from hdarepro.methods import SHFA
 from hdarepro.methods.shfa import estimator
 from hdarepro.methods.shfa.labels import label_top, most_violated_labels
-from hdarepro.methods.shfa.working_set import WorkingSet
-from hdarepro.numerics.kernels import rbf_kernel
 from tests.problems import blobs
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -39,28 +36,6 @@ def test_the_scores_are_those_of_the_plain_form(n_classes, params):
     assert_allclose(scores, shfa_scores(**data, **params, solver_tol=1e-9), atol=2e-4)
 
 
-@pytest.mark.parametrize(("n_unlabeled", "positives"), [(12, 3), (13, 3), (13, 11), (5, 0), (0, 0)])
-def test_the_working_set_multiplies_as_the_dense_matrices_do(n_unlabeled, positives):
-    rng = np.random.default_rng(0)
-    source, target = rng.normal(size=(5, 3)), rng.normal(size=(3 + n_unlabeled, 2))
-    G = block_diag(rbf_kernel(source, source, 0.3), rbf_kernel(target, target, 0.3))
-    known = rng.choice([-1.0, 1.0], 8)
-    pairs, Qs = WorkingSet(G, 5, known, (2.0, 0.01), 6, positives), []
-    for m in range(4):
-        tail = label_top(rng.normal(size=n_unlabeled), max(positives - m % 2, 0))
-        Rh, y = rng.normal(size=len(G)), np.r_[known, tail]
-        pairs.add(Rh, y)
-        Qs.append((G + 1 + np.outer(Rh, Rh)) * np.outer(y, y))
-    d, alpha = rng.random(4), rng.random(len(G))
-    Q = np.tensordot(d, Qs, 1) + np.diag(np.repeat([0.5, 100], [8, n_unlabeled]))
-
-    combined = pairs.combine(d)
-    assert_allclose(combined.head, Q[:8, :8])
-    assert_allclose(combined.coupling(alpha[8:]), Q[:8, 8:] @ alpha[8:])
-    assert_allclose(combined.tail(alpha[:8], alpha[8:]), Q[8:] @ alpha, rtol=1e-6)
-    assert_allclose(pairs.forms(alpha), [alpha @ Q_m @ alpha for Q_m in Qs], rtol=1e-6)
-
-
 @pytest.mark.parametrize(
     ("scores", "count", "positives"),
     [
@@ -86,7 +61,14 @@ def test_the_pruned_label_search_finds_what_the_full_one_does(seed):
         for sign in (1, -1)
     ]
     _, best = max(proposals, key=lambda proposal: abs(proposal[0] @ proposal[1]))
-    assert_array_equal(most_violated_labels(F, np.abs(F[:, 6:]), alpha, known, 4.5), best)
+    magnitude = np.abs(F[:, 6:], dtype=np.float32)
+    assert_array_equal(most_violated_labels(F, magnitude, alpha, known, 4.5), best)
+
+
+def test_a_bound_that_single_precision_rounds_down_rules_out_no_better_labels():
+    F = np.array([[0, 1e-10, 0], [0, -0.5, 0.5], [0, 0.5 + 1e-9, -0.5]])
+    magnitude = np.abs(F[:, 1:], dtype=np.float32)
+    assert_array_equal(most_violated_labels(F, magnitude, np.ones(3), np.ones(1), 1), [1, 1, -1])
 
 
 def test_each_pair_raises_the_objective_until_the_limit_or_the_tolerance():
@@ -104,6 +86,12 @@ def test_kernel_weights_that_do_not_settle_warn(monkeypatch):
     monkeypatch.setattr(estimator, "MAX_KERNEL_STEPS", 2)
     with pytest.warns(ConvergenceWarning, match="kernel weights did not converge"):
         SHFA(max_pairs=3, tol=1e-12).fit(**DATA)
+
+
+def test_a_qp_that_runs_out_of_steps_warns(monkeypatch):
+    monkeypatch.setattr(estimator, "MAX_QP_STEPS", 0)
+    with pytest.warns(ConvergenceWarning, match="simplex QP did not converge"):
+        SHFA(max_pairs=2).fit(**DATA)
 
 
 def test_a_cost_that_makes_the_matrix_singular_is_refused():

@@ -7,6 +7,7 @@ from typing import Annotated, ClassVar, NamedTuple
 
 import numpy as np
 from pydantic import Field, SkipValidation
+from scipy.linalg.blas import dsymv
 from sklearn.exceptions import ConvergenceWarning
 
 from hdarepro.arrays import Floats
@@ -21,15 +22,17 @@ from hdarepro.methods.base import (
     Setting,
     Sizes,
 )
+from hdarepro.methods.shfa.active_set import Head, minimise, start_at
+from hdarepro.methods.shfa.kernel_weights import learn_weights
 from hdarepro.methods.shfa.kernels import Kernels, kernel_gamma, shared_kernels
 from hdarepro.methods.shfa.labels import label_top, most_violated_labels
 from hdarepro.methods.shfa.prior import Prior, checked_shares, class_shares, warn_of_skew
-from hdarepro.methods.shfa.simplex_qp import SplitMatrix, solve_simplex_qp
-from hdarepro.methods.shfa.working_set import WorkingSet, symmetric_product
+from hdarepro.methods.shfa.working_set import WorkingSet
 from hdarepro.numerics.kernels import rbf_kernel
 
 MAX_KERNEL_STEPS = 200
-
+MAX_QP_STEPS = 10_000
+QP_TOLERANCE = 1e-6
 
 BIBTEX = """\
 @article{li2014learning,
@@ -75,20 +78,48 @@ class SHFA(Method):
 
     Parameters
     ----------
-    C, C_unlabeled : the costs of the squared hinge loss, on labeled rows and on the others.
-    lam : λ, the strength of the link between the domains.
-    p : the norm of the kernel weights d.
-    max_pairs : the most pairs in the working set.
-    tol : the relative change in ρ that ends the search, for pairs and for d alike.
-    class_prior : the share of the unlabeled rows that each y labels +1, as a mapping from label to
-        share or a sequence in sorted label order. By default the shares are those of the labeled
-        target rows; the authors' program takes them from the test labels.
+    C : float, default=1.0
+        The cost of the squared hinge loss on labeled rows.
+    C_unlabeled : float, default=0.001
+        Its cost on unlabeled rows.
+    lam : float, default=100.0
+        λ, the strength of the link between the domains.
+    p : float, default=1.5
+        The norm of the kernel weights d; at least 1.
+    max_pairs : int, default=50
+        The most pairs in the working set.
+    tol : float, default=0.001
+        The relative change in ρ that ends the search, for pairs and for d alike.
+    class_prior : mapping or sequence of float, default=None
+        The share of the unlabeled rows that each y labels +1, by label or in sorted label order.
+        By default the shares are those of the labeled target rows; the authors' program takes them
+        from the test labels.
 
     Attributes
     ----------
-    class_prior_ : the shares that were used.
-    objectives_ : for each class, ρ after each pair.
-    n_iter_ : the most pairs that a class took.
+    class_prior_ : ndarray of shape (n_classes,)
+        The shares that were used.
+    objectives_ : list of ndarray
+        For each class, ρ after each pair.
+    n_iter_ : int
+        The most pairs that a class took.
+
+    References
+    ----------
+    Li, Duan, Xu and Tsang, "Learning with Augmented Features for Supervised and Semi-supervised
+    Heterogeneous Domain Adaptation", IEEE TPAMI 36(6), 2014.
+
+    Examples
+    --------
+    The source has four features. The target has two, and labels for 15 of its rows.
+
+    >>> from sklearn.datasets import load_iris
+    >>> from hdarepro.methods import SHFA
+    >>> X, y = load_iris(return_X_y=True)
+    >>> petals = X[:, 2:]
+    >>> model = SHFA().fit(X[::2], y[::2], petals[3::10], petals[1::10], y[1::10])
+    >>> model.predict(petals[[3, 53, 103]])
+    array([0, 1, 2])
     """
 
     C: Positive = 1.0
@@ -166,7 +197,7 @@ class SHFA(Method):
         y = np.r_[known, label_top(first_scores, count)]
         Rh, c = kernels.first_Rh, kernels.first_c
         added = []
-        path: list[Floats] = [np.zeros(len(G))]
+        path: Floats = np.zeros((1, len(G)))
         objectives: list[float] = []
         while True:
             pairs.add(Rh, y)
@@ -177,7 +208,7 @@ class SHFA(Method):
                 break
             y = most_violated_labels(kernels.F, kernels.F_magnitude, alpha, known, count)
             # h is R(α∘y), scaled: so Rh and G^-½ h need no matrix root.
-            Rh = symmetric_product(G, alpha * y)
+            Rh = dsymv(1.0, G.T, alpha * y)  # It reads half of G.
             scale = np.sqrt(self.lam / max(float((alpha * y) @ Rh), 1e-12))
             Rh, c = scale * Rh, scale * (alpha * y)[target]
 
@@ -190,37 +221,33 @@ class SHFA(Method):
         """The unlabeled rows' scores from the same machine on the labeled target rows alone."""
         y = known[kernels.n_source :]
         K = kernels.G[kernels.n_source :, kernels.n_source : len(known)] + 1
-        Q = K[: len(y)] * np.outer(y, y) + np.eye(len(y)) / self.C
-        alpha, _ = solve_simplex_qp(SplitMatrix.whole(Q), np.zeros(len(y)))
-        return K[len(y) :] @ (alpha * y)
+        Q = Head(K[: len(y)] * np.outer(y, y), np.zeros((1, len(y))), np.ones(1), 1 / self.C)
+        solution = start_at(Q, np.zeros(len(y)))
+        if not minimise(Q, np.ones(len(y)), solution, QP_TOLERANCE):
+            _warn("the simplex QP did not converge")
+        return K[len(y) :] @ (solution.x / solution.x.sum() * y)
 
     def _learn_weights(
-        self, pairs: WorkingSet, last_path: list[Floats]
-    ) -> tuple[Floats, Floats, float, list[Floats]]:
-        """α, d and ρ by alternation from uniform d, and the path that α/ρ took.
-
-        One more pair changes that path little, so the last one says where to start each solve.
-        """
-        d = np.full(pairs.size, pairs.size ** (-1 / self.p))
-        start, path, objectives = last_path[0], [], []
-        for step in range(1, MAX_KERNEL_STEPS + 1):
-            alpha, rho = solve_simplex_qp(pairs.combine(d), start)
-            path.append(alpha / rho)
-            objectives.append(rho)
-            if pairs.size == 1 or self._settled(objectives):
-                break
-            if step == MAX_KERNEL_STEPS:
-                message = f"SHFA's kernel weights did not converge in {step} steps; raise tol"
-                warnings.warn(message, ConvergenceWarning, stacklevel=2)
-                break
-            d = (d * np.sqrt(pairs.forms(alpha))) ** (2 / (self.p + 1))
-            d /= np.linalg.norm(d, self.p)
-            start = path[-1]
-            if step < len(last_path):
-                start = start + last_path[step] - last_path[step - 1]
-        return alpha, d, rho, path
+        self, pairs: WorkingSet, last_path: Floats
+    ) -> tuple[Floats, Floats, float, Floats]:
+        """α, d and ρ by alternation from uniform d, and the path that α/ρ took."""
+        Q = pairs.combine(np.full(pairs.size, pairs.size ** (-1 / self.p)))
+        path = np.empty((MAX_KERNEL_STEPS, last_path.shape[1]))
+        steps, settled, converged = learn_weights(
+            Q, float(self.p), float(self.tol), last_path, path, QP_TOLERANCE, MAX_QP_STEPS
+        )
+        if not converged:
+            _warn("the simplex QP did not converge")
+        if not settled:
+            _warn(f"SHFA's kernel weights did not converge in {steps} steps; raise tol")
+        rho = float(1 / path[steps - 1].sum())
+        return rho * path[steps - 1], Q.head.d, rho, path[:steps].copy()
 
     def _settled(self, objectives: list[float]) -> bool:
         return len(objectives) > 1 and (
             abs(objectives[-1] - objectives[-2]) <= self.tol * objectives[-1]
         )
+
+
+def _warn(message: str) -> None:
+    warnings.warn(message, ConvergenceWarning, stacklevel=3)

@@ -26,7 +26,7 @@ class Kernels(NamedTuple):
     n_source: int
     G: Floats
     F: Floats
-    F_magnitude: Floats  # |F|, in the unlabeled rows' columns
+    F_magnitude: Floats  # |F|, in the unlabeled rows' columns and in single precision
     first_Rh: Floats
     first_c: Floats  # G_T^-½ h_T
 
@@ -39,7 +39,7 @@ def shared_kernels(G_source: Floats, G_target: Floats, n_known: int, lam: float)
     Rh = h * np.concatenate([_power_times_ones(spectrum, 0.5) for spectrum in spectra])
     c = h * _power_times_ones(spectra[1], -0.5)
     F = _root_with_ones([Spectrum((1 + lam) * values, V) for values, V in spectra])
-    return Kernels(len(G_source), G, F, np.abs(F[:, n_known:]), Rh, c)
+    return Kernels(len(G_source), G, F, np.abs(F[:, n_known:], dtype=np.float32), Rh, c)
 
 
 def kernel_gamma(X: Floats, domain: str) -> float:

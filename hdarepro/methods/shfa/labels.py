@@ -32,14 +32,15 @@ def most_violated_labels(
     """
     k = len(known)
     fixed = (alpha[:k] * known) @ F[:k]
-    bounds = np.abs(fixed) + F_magnitude @ alpha[k:]
+    # Single precision is enough for a bound, with slack for the worst rounding of its sum.
+    slack = 1 + (len(alpha) - k + 2) * np.finfo(np.float32).eps
+    bounds = np.abs(fixed) + slack * (F_magnitude @ alpha[k:].astype(np.float32))
     best = -1.0
     best_y: Floats = np.empty(0)
-    for j in np.argsort(-bounds, kind="stable"):
-        if bounds[j] <= best:
-            break
+    while bounds[j := bounds.argmax()] > best:
+        bounds[j] = -np.inf
         terms = alpha[k:] * F[j, k:]
         for y in label_top(terms, count), label_top(-terms, count):
             if (value := abs(fixed[j] + terms @ y)) > best:
                 best, best_y = value, y
-    return np.r_[known, best_y]
+    return np.concatenate([known, best_y])
