@@ -1,9 +1,9 @@
 """One column's entries, as numbers or as words."""
 
-import re
 import unicodedata
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from typing import Any
 
@@ -12,45 +12,44 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from hdarepro.arrays import Floats, Ints
+from hdarepro.datasets.files.numerals import (
+    BOOLEANS,
+    GAPS,
+    GROUPED,
+    NUMBER,
+    Notation,
+    measurements,
+    parse_number,
+    plain_numbers,
+    with_point,
+)
 from hdarepro.errors import InputError
 
 __all__ = [
     "BOOLEANS",
     "GAPS",
+    "LARGEST",
     "NUMBER",
     "Entries",
+    "Uncalculated",
     "canonical",
     "comparable",
-    "is_number",
-    "is_word",
-    "shown_decimal",
 ]
 
-NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d{1,4})?", re.IGNORECASE | re.ASCII)
-# How programs write a missing value, in lower case. Among words, `none` is usually meant.
-GAPS = frozenset({"", "na", "n/a", "#n/a", "<na>", "nan", "null", "?"})
-BOOLEANS = {"true": "1", "false": "0"}
+LARGEST = 1e150  # sums of squares of larger values overflow
 
-_SPREADSHEET_ERRORS = "#div/0!", "#value!", "#num!", "#ref!", "#name?", "#null!"
-_WORDS_AMONG_NUMBERS = dict.fromkeys([*GAPS, *_SPREADSHEET_ERRORS, "NA", "none"], "nan") | BOOLEANS
-_TO_ASCII = str.maketrans("−－＋．，", "--+.,")  # Python reads full-width digits, but not these
-_ACCOUNTANTS_MINUS = re.compile(r"\((\d.*)\)|(\d.*)-")
-_OTHER_MARK = {".": ",", ",": "."}
-_GROUPED = {
-    mark: re.compile(rf"[+-]?[1-9]\d{{0,2}}([{other}'’\s]\d{{3}})+([{mark}]\d*)?")
-    for mark, other in _OTHER_MARK.items()
-}
-# A number in any notation, also with a sign of currency or a unit: no category, if unreadable.
-_MEASUREMENT = re.compile(
-    r"[(<>~$€£¥+−-]*\s?\d+([.,'’\s]\d{3})*([.,]\d+[a-z]*)?(\s?[%$€£¥)-]|\s[^\W\d]+)?", re.IGNORECASE
-)
+
+class Uncalculated(str):
+    """A workbook's formula that was saved without its result."""
 
 
 @dataclass(frozen=True, eq=False)
 class Entries:
+    """A column's values as they were stored, and where each one stands in its file."""
+
     values: NDArray[Any]
     place: Callable[[int], str]  # from a position in `values` to the start of a message
-    decimal: str | None = None  # None where nothing shows it; a point is then assumed
+    notation: Notation = field(default_factory=Notation)
 
     def take(self, rows: Ints) -> "Entries":
         """The entries at these ascending positions."""
@@ -61,51 +60,95 @@ class Entries:
 
     def words(self) -> list[str]:
         """Each entry in one spelling: 1, 1.0 and True in memory are all "1", and None is ""."""
-        texts = self._texts()
-        spelled = {text: str(canonical(self._with_point(text.strip()))) for text in set(texts)}
+        texts, decimal = self._texts(), self.notation.decimal
+        spelled = {text: str(canonical(with_point(text.strip(), decimal))) for text in set(texts)}
         return [spelled[text] for text in texts]
 
     def numbers(self) -> Floats:
-        """The entries as numbers, with NaN for a missing one."""
+        """The entries as numbers, with NaN for a missing one. Anything else is refused."""
         numbers = self.numbers_unless_words()
         if numbers is None:
             raise self._not_a_number()
         return numbers
 
     def numbers_unless_words(self) -> Floats | None:
-        """As `numbers`, but None for a column that is mostly words."""
-        if self._are_numbers:
-            return self.values.astype(float)
-        texts = self._texts()
-        numbers = _all_at_once(texts, self.decimal)
-        if numbers is not None:
-            return numbers
-        parsed = {text: _number(text, self.decimal) for text in set(texts)}
-        if None not in parsed.values():
-            return np.array([parsed[text] for text in texts], dtype=float)
-        filled = [text.strip() for text in texts if text.strip().lower() not in GAPS]
-        if 2 * sum(map(is_number, filled)) >= len(filled):
-            raise self._not_a_number()
-        return None
+        """As `numbers`, but None for a column that cannot be a measurement."""
+        numbers = self.values.astype(float) if self._are_numbers else self._parsed()
+        if numbers is not None and (huge := np.abs(numbers) > LARGEST).any():
+            at = int(huge.argmax())
+            size = "infinite" if np.isinf(numbers[at]) else f"{numbers[at]:g}, beyond ±{LARGEST:g}"
+            raise InputError(
+                f"{self.place(at)} is {size}; correct it, leave it empty if it marks a missing "
+                "value, or list the column in `ignore`"
+            )
+        return numbers
 
     @property
     def _are_numbers(self) -> bool:
         return self.values.dtype.kind in "biuf"
 
-    def _texts(self) -> list[str]:
-        return [item if isinstance(item, str) else _text(item) for item in self.values.tolist()]
+    def _parsed(self) -> Floats | None:
+        self._refuse_vectors()
+        texts = self._texts()
+        numbers = plain_numbers(texts, self.notation.decimal)
+        if numbers is not None:
+            return numbers
+        distinct = set(texts)
+        if all(parse_number(text, self.notation) is not None for text in distinct):
+            parsed = {text: parse_number(text, self.notation) for text in distinct}
+            return np.array([parsed[text] for text in texts], dtype=float)
+        # Counting the different values too finds the few numbers among many "ND".
+        counts = Counter(text.strip() for text in texts if text.strip().lower() not in GAPS)
+        measured = measurements(counts)
+        n_measured = sum(counts[text] for text in measured)
+        if 2 * len(measured) >= len(counts) or 2 * n_measured >= counts.total():
+            raise self._not_a_number()
+        return None
 
-    def _with_point(self, text: str) -> str:
-        number = text.replace(self.decimal or ".", ".").translate(_TO_ASCII)
-        return number if NUMBER.fullmatch(number) else text
+    def _texts(self) -> list[str]:
+        items = self.values.tolist()
+        if self.values.dtype.kind in "UT":
+            return items
+        return [
+            item if type(item) is str else self._text(item, at) for at, item in enumerate(items)
+        ]
+
+    def _text(self, value: Any, at: int) -> str:
+        if isinstance(value, Uncalculated):
+            raise InputError(
+                f"{self.place(at)} is the formula {value[:40]!r}, saved without its result; "
+                "recalculate and save the file in Excel or LibreOffice, or list the column in "
+                "`ignore`"
+            )
+        if isinstance(value, bytes):
+            return value.decode("utf-8", "backslashreplace")
+        if isinstance(value, bool | np.bool_):
+            return str(int(value))
+        if pd.isna(value) is True:
+            return ""
+        # A stored number is spelled in the column's notation, so that it is read back unchanged.
+        is_float = isinstance(value, float)
+        return str(value).replace(".", self.notation.decimal) if is_float else str(value)
+
+    def _refuse_vectors(self) -> None:
+        if self.values.dtype.kind != "O":
+            return
+        for at, item in enumerate(self.values):
+            is_vector = isinstance(item, list | tuple) or getattr(item, "ndim", 0) > 0
+            if is_vector and not all(isinstance(part, str) for part in item):
+                raise InputError(
+                    f"{self.place(at)} holds a vector; give each of its numbers a column, as "
+                    "pandas.DataFrame(column.tolist()) does, or list the column in `ignore`"
+                )
 
     def _not_a_number(self) -> InputError:
         texts = enumerate(self._texts())
-        at, text = next((at, text) for at, text in texts if _number(text, self.decimal) is None)
+        at, text = next(item for item in texts if parse_number(item[1], self.notation) is None)
         advice = (
-            "correct it, or list the column in `ignore`, or in `categorical` if it has categories"
+            "write one number without a unit, or nothing if it is missing; or list the column in "
+            "`ignore`, or in `categorical` if it has categories"
         )
-        if any(_number(text, mark) is not None for mark in _OTHER_MARK):
+        if any(parse_number(text, notation) is not None for notation in GROUPED.values()):
             advice = "set `decimal` to ',' or '.', whichever is the decimal mark of every column"
         return InputError(f"{self.place(at)} is {text.strip()[:40]!r}, not a number; {advice}")
 
@@ -123,56 +166,3 @@ def comparable(word: str) -> str:
     """A value as it is compared between a config and a file, where TRUE, true and 1 are one."""
     word = BOOLEANS.get(word.strip().lower(), str(canonical(word.strip())))
     return str(Decimal(word).normalize()) if NUMBER.fullmatch(word) else word
-
-
-def is_number(text: str) -> bool:
-    """Whether people would take the text for a number."""
-    text = text.strip().translate(_TO_ASCII)
-    return bool(NUMBER.fullmatch(text.replace(",", ".")) or _MEASUREMENT.fullmatch(text))
-
-
-def is_word(text: str) -> bool:
-    """Whether the text could not stand in a column of numbers, even as a gap."""
-    return not is_number(text) and _number(text, None) is None
-
-
-def shown_decimal(texts: Iterable[str]) -> str | None:
-    """The decimal mark that these entries prove. 1,234 proves none; 0,234 and 1,23 do."""
-    marked = {text.strip() for text in texts if "." in text or "," in text}
-    for mark, other in _OTHER_MARK.items():
-        if any(_number(text, mark) is not None and _number(text, other) is None for text in marked):
-            return mark
-    return None
-
-
-def _text(value: Any) -> str:
-    if isinstance(value, bytes):
-        return value.decode("utf-8", "backslashreplace")
-    if isinstance(value, bool | np.bool_):
-        return str(int(value))
-    return "" if pd.isna(value) is True else str(value)
-
-
-def _all_at_once(texts: list[str], decimal: str | None) -> Floats | None:
-    """The quick way, for a column of plain numbers and the commonest gaps."""
-    joined = "".join(texts)
-    # Python would read 1_2 as 12; and beside a decimal comma, 1.234 means 1234.
-    if "_" in joined or (decimal == "," and "." in joined):
-        return None
-    if decimal == ",":
-        texts = [text.replace(",", ".") for text in texts]
-    try:
-        return np.array([_WORDS_AMONG_NUMBERS.get(text, text) for text in texts], dtype=float)
-    except ValueError:
-        return None
-
-
-def _number(text: str, decimal: str | None) -> float | None:
-    text = text.strip().lower().translate(_TO_ASCII)
-    if negative := _ACCOUNTANTS_MINUS.fullmatch(text):
-        text = "-" + (negative[1] or negative[2])
-    mark = decimal or "."
-    if _GROUPED[mark].fullmatch(text) and (decimal or "," not in text):
-        text = re.sub(rf"[^\d{mark}+-]", "", text)
-    numbers = _all_at_once([text], decimal)
-    return None if numbers is None else float(numbers[0])

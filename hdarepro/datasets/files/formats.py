@@ -1,4 +1,4 @@
-"""From a file's keys to its sheet: the reader for its format, and labels from another file."""
+"""Read a data file with the reader for its format, and its labels if another file has them."""
 
 import re
 from collections.abc import Collection
@@ -6,9 +6,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import get_args
 
+from hdarepro.datasets.files.arff import read_arff
 from hdarepro.datasets.files.entries import Entries
-from hdarepro.datasets.files.frames import read_arff, read_parquet, read_xlsx
+from hdarepro.datasets.files.frames import read_parquet
 from hdarepro.datasets.files.label_file import labels_in_table
+from hdarepro.datasets.files.libsvm import is_libsvm, read_libsvm
 from hdarepro.datasets.files.mat import read_mat
 from hdarepro.datasets.files.names import LABEL_NAMES
 from hdarepro.datasets.files.npz import read_npy, read_npz
@@ -17,9 +19,10 @@ from hdarepro.datasets.files.sheet import Sheet
 from hdarepro.datasets.files.spec import DataFile, Format
 from hdarepro.datasets.files.text import read_text
 from hdarepro.datasets.files.variables import Variables
+from hdarepro.datasets.files.xlsx import read_xlsx
 from hdarepro.errors import InputError
 
-__all__ = ["paths_of", "read_sheet"]
+__all__ = ["paths_of", "read_sheet", "takes_key"]
 
 _SUFFIXES: dict[str, Format] = {f".{name}": name for name in get_args(Format)} | {
     ".tab": "tsv",
@@ -32,8 +35,8 @@ _TEXT_SUFFIXES = (".txt", ".dat", ".data", ".list")
 _VARIABLE_READERS = {"npy": read_npy, "npz": read_npz, "mat": read_mat}
 _FORMATS_OF_KEY = {
     "label": tuple(name for name in get_args(Format) if name != "libsvm"),
-    "header": ("csv", "tsv", "xlsx"),
-    **dict.fromkeys(("separator", "decimal"), ("csv", "tsv")),
+    **dict.fromkeys(("header", "decimal"), ("csv", "tsv", "xlsx")),
+    "separator": ("csv", "tsv"),
     "encoding": ("csv", "tsv", "arff", "libsvm"),
     "sheet": ("xlsx",),
     **dict.fromkeys(("x", "y"), ("npz", "mat")),
@@ -50,27 +53,48 @@ def paths_of(spec: DataFile, folder: Path) -> dict[str, Path]:
     return {name: folder / Path(name).expanduser() for name in names}
 
 
+def takes_key(key: str, spec: DataFile, folder: Path) -> bool:
+    """Whether a key applies to this file's format."""
+    kind = _format(paths_of(spec, folder)[spec.path], spec)
+    return key not in _FORMATS_OF_KEY or kind in _FORMATS_OF_KEY[key]
+
+
 def read_sheet(
     spec: DataFile, folder: Path, needs_labels: bool = True, known_names: Collection[str] = ()
 ) -> Sheet:
-    """`known_names` are another domain's, which show a line of numbers to be a header."""
+    """A file's samples, before any column has a role.
+
+    Only the target of `predict` does without `needs_labels`; its empty rows are then samples too.
+    `known_names` are another domain's columns, which show a line of numbers to be a header.
+    """
     paths = paths_of(spec, folder)
     path, kind = paths[spec.path], _format(paths[spec.path], spec)
     label_kind = _format(paths[spec.label_file], _label_keys(spec)) if spec.label_file else kind
     _check_keys(path, spec, kind, label_kind)
+    # `rows` counts a file's samples in one way, whichever domain takes them.
+    skips_empty = needs_labels or spec.rows is not None
+
+    def other_labels(samples: Sheet | None) -> Entries:
+        label_path = paths[str(spec.label_file)]
+        if label_kind in _VARIABLE_READERS:
+            return Variables(label_path, _VARIABLE_READERS[label_kind](label_path)).labels(spec.y)
+        return labels_in_table(
+            lambda header: _table(label_path, _label_keys(spec, header), label_kind, skips_empty),
+            spec.label,
+            samples,
+        )
+
     if kind in _VARIABLE_READERS:
-        labels = _other_file(paths[spec.label_file], spec, label_kind) if spec.label_file else None
+        labels = other_labels(None) if spec.label_file else None
         return Variables(path, _VARIABLE_READERS[kind](path)).sheet(spec, labels, needs_labels)
 
-    sheet = _table(path, spec, kind)
+    sheet = _table(path, spec, kind, skips_empty)
     if sheet.header_line and spec.header is None:
         _check_header(sheet, spec, known_names)
     if spec.label_file:
-        return replace(sheet, labels=_other_file(paths[spec.label_file], spec, label_kind, sheet))
-    if kind == "arff" and needs_labels and sheet.label_column(spec.label) is None:
-        last = sheet.width - 1  # Weka's rule
-        note = f"{path}: took the last attribute, {sheet.title(last)}, for the labels"
-        return replace(sheet, default_label=last, notes=(note,))
+        return replace(sheet, labels=other_labels(sheet))
+    if kind == "arff":
+        return replace(sheet, default_label=sheet.width - 1)  # Weka's rule
     return sheet
 
 
@@ -78,23 +102,12 @@ def _label_keys(spec: DataFile, header: bool = True) -> DataFile:
     return DataFile(path=str(spec.label_file), encoding=spec.encoding, header=header)
 
 
-def _other_file(path: Path, spec: DataFile, kind: Format, samples: Sheet | None = None) -> Entries:
-    if kind in _VARIABLE_READERS:
-        return Variables(path, _VARIABLE_READERS[kind](path)).labels(spec.y)
-    return labels_in_table(
-        lambda header: _table(path, _label_keys(spec, header), kind), spec.label, samples
-    )
-
-
 def _format(path: Path, spec: DataFile) -> Format:
     suffix = plain_suffix(spec.path)
     if kind := spec.format or _SUFFIXES.get(suffix):
         return kind
     if suffix in _TEXT_SUFFIXES:
-        start = "".join(read_lines(path, spec.encoding)[:20])
-        return (
-            "libsvm" if re.search(r"^[^\s,]+( +(qid|\d+):[\d.e+-]+)+\s*$", start, re.M) else "csv"
-        )
+        return "libsvm" if is_libsvm(read_lines(path, spec.encoding)) else "csv"
     raise InputError(
         f"{path}: its suffix names no known format; set `format` to one of "
         f"{', '.join(get_args(Format))}, or save it as one"
@@ -102,6 +115,11 @@ def _format(path: Path, spec: DataFile) -> Format:
 
 
 def _check_keys(path: Path, spec: DataFile, kind: Format, label_kind: Format) -> None:
+    if spec.samples == "columns" and kind in _FORMATS_OF_KEY["header"]:
+        raise InputError(
+            f"{path}: a table needs a row for each sample; transpose it, as with "
+            "pandas.read_csv('a.csv', index_col=0).T.to_csv('by_sample.csv'), and drop `samples`"
+        )
     kinds_of_key = {"label": {label_kind}, "y": {label_kind}, "encoding": {kind, label_kind}}
     for key, formats in _FORMATS_OF_KEY.items():
         is_set = getattr(spec, key) not in (DataFile.model_fields[key].default, _HARMLESS.get(key))
@@ -114,35 +132,36 @@ def _check_keys(path: Path, spec: DataFile, kind: Format, label_kind: Format) ->
         raise InputError(f"{path}: `label` and `y` both name the labels; keep one")
 
 
-def _table(path: Path, spec: DataFile, kind: Format) -> Sheet:
+def _table(path: Path, spec: DataFile, kind: Format, needs_labels: bool) -> Sheet:
     match kind:
         case "xlsx":
-            return read_xlsx(path, spec)
+            return read_xlsx(path, spec, needs_labels)
         case "parquet":
             return read_parquet(path)
         case "arff":
             return read_arff(path, spec.encoding)
         case "libsvm":
-            from hdarepro.datasets.files.libsvm import read_libsvm  # scikit-learn is slow to import
-
             return read_libsvm(path, spec)
         case _:
-            return read_text(path, spec)
+            return read_text(path, spec, needs_labels)
 
 
 def _check_header(sheet: Sheet, spec: DataFile, known_names: Collection[str]) -> None:
-    """Numbers may name columns, but then something must show that the line is a header."""
+    """Refuse a header that could be a sample, unless something shows that it names the columns."""
     ignored = {sheet.find(column, "ignore") for column in spec.ignore}
-    names = [name for at, name in enumerate(sheet.names or ()) if at not in ignored]
-    numbers = [name for name in names if _DATA_ENTRY.fullmatch(name)]
-    if not numbers:
-        return
+    names = {at: name for at, name in enumerate(sheet.names or ()) if at not in ignored}
+    data = [name for name in names.values() if _DATA_ENTRY.fullmatch(name)]
+    if not data:  # a sample of categories has the same words as other samples
+        starts = {at: map(str.strip, map(str, sheet.columns[at][:200].tolist())) for at in names}
+        data = [name for at, name in names.items() if name and name in starts[at]]
+        if 2 * len(data) <= len(names):
+            return
     label_names = LABEL_NAMES if spec.label is None else [str(spec.label)]
     names_the_label = any(
         sheet.has(name) for name in label_names if not _DATA_ENTRY.fullmatch(name)
     )
-    are_positions = len(numbers) > 2 and numbers == [str(at) for at in range(len(numbers))]
-    if not (names_the_label or are_positions or set(numbers) <= set(known_names)):
+    are_positions = len(data) > 2 and data == [str(at) for at in range(len(data))]
+    if not (names_the_label or are_positions or set(data) <= set(known_names)):
         raise InputError(
             f"{sheet.origin}, line {sheet.header_line} looks like data; set `header: false` if it "
             "is, or `header: true` if it names the columns"

@@ -1,25 +1,41 @@
 """LIBSVM text: `label index:value index:value ...` on each line."""
 
+import re
 from io import BytesIO
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from scipy import sparse
-from sklearn.datasets import load_svmlight_file
 
 from hdarepro.datasets.files.entries import Entries
 from hdarepro.datasets.files.opening import read_lines
+from hdarepro.datasets.files.records import lines_note
 from hdarepro.datasets.files.sheet import Sheet, check_size
 from hdarepro.datasets.files.spec import DataFile
 from hdarepro.errors import InputError
 
-__all__ = ["read_libsvm"]
+__all__ = ["is_libsvm", "read_libsvm"]
+
+_LABEL = re.compile(r"[^\s,;|]+(;[\d.]+)*")
+_PAIR = re.compile(r"(qid|\d+):[+-]?([\d.]+(e[+-]?\d+)?|inf|nan)", re.IGNORECASE)
+
+
+def is_libsvm(lines: list[str]) -> bool:
+    """Whether the first line that has more than a label goes on with index:value pairs."""
+    for text in lines:
+        label, *pairs = text.partition("#")[0].split() or ["0"]
+        if not _LABEL.fullmatch(label):
+            return False
+        if pairs:
+            return bool(_PAIR.fullmatch(pairs[0]))
+    return False
 
 
 def read_libsvm(path: Path, spec: DataFile) -> Sheet:
+    """The samples in a LIBSVM file, made dense."""
     # The labels are split off, since scikit-learn takes only numbers for them.
-    lines, labels, pairs = [], [], []
+    lines, labels, pairs, comments = [], [], [], []
     for line, text in enumerate(read_lines(path, spec.encoding), 1):
         if tokens := text.partition("#")[0].split():
             if "," in tokens[0]:
@@ -31,6 +47,8 @@ def read_libsvm(path: Path, spec: DataFile) -> Sheet:
             lines.append(line)
             labels.append(tokens.pop(0) if has_label else "")
             pairs.append(" ".join(tokens))
+        elif text.strip():
+            comments.append(line)
     X = _matrix(path, lines, pairs)
     if not X.nnz:
         raise InputError(f"{path} has no index:value pairs; set `format` if it is not LIBSVM text")
@@ -51,7 +69,12 @@ def read_libsvm(path: Path, spec: DataFile) -> Sheet:
     matrix = sparse.csr_array((X.data, X.indices - first, X.indptr), shape=(len(lines), width))
     label_entries = Entries(np.array(labels), lambda at: f"{path}, line {lines[at]}: the label")
     return Sheet(
-        str(path), matrix.toarray().T, labels=label_entries, lines=lines, first_index=first
+        str(path),
+        matrix.toarray().T,
+        labels=label_entries,
+        lines=lines,
+        first_index=first,
+        notes=lines_note(f"{path}: skipped comments", comments),
     )
 
 
@@ -70,6 +93,7 @@ def _matrix(path: Path, lines: list[int], pairs: list[str]) -> Any:
 
 
 def _in_order(where: str, pairs: str) -> str:
+    """One line's pairs by ascending index, or a refusal that names the line."""
     try:
         tokens = [token for token in pairs.split() if not token.startswith("qid:")]
         ordered = " ".join(sorted(tokens, key=lambda token: int(token.partition(":")[0])))
@@ -83,5 +107,7 @@ def _in_order(where: str, pairs: str) -> str:
 
 
 def _parsed(pairs: list[str]) -> Any:
+    from sklearn.datasets import load_svmlight_file  # slow to import
+
     content = "".join(f"0 {text}\n" for text in pairs).encode()
     return load_svmlight_file(BytesIO(content), zero_based=True)[0]

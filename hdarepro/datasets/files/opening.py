@@ -1,4 +1,4 @@
-"""The ways in which a file fails before its format matters."""
+"""Open a data file, unpack it, and say plainly why it cannot be read."""
 
 import bz2
 import gzip

@@ -1,39 +1,156 @@
-"""The table among the lines of a text file or a worksheet: below titles, above totals."""
+"""Find the table among the lines of a text file or a worksheet.
 
-from collections import deque
+Every line below the header is a sample, unless it cannot be one. A note names the skipped lines.
+"""
+
+import re
 from collections.abc import Iterator, Sequence
-from itertools import chain, islice
+from dataclasses import replace
+from itertools import groupby, islice, tee
 from statistics import median_high
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from hdarepro.datasets.files.entries import is_number, is_word, shown_decimal
 from hdarepro.datasets.files.names import LABEL_NAMES, fold
+from hdarepro.datasets.files.numerals import (
+    GROUPED,
+    Notation,
+    is_number,
+    is_word,
+    parse_number,
+    proved_decimal,
+)
 from hdarepro.datasets.files.sheet import Sheet
 from hdarepro.datasets.files.spec import TextOptions
 from hdarepro.errors import InputError
 
-__all__ = ["LOOK_AHEAD", "Record", "find_header", "sheet_of_records", "used_width"]
+__all__ = ["Record", "find_header", "first_filled", "lines_note", "sheet_of_records", "with_marks"]
 
-Record = tuple[int, list[str]]  # a line's number, and its entries; never all blank
+Record = tuple[int, list[str]]  # a line's number, and its entries
+Rows = list[NDArray[Any]]
 
-LOOK_AHEAD = 100  # records that show the layout and the decimal mark
+_LOOK_AHEAD = 100  # records that show the layout
 _TOTALS = {"total", "totals", "grand total", "sum"}
-_MAX_FOOTER = 5
+_SYMBOL = r"([kcdmnuµμMG]?(g|m|s|[lL]|V|A|W|Hz|Pa|N|J|K|mol|Hg)|h|min|ha)[23²³]?"
+_UNIT = re.compile(
+    rf"[(\[].+[)\]]|°.*|[%‰$€£]|{_SYMBOL}|.+/{_SYMBOL}|mmHg|pp[mb]|[br]pm|dB|years?|days?|counts?"
+)
+
+
+def sheet_of_records(
+    origin: str, records: Iterator[Record], options: TextOptions, needs_labels: bool
+) -> Sheet:
+    """The samples among a file's records, as text.
+
+    Where every sample `needs_labels`, a row of empty entries is none, and is skipped.
+    """
+    records, ahead = tee(records)
+    head = first_filled(ahead, options.header or 1)
+    del ahead  # or `tee` would hold every record
+    start = (find_header(head) or 0) if options.header is None else 0
+    has_header = options.header is not False
+    if len(head) <= start + has_header:
+        below = " below a `header` line" if has_header else ""
+        raise InputError(f"{origin} has no rows of data{below}")
+    top, names = head[start][0], [entry.strip() for entry in head[start][1]]
+    # R's write.table gives the header no entry for the rows' names.
+    has_row_names = _used_width(head[start + has_header][1]) == len(names) + 1
+    if has_row_names:
+        names.insert(0, "")
+    n_named = _used_width(names)
+
+    rows, lines, skipped, empty, ragged = [], [], [], [], {}
+    for line, entries in records:
+        width = _used_width(entries)
+        if has_header and line <= top:
+            if width and line < top:
+                skipped.append(line)
+        elif not width and (needs_labels or len(entries) < n_named):
+            empty.append(line)
+        else:
+            if len(entries) < n_named or width > len(names):
+                ragged[len(rows)] = width
+            padded = entries[: len(names)] + [""] * (len(names) - len(entries))
+            # Half the memory of Python's strings, and no entry loses its spelling.
+            rows.append(np.array(padded, dtype=np.dtypes.StringDType()))
+            lines.append(line)
+
+    first = int(has_header and _is_units(rows, needs_labels))
+    end = first + _count_above_footer(rows[first:], needs_labels, {at - first for at in ragged})
+    if wrong := [at for at in ragged if first <= at < end]:
+        raise InputError(
+            f"{origin}, line {lines[wrong[0]]} has {ragged[wrong[0]]} entries, but line {top} has "
+            f"{n_named}; complete or remove the line, or set `separator` or `header`"
+        )
+    columns = np.stack(rows[first:end]).T
+    if has_row_names and len(set(columns[0].tolist())) < end - first:
+        raise InputError(
+            f"{origin}, line {top} has one entry fewer than the next row; name every column, or "
+            "set `header` or `separator`"
+        )
+
+    skipped += lines[:first] + lines[end:]
+    valueless = [lines[at] for at in range(first, end) if not _used_width(rows[at])]
+    return Sheet(
+        origin,
+        columns,
+        names=names if has_header else None,
+        lines=lines[first:end],
+        header_line=top if has_header else None,
+        notes=(
+            *lines_note(f"{origin}: skipped the text around the table", skipped),
+            *lines_note(f"{origin}: skipped empty lines", [at for at in empty if at < lines[-1]]),
+            *lines_note(f"{origin}: took empty rows for samples without values", valueless),
+        ),
+    )
+
+
+def with_marks(sheet: Sheet, decimal: str | None, separator: str = "") -> Sheet:
+    """The sheet with each column's decimal mark and thousands separator.
+
+    1,234 and 1.234 can be read in two ways. In a column whose own entries prove no mark, each
+    has one reading, which the other columns can only allow or rule out.
+    """
+    if decimal:
+        return replace(sheet, notations=[GROUPED[decimal]] * sheet.width)
+    proved = [proved_decimal(column.tolist()) for column in sheet.columns]
+    mark = "," if "," in proved and "." not in proved else "."
+    notations, warnings = [], []
+    for at, own in enumerate(proved):
+        if own == mark:
+            notations.append(GROUPED[mark])
+        elif own or separator != "," or not (example := _grouped_number(sheet.columns[at])):
+            notations.append(Notation(mark))
+        elif "." in proved and "," not in proved:  # as Excel writes thousands in a CSV file
+            notations.append(GROUPED["."])
+            warnings.append(
+                f"{sheet.origin}: {sheet.title(at)} has {example!r}, whose comma is taken to "
+                "separate thousands; set `decimal` to '.' if it does, or else to ','"
+            )
+        else:
+            notations.append(Notation("."))
+    return replace(sheet, notations=notations, warnings=(*sheet.warnings, *warnings))
+
+
+def first_filled(records: Iterator[Record], first_line: int = 1) -> list[Record]:
+    """The first records that hold anything: enough to show the layout."""
+    filled = (record for record in records if record[0] >= first_line and _used_width(record[1]))
+    return list(islice(filled, _LOOK_AHEAD))
 
 
 def find_header(records: Sequence[Record]) -> int | None:
     """The position of the first record that is as wide as the table, unless data comes first."""
-    last = [entries for _, entries in records[-LOOK_AHEAD // 2 :]]
+    last = [entries for _, entries in records[-_LOOK_AHEAD // 2 :]]
     for at, (_, entries) in enumerate(records[:-1]):
         below = last[-(len(records) - at - 1) :]
-        width, following = used_width(entries), records[at + 1][1]
-        most, usual = median_high(map(len, below)), median_high(map(used_width, below))
-        # R's write.table gives the header no entry for the rows' names.
-        lacks_one = width == usual - 1 and _has_numbers(following) and not _has_label(following)
-        is_wide = usual <= width <= min(most, len(following)) or lacks_one
-        n_numbers = sum(map(is_number, entries))
-        is_data = 2 * n_numbers > max(width, 2) and not _has_label(entries)
+        width, following = _used_width(entries), records[at + 1][1]
+        most, usual = median_high(map(len, below)), median_high(map(_used_width, below))
+        lacks_row_names = width == usual - 1 and _has_numbers(following)
+        is_wide = usual <= width <= min(most, len(following))
+        is_wide |= lacks_row_names and not _has_label(following)
+        is_data = 2 * sum(map(is_number, entries)) > max(width, 2) and not _has_label(entries)
         if is_wide and width > 1 and not _is_title(entries, following) and not (at and is_data):
             return at
         if is_data:
@@ -41,52 +158,17 @@ def find_header(records: Sequence[Record]) -> int | None:
     return None
 
 
-def sheet_of_records(origin: str, records: Iterator[Record], options: TextOptions) -> Sheet:
-    head = list(islice(records, LOOK_AHEAD))
-    start = (find_header(head) or 0) if options.header is None else 0
-    skipped = [line for line, _ in head[:start]]
-    data = head[start:] if options.header is False else head[start + 1 :]
-    if not data:
-        below = "" if options.header is False else " below a `header` line"
-        raise InputError(f"{origin} has no rows of data{below}")
-    if options.header is not False and len(data) > 2 and _is_units(data[0][1], data[1][1]):
-        skipped.append(data.pop(0)[0])
-    top, names = head[start][0], [entry.strip() for entry in head[start][1]]
-    has_row_names = used_width(data[0][1]) == len(names) + 1
-    if has_row_names:
-        names.insert(0, "")
-
-    lines, rows, named = [], [], used_width(names)
-    for line, entries in _without_footer(chain(data, records), named, skipped):
-        if len(entries) < named or used_width(entries) > len(names):
-            raise InputError(
-                f"{origin}, line {line} has {used_width(entries)} entries, but line {top} has "
-                f"{named}; complete or remove the line, or set `separator` or `header`"
-            )
-        lines.append(line)
-        padded = entries[: len(names)] + [""] * (len(names) - len(entries))
-        # Half the memory of Python's strings, and no entry loses its spelling.
-        rows.append(np.array(padded, dtype=np.dtypes.StringDType()))
-    columns = np.stack(rows).T
-    if has_row_names and len(set(columns[0].tolist())) < len(lines):
-        raise InputError(
-            f"{origin}, line {top} has one entry fewer than the next row; name every column, or "
-            "set `header` or `separator`"
-        )
-
-    numbers = ", ".join(map(str, skipped))
-    return Sheet(
-        origin,
-        columns,
-        names=None if options.header is False else names,
-        lines=lines,
-        header_line=None if options.header is False else top,
-        decimal=options.decimal or shown_decimal(entry for _, row in data for entry in row[:1000]),
-        notes=(f"{origin}: skipped the text around the table (line {numbers})",) if skipped else (),
-    )
+def lines_note(text: str, lines: Sequence[int]) -> tuple[str, ...]:
+    """A note that ends in these lines' numbers, or no note if there are none."""
+    runs = []
+    for _, run in groupby(enumerate(lines), key=lambda item: item[1] - item[0]):
+        first, *others = (line for _, line in run)
+        runs.append(f"{first} to {others[-1]}" if others else str(first))
+    more = f" and more, {len(lines):,} in all" if len(runs) > 20 else ""
+    return (f"{text} (line {', '.join(runs[:20])}{more})",) if lines else ()
 
 
-def used_width(entries: Sequence[str]) -> int:
+def _used_width(entries: Sequence[str] | NDArray[Any]) -> int:
     """The number of entries, not counting blank ones at the end."""
     return next((width for width in range(len(entries), 0, -1) if entries[width - 1].strip()), 0)
 
@@ -104,33 +186,71 @@ def _is_title(entries: list[str], following: list[str]) -> bool:
     return _has_label(following) and not _has_numbers(following) and not _has_label(entries)
 
 
-def _is_units(entries: list[str], following: list[str]) -> bool:
-    """Whether this is a second line of the header: no numbers, and words above several."""
-    pairs = zip(entries, following, strict=False)
-    n_words = sum(is_word(entry) and is_number(below) for entry, below in pairs)
-    return n_words > 1 and not _has_numbers(entries)
+def _is_numeric(rows: Rows, column: int) -> bool:
+    """Whether most of the column's first values are numbers."""
+    values = [row[column] for row in rows[:_LOOK_AHEAD]]
+    return sum(map(is_number, values)) > sum(map(is_word, values))
 
 
-def _without_footer(records: Iterator[Record], width: int, skipped: list[int]) -> Iterator[Record]:
-    """All but a last row of totals and the remarks below it, whose lines join `skipped`."""
-    held = deque([next(records)])
-    for record in records:
-        held.append(record)
-        if len(held) > _MAX_FOOTER:
-            yield held.popleft()
-    end = len(held)
-    while end > 1 and width > 2 and _is_remark(held[end - 1][1]):
+def _recurs(entry: str, rows: Rows, column: int) -> bool:
+    return any(row[column].strip() == entry.strip() for row in rows)
+
+
+def _is_units(rows: Rows, needs_labels: bool) -> bool:
+    """Whether the first row is a second line of the header. A row of "ND" is a sample."""
+    entries, below = [entry.strip() for entry in rows[0].tolist()], rows[1:]
+    if not below or _has_numbers(entries):
+        return False
+    units = []
+    for column, entry in enumerate(entries):
+        if is_word(entry) and _is_numeric(below, column):
+            units.append(entry)
+        elif is_word(entry) and _recurs(entry, below, column):  # a class or a category
+            return False
+    lacks_label = needs_labels and "" in entries and len(units) > 1
+    return lacks_label or any(map(_UNIT.fullmatch, units)) or len(set(units)) > 3
+
+
+def _count_above_footer(rows: Rows, needs_labels: bool, ragged: set[int]) -> int:
+    """The number of rows above a last row of totals and any remarks."""
+    end = len(rows)
+    while end > 1 and _used_width(rows[end - 1]) <= 1 and not is_number(rows[end - 1][0]):
         end -= 1
-    if end > 1 and _is_total(held[end - 1][1]) and not _is_total(held[end - 2][1]):
-        end -= 1
-    skipped.extend(line for line, _ in islice(held, end, None))
-    yield from islice(held, end)
+    if end > 1 and _is_total(rows[end - 1], rows[: end - 1], needs_labels):
+        return end - 1
+    # A word alone in its row may also be a sample's name or class, with every value missing.
+    is_foreign = len(rows[0]) > 2 and (needs_labels or _is_numeric(rows[:end], 0))
+    count = len(rows)
+    for at in reversed(range(end, len(rows))):
+        word = rows[at][0]
+        if is_word(word) and (is_foreign or at in ragged) and not _recurs(word, rows[:end], 0):
+            count = at
+        elif word.strip():
+            break
+    return count
 
 
-def _is_remark(entries: list[str]) -> bool:
-    return used_width(entries) == 1 and not is_number(entries[0])
+def _is_total(row: NDArray[Any], above: Rows, needs_labels: bool) -> bool:
+    """Whether a row that starts with Total cannot be a sample of that name."""
+    name, *values = row.tolist()
+    if fold(name).rstrip(":") not in _TOTALS or _recurs(name, above, 0):
+        return False
+    if any(value.strip() and not is_number(value) and value[0] != "=" for value in values):
+        return False
+    if _is_numeric(above, 0) or (needs_labels and not all(map(str.strip, values))):
+        return True
+    return any(_is_sum(row[at], [other[at] for other in above]) for at in range(1, len(row)))
 
 
-def _is_total(entries: list[str]) -> bool:
-    words = [fold(entry) for entry in entries if entry.strip() and not is_number(entry)]
-    return len(words) == 1 and words[0].rstrip(":") in _TOTALS and fold(entries[0]) in words
+def _is_sum(total: str, parts: list[str]) -> bool:
+    for notation in GROUPED.values():
+        numbers = np.array([parse_number(text, notation) for text in (total, *parts)], float)
+        if numbers[0] and np.isclose(np.nansum(numbers[1:]), numbers[0], rtol=1e-3, atol=0):
+            return True
+    return False
+
+
+def _grouped_number(column: NDArray[Any]) -> str | None:
+    """The first entry with a comma, if it is one such as 1,234."""
+    text = next((text for text in column.tolist() if "," in text), None)
+    return text if text and parse_number(text, GROUPED["."]) is not None else None

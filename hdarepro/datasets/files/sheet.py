@@ -10,17 +10,19 @@ from scipy import sparse
 
 from hdarepro.datasets.files.entries import Entries
 from hdarepro.datasets.files.names import LABEL_NAMES, fold, listing, match_names
+from hdarepro.datasets.files.numerals import Notation
 from hdarepro.datasets.files.spec import ColumnKey
 from hdarepro.errors import InputError
 
 __all__ = ["Sheet", "check_size", "dense"]
 
 MAX_DENSE_ENTRIES = 500_000_000
+MAX_DENSE_COLUMNS = 200_000
 
 
 @dataclass(frozen=True, eq=False)
 class Sheet:
-    """Rows and columns count from 0 here, and from 1 for users."""
+    """A file's columns and their names. Positions count from 0 here, and from 1 for users."""
 
     origin: str  # the file or domain, for messages
     columns: Sequence[NDArray[Any]] | NDArray[Any]  # of numbers, text or Python objects
@@ -31,7 +33,7 @@ class Sheet:
     categorical: frozenset[int] = frozenset()  # the columns that the format declares so
     lines: Sequence[int] | None = None  # text: each row's line
     header_line: int | None = None
-    decimal: str | None = None
+    notations: Sequence[Notation] | None = None  # text: how each column writes numbers
     first_index: int | None = None  # LIBSVM
     notes: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
@@ -44,9 +46,11 @@ class Sheet:
         return len(self.columns)
 
     def entries(self, column: int) -> Entries:
-        return Entries(self.columns[column], partial(self.place, column=column), self.decimal)
+        notation = self.notations[column] if self.notations else Notation()
+        return Entries(self.columns[column], partial(self.place, column=column), notation)
 
     def has(self, name: str) -> bool:
+        """Whether a column has this name, in any case."""
         return bool(self._named(name))
 
     def find(self, column: ColumnKey, key: str = "") -> int:
@@ -93,10 +97,12 @@ class Sheet:
         )
 
     def place(self, row: int, column: int) -> str:
+        """The start of a message about one entry."""
         position = f"sample {row + 1}" if self.lines is None else f"line {self.lines[row]}"
         return f"{self.origin}, {position}, {self.title(column)}"
 
     def title(self, column: int) -> str:
+        """A column's number and name, for messages."""
         name = f" ({self.names[column][:40]!r})" if self.names and self.names[column] else ""
         return f"column {column + 1}{name}"
 
@@ -110,15 +116,17 @@ class Sheet:
 
 def check_size(rows: int, columns: int, where: str) -> None:
     """Refuse a sparse matrix that is too large to make dense."""
-    if rows * columns > MAX_DENSE_ENTRIES:
+    if rows * columns > MAX_DENSE_ENTRIES or columns > MAX_DENSE_COLUMNS:
         raise InputError(
             f"{where} is {rows:,} x {columns:,}, above the limit of {MAX_DENSE_ENTRIES:,} entries "
-            f"({MAX_DENSE_ENTRIES * 8 / 1e9:g} GB) for sparse data, which is made dense; "
-            "select or project its features first"
+            f"({MAX_DENSE_ENTRIES * 8 / 1e9:g} GB) or {MAX_DENSE_COLUMNS:,} columns for sparse "
+            "data, which is made dense; select or project its features first, as with "
+            "scikit-learn's TruncatedSVD"
         )
 
 
 def dense(matrix: Any, where: str) -> Any:
+    """A sparse matrix as an array, unless it is too large. Anything else stays as it is."""
     if not sparse.issparse(matrix):
         return matrix
     check_size(matrix.shape[0], matrix.shape[-1] if matrix.ndim > 1 else 1, where)

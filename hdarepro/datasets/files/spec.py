@@ -34,12 +34,23 @@ def _one_file(value: Any) -> Any:
     return value
 
 
+def _one_variable(value: Any) -> Any:
+    if isinstance(value, list | tuple):
+        raise ValueError(
+            "a domain is one variable. Join the two and save them again, as with X = [Xl; Xu]; "
+            "y = [yl(:); yu(:)] in MATLAB, or numpy.concatenate. To keep the file's own split, "
+            "list the labeled rows in a `splits` file"
+        )
+    return value
+
+
 def _ascending(ends: tuple[int, int]) -> tuple[int, int]:
     if ends[0] > ends[1]:
         raise ValueError(f"write a range as [first, last], not {list(ends)}")
     return ends
 
 
+Variable = Annotated[str | None, BeforeValidator(_one_variable)]
 Scalar = str | float | bool
 Value = Annotated[str, BeforeValidator(_as_text, json_schema_input_type=Scalar)]
 Values = Annotated[
@@ -131,12 +142,12 @@ class DataFile(TextOptions):
         description=".xlsx: the worksheet, by name or by number from 1. Default: the only one "
         "with a table.",
     )
-    x: str | None = Field(
+    x: Variable = Field(
         default=None,
         description=".npz, .mat: the variable of features, such as X, data.X or X{2}. "
         "Default: found by name or shape.",
     )
-    y: str | None = Field(
+    y: Variable = Field(
         default=None,
         description=".npz, .mat: the variable of labels. Default: found by name or shape.",
     )

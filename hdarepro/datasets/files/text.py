@@ -4,14 +4,20 @@ import csv
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import islice
 from pathlib import Path
 
 import pandas as pd
 
-from hdarepro.datasets.files.entries import NUMBER
+from hdarepro.datasets.files.numerals import NUMBER, with_point
 from hdarepro.datasets.files.opening import read_lines
-from hdarepro.datasets.files.records import LOOK_AHEAD, Record, find_header, sheet_of_records
+from hdarepro.datasets.files.records import (
+    Record,
+    find_header,
+    first_filled,
+    lines_note,
+    sheet_of_records,
+    with_marks,
+)
 from hdarepro.datasets.files.sheet import Sheet
 from hdarepro.datasets.files.spec import TextOptions
 from hdarepro.errors import InputError
@@ -24,14 +30,19 @@ _SEPARATORS = "\t;,|"
 _EXCEL_HINT = re.compile(r'"?sep=([^"\n])"?[,;\t]*\s*', re.IGNORECASE)
 
 
-def read_text(path: Path, options: TextOptions) -> Sheet:
+def read_text(path: Path, options: TextOptions, needs_labels: bool = True) -> Sheet:
+    """The table in a text file, with the separator and the decimal marks that it shows."""
     lines = read_lines(path, options.encoding)
     skip = max(int(options.header or 0) - 1, 0)
     separator = options.separator
     if lines and (hint := _EXCEL_HINT.fullmatch(lines[0])):
         skip, separator = max(skip, 1), separator or hint[1]
     separator = separator or _find_separator(path, lines, skip)
-    return sheet_of_records(str(path), _records(path, lines, skip, separator), options)
+    records = _records(path, lines, skip, separator)
+    sheet = sheet_of_records(str(path), records, options, needs_labels)
+    above = [line for line, text in enumerate(lines[:skip], 1) if text.strip()]
+    notes = lines_note(f"{path}: skipped the text above the table", above) + sheet.notes
+    return with_marks(replace(sheet, notes=notes), options.decimal, separator)
 
 
 def read_columns(
@@ -58,21 +69,17 @@ def read_columns(
     for name in wanted:
         if name in required or sheet.has(name):
             entries = sheet.entries(sheet.find(name))
-            columns[name] = [_with_point(text, sheet.decimal) for text in entries.values.tolist()]
+            decimal = entries.notation.decimal
+            columns[name] = [with_point(text.strip(), decimal) for text in entries.values.tolist()]
             if name in required and "" in columns[name]:
                 raise InputError(f"{entries.place(columns[name].index(''))} is empty")
     return pd.DataFrame(columns, index=pd.Index(list(sheet.lines or ()), name="line"))
 
 
-def _with_point(text: str, decimal: str | None) -> str:
-    number = text.strip().replace(decimal or ".", ".")
-    return number if NUMBER.fullmatch(number) else text.strip()
-
-
 def _find_separator(path: Path, lines: list[str], skip: int) -> str:
-    """The one under which a table starts soonest; else the first that splits the first line."""
+    """The separator under which a table starts soonest, or else one that splits the first line."""
     heads = {
-        separator: list(islice(_records(path, lines, skip, separator, strict=False), LOOK_AHEAD))
+        separator: first_filled(_records(path, lines, skip, separator, strict=False))
         for separator in _SEPARATORS + " "
     }
     headers = {separator: find_header(heads[separator]) for separator in _SEPARATORS}
@@ -96,8 +103,7 @@ def _records(
     line = skip + 1
     try:
         for entries in reader:
-            if any(entry.strip() for entry in entries):
-                yield line, entries
+            yield line, entries
             line = skip + reader.line_num + 1
     except csv.Error as error:
         if strict:

@@ -1,4 +1,7 @@
-"""Which of a sheet's columns are features, which are ids, and which hold categories."""
+"""Turn a sheet's columns into features: numbers or categories.
+
+A column is skipped only if it cannot be a measurement, and a note then names it.
+"""
 
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -7,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from hdarepro.arrays import Floats, Ints
-from hdarepro.datasets.files.entries import GAPS
+from hdarepro.datasets.files.entries import GAPS, LARGEST
 from hdarepro.datasets.files.names import ID_NAME, match_names
 from hdarepro.datasets.files.sheet import Sheet
 from hdarepro.datasets.files.spec import DataFile
@@ -24,12 +27,15 @@ from hdarepro.errors import InputError
 __all__ = ["Features", "read_features"]
 
 MAX_CATEGORIES = 1000
+_ENCODE = "turn text or images into features first, as docs/encoders.md shows"
 
 CategoriesByColumn = dict[int, tuple[str, ...]]
 
 
 @dataclass(frozen=True, eq=False)
 class Features:
+    """A domain's matrix, how its columns were coded, and the ids that were set aside."""
+
     X: Floats
     coding: FeatureCoding
     ids: pd.DataFrame
@@ -68,7 +74,8 @@ def read_features(
     columns = [at for at in columns if at not in ids]
 
     X, categories = _values(sheet, columns, rows, roles.categorical)
-    counting = set(counters(X))
+    filled = ~np.isnan(X).all(axis=1)  # an empty row has no id either
+    counting = set(counters(X if filled.all() else X[filled]))
     for feature, at in enumerate(columns):
         if at in roles.kept:
             continue
@@ -76,7 +83,7 @@ def read_features(
             if names_the_rows(X[:, feature]):
                 ids.add(at)
         elif feature in counting:
-            if spec and numbers_the_rows(X[:, feature], rows):
+            if spec and numbers_the_rows(X[filled, feature], rows[filled]):
                 ids.add(at)
             else:
                 doubts[at] = "it counts the samples"
@@ -84,12 +91,32 @@ def read_features(
 
     used = [feature for feature, at in enumerate(columns) if at not in ids]
     X = np.ascontiguousarray(X if len(used) == len(columns) else X[:, used])
+    if not used and ids & set(categories):
+        raise InputError(
+            f"{sheet.origin}: {_titles(sheet, ids & set(categories))} has a different text in "
+            f"nearly every row, and no other column is a feature; {_ENCODE}"
+        )
     coding = _coding(sheet, [columns[feature] for feature in used], categories, label)
-    skipped = ", ".join(map(sheet.title, sorted(ids)))
-    notes = (f"{sheet.origin}: skipped {skipped} as an id or an index",) if ids else ()
+    prose = {at for at in ids if _is_prose(categories.get(at, ()))}
+    notes: tuple[str, ...] = ()
+    if ids - prose:
+        notes = (f"{sheet.origin}: skipped {_titles(sheet, ids - prose)} as an id or an index",)
+    if prose:
+        notes += (
+            f"{sheet.origin}: skipped the text in {_titles(sheet, prose)}; to use it, {_ENCODE}",
+        )
     ignored_ids = {at for at in roles.named_ids & roles.left_out if (sheet.names or ())[at]}
     table = id_table(sheet, sorted(ids | ignored_ids), rows)
     return Features(X, coding, table, notes, warnings)
+
+
+def _titles(sheet: Sheet, columns: Collection[int]) -> str:
+    return ", ".join(map(sheet.title, sorted(columns)))
+
+
+def _is_prose(texts: Collection[str]) -> bool:
+    """Whether the texts average more than four words."""
+    return sum(len(text.split()) for text in texts) > 4 * len(texts)
 
 
 def _roles(
@@ -127,8 +154,8 @@ def _refuse_or_warn(sheet: Sheet, doubts: dict[int, str], has_keys: bool) -> tup
 
 
 def _blank_columns(sheet: Sheet) -> list[int]:
-    """Those without a name or an entry, which spreadsheets leave around a table."""
-    if sheet.names is None and sheet.columns[0].dtype.kind != "T":
+    """The columns without a name or an entry, which spreadsheets leave around a table."""
+    if sheet.names is None and sheet.notations is None:  # an array has no margins
         return []
     unnamed = [at for at in range(sheet.width) if not (sheet.names and sheet.names[at])]
     return [at for at in unnamed if not any(str(entry).strip() for entry in sheet.columns[at])]
@@ -137,34 +164,31 @@ def _blank_columns(sheet: Sheet) -> list[int]:
 def _values(
     sheet: Sheet, columns: list[int], rows: Ints, categorical: Collection[int]
 ) -> tuple[Floats, CategoriesByColumn]:
+    """These columns as numbers, in which a category is its position among its column's."""
     categories: CategoriesByColumn = {}
     is_matrix = isinstance(sheet.columns, np.ndarray) and sheet.columns.dtype.kind in "biuf"
     if is_matrix and not categorical:
         X = np.transpose(sheet.columns)[np.ix_(rows, np.array(columns, dtype=int))]
         X = X.astype(float, copy=False)
-    else:
-        X = np.empty((len(rows), len(columns)))
-        for feature, at in enumerate(columns):
-            entries = sheet.entries(at).take(rows)
-            numbers = None if at in categorical else entries.numbers_unless_words()
-            if numbers is None:
-                found = sorted(word for word in set(entries.words()) if word.lower() not in GAPS)
-                numbers = category_codes(entries, tuple(found))
-                if found:
-                    categories[at] = tuple(found)
-            X[:, feature] = numbers
-    if np.isinf(X).any():
-        row, feature = np.argwhere(np.isinf(X))[0]
-        raise InputError(
-            f"{sheet.place(rows[row], columns[feature])} is infinite; correct it, or list the "
-            "column in `ignore`"
-        )
+        if not ((X > LARGEST) | (X < -LARGEST)).any():  # or the loop below says where
+            return X, categories
+    X = np.empty((len(rows), len(columns)))
+    for feature, at in enumerate(columns):
+        entries = sheet.entries(at).take(rows)
+        numbers = None if at in categorical else entries.numbers_unless_words()
+        if numbers is None:
+            found = sorted(word for word in set(entries.words()) if word.lower() not in GAPS)
+            numbers = category_codes(entries, tuple(found))
+            if found:
+                categories[at] = tuple(found)
+        X[:, feature] = numbers
     return X, categories
 
 
 def _coding(
     sheet: Sheet, columns: list[int], categories: CategoriesByColumn, label: int | None
 ) -> FeatureCoding:
+    """Where these features stand among the user's columns, once they are known to be usable."""
     if not columns:
         raise InputError(f"{sheet.origin} has no column of features left; {sheet.describe()}")
     seen: dict[str, int] = {}
@@ -176,9 +200,10 @@ def _coding(
                 f"{at + 1} to the list `ignore`"
             )
         if len(categories.get(at, ())) > MAX_CATEGORIES:
+            advice = _ENCODE if _is_prose(categories[at]) else "merge some"
             raise InputError(
                 f"{where} has {len(categories[at]):,} categories, above the limit of "
-                f"{MAX_CATEGORIES:,}; merge some, or add {at + 1} to the list `ignore`"
+                f"{MAX_CATEGORIES:,}; {advice}, or add {at + 1} to the list `ignore`"
             )
     places = {at: place for place, at in enumerate(at for at in range(sheet.width) if at != label)}
     return FeatureCoding(

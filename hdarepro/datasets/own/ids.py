@@ -4,7 +4,8 @@ import numpy as np
 import pandas as pd
 
 from hdarepro.arrays import Floats, Ints
-from hdarepro.datasets.files.entries import NUMBER, canonical
+from hdarepro.datasets.files.entries import GAPS, NUMBER, canonical
+from hdarepro.datasets.files.numerals import measurements
 from hdarepro.datasets.files.sheet import Sheet
 
 _ENOUGH_ROWS = 10  # to tell a pattern from chance
@@ -15,9 +16,15 @@ def doubt_of_named_id(sheet: Sheet, column: int, rows: Ints) -> str | None:
     names = sheet.names or ()
     if not names[column] and any(names[:column]):  # pandas and R put their index first
         return "it has no name"
-    words = set(sheet.entries(column).take(rows).words()) - {""}
-    if all(map(NUMBER.fullmatch, words)) and any(float(word) % 1 for word in words):
+    words = [word for word in sheet.entries(column).take(rows).words() if word.lower() not in GAPS]
+    distinct = set(words)
+    numbers = [float(word) for word in words if NUMBER.fullmatch(word)]
+    if 2 * len(measurements(distinct)) >= len(distinct) and any(number % 1 for number in numbers):
         return "by its name, though it holds fractions"
+    # These also name scores and places. Joined tables repeat their index, but still count up.
+    if names[column].lower() in ("index", "row") and len(distinct) < 0.5 * len(numbers):
+        counts_up = np.median(np.diff(numbers)) == 1
+        return None if counts_up else "by its name, though its numbers repeat"
     return None
 
 
@@ -30,6 +37,8 @@ def names_the_rows(codes: Floats) -> bool:
 def counters(X: Floats) -> list[int]:
     """The columns that count the rows: in order, shuffled, or rising with gaps."""
     n = len(X)
+    if not n:
+        return []
     found = []
     for column in np.flatnonzero(X.max(axis=0) >= X.min(axis=0) + n - 1):
         values = X[:, column]

@@ -82,7 +82,9 @@ def test_format_comes_from_the_suffix_or_the_key(file, domain):
 
 def test_a_key_of_another_format_is_refused(file, domain):
     with pytest.raises(InputError, match="`samples` does not apply to csv files"):
-        domain(file("a.csv", "a,label\n5,x\n", samples="columns"))
+        domain(file("a.csv", "a,label\n5,x\n", samples="rows"))
+    with pytest.raises(InputError, match="a row for each sample; transpose it"):
+        domain(file("a.csv", samples="columns"))
 
 
 def test_libsvm(file, domain):

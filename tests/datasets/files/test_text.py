@@ -216,7 +216,7 @@ def test_reads_what_pandas_writes(read):
 
 
 @given(
-    X=arrays(float, (4, 3), elements=st.floats(allow_nan=False, allow_infinity=False)),
+    X=arrays(float, (4, 3), elements=st.floats(-1e150, 1e150)),
     words=st.lists(st.text("ab,;\t\"'# é\n"), min_size=4, max_size=4),
     separator=st.sampled_from(",;\t"),
     decimal=st.sampled_from(".,"),

@@ -1,0 +1,108 @@
+"""Excel workbooks: a worksheet's table, with its stored numbers, merged cells and formulas."""
+
+import warnings
+from dataclasses import replace
+from datetime import timedelta
+from pathlib import Path
+from typing import Any
+from zipfile import ZipFile
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hdarepro.datasets.files.entries import Uncalculated
+from hdarepro.datasets.files.names import listing
+from hdarepro.datasets.files.opening import opened
+from hdarepro.datasets.files.records import sheet_of_records, with_marks
+from hdarepro.datasets.files.sheet import Sheet
+from hdarepro.datasets.files.spec import ColumnKey, DataFile
+from hdarepro.errors import InputError
+
+__all__ = ["read_xlsx"]
+
+
+def read_xlsx(path: Path, spec: DataFile, needs_labels: bool) -> Sheet:
+    """The table in a workbook. Every cell of a merged range has the range's value."""
+    # openpyxl warns of each style and extension that it drops.
+    with opened(path, "an .xlsx file") as stream, warnings.catch_warnings(action="ignore"):
+        from openpyxl import load_workbook  # an optional dependency
+
+        worksheet = _chosen(path, load_workbook(stream).worksheets, spec.sheet)
+        cells = _filled_cells(worksheet)
+        values = {cell.coordinate: _value(cell) for cell in cells}
+        if formulas := [cell for cell in cells if cell.data_type == "f"]:
+            results = load_workbook(stream, data_only=True)[worksheet.title]
+            values |= _results(formulas, results, _awaits_calculation(stream))
+    grid = np.full(_extent(cells), "", dtype=object)
+    for cell in cells:
+        grid[cell.row - 1, cell.column - 1] = values[cell.coordinate]
+
+    # The layout shows before the merged ranges are filled, when a wide title is still one entry.
+    margin = min((cell.row for cell in cells), default=1) - 1
+    records = ((at + 1, list(map(str, grid[at]))) for at in range(margin, len(grid)))
+    sheet = sheet_of_records(str(path), records, spec, needs_labels)
+    _fill_merged(grid, worksheet)
+    return with_marks(replace(sheet, columns=grid[np.array(sheet.lines) - 1].T), spec.decimal)
+
+
+def _chosen(path: Path, worksheets: list[Any], key: ColumnKey | None) -> Any:
+    """The worksheet that `sheet` names or, without that key, the only one with a table."""
+    if key is None:
+        chosen = [one for one in worksheets if min(_extent(_filled_cells(one))) > 1]
+        chosen = chosen or worksheets[:1]
+    else:
+        chosen = [one for one in worksheets if one.title == str(key)]
+        chosen = chosen or [one for number, one in enumerate(worksheets, 1) if number == key]
+    if len(chosen) != 1:
+        titles = [one.title for one in worksheets]
+        raise InputError(f"{path}: set `sheet` to one of {listing(titles)}")
+    return chosen[0]
+
+
+def _filled_cells(worksheet: Any) -> list[Any]:
+    # iter_rows would make every cell up to the last formatted one, often a million rows down.
+    return [cell for cell in worksheet._cells.values() if cell.value not in (None, "")]
+
+
+def _extent(cells: list[Any]) -> tuple[int, int]:
+    rows, columns = [cell.row for cell in cells], [cell.column for cell in cells]
+    return max(rows, default=0), max(columns, default=0)
+
+
+def _value(cell: Any) -> str | float:
+    """A fraction as the number that is stored, which no decimal mark can change. Else text."""
+    value = cell.value
+    if value is None or cell.data_type == "e":  # an error, such as #DIV/0!
+        return ""
+    if isinstance(value, timedelta):
+        value = value / timedelta(days=1)
+    if isinstance(value, float):
+        return str(int(value)) if value.is_integer() else value
+    return str(value)
+
+
+def _results(formulas: list[Any], results: Any, awaits_calculation: bool) -> dict[str, Any]:
+    """Each formula's saved result. Libraries that write workbooks save none, or 0 for all."""
+    saved = {cell.coordinate: results[cell.coordinate] for cell in formulas}
+    are_stand_ins = awaits_calculation and not any(cell.value for cell in saved.values())
+    values: dict[str, Any] = {}
+    for formula in formulas:
+        result = saved[formula.coordinate]
+        is_missing = result.value is None and result.data_type != "str"  # "str": an empty text
+        text = Uncalculated(getattr(formula.value, "text", formula.value))
+        values[formula.coordinate] = text if is_missing or are_stand_ins else _value(result)
+    return values
+
+
+def _awaits_calculation(stream: Any) -> bool:
+    """Whether the workbook asks to be calculated on opening. openpyxl reports that of all."""
+    with ZipFile(stream) as archive:
+        parts = [name for name in archive.namelist() if name.endswith("workbook.xml")]
+        return any(b'fullCalcOnLoad="1"' in archive.read(name) for name in parts)
+
+
+def _fill_merged(grid: NDArray[Any], worksheet: Any) -> None:
+    for merged in worksheet.merged_cells.ranges:
+        block = grid[merged.min_row - 1 : merged.max_row, merged.min_col - 1 : merged.max_col]
+        if block.size:
+            block.fill(block[0, 0])
