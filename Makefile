@@ -23,7 +23,7 @@ test-slow: $(VENV)/.dev
 test-minimums:
 	$(PYTHON) -m venv $(VENV)-minimums
 	sed -nE '/^dependencies/,/^dev/ s/[^"]*"([a-z0-9-]+)(\[[a-z]+\])?>=([0-9.]+)"/\1==\3\n/gp' pyproject.toml \
-		| grep == > $(VENV)-minimums/pins.txt
+		| grep -E '^[a-z0-9-]+==' > $(VENV)-minimums/pins.txt
 	$(VENV)-minimums/bin/pip install --quiet --constraint $(VENV)-minimums/pins.txt --editable '.[test]'
 	$(VENV)-minimums/bin/pytest $(PYTEST_FLAGS)
 

@@ -23,14 +23,6 @@ def one_blas_thread():
         yield
 
 
-@pytest.fixture(autouse=True)
-def private_directories(tmp_path, monkeypatch):
-    """No test reads the user's data or cache, or reaches the network, unless it says so."""
-    monkeypatch.setenv("HDAREPRO_DATA", str(tmp_path / "data"))
-    monkeypatch.setenv("HDAREPRO_CACHE", str(tmp_path / "cache"))
-    monkeypatch.setenv("HDAREPRO_OFFLINE", "1")
-
-
 @pytest.fixture(scope="session")
 def shared():
     """The folder that holds data/ and reference-outputs/, neither of which is in the repository."""

@@ -1,7 +1,9 @@
 """Computing jobs on this machine."""
 
 from collections.abc import Generator, Mapping
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
+from queue import Empty, SimpleQueue
 
 from hdarepro.execution.worker import Workers
 from hdarepro.protocol.job import Domains, Job, Outcome
@@ -18,8 +20,19 @@ def compute_locally(
 
     try:
         keys = {threads.submit(compute, job): key for key, job in jobs.items()}
-        for future in as_completed(keys):
+        finished: SimpleQueue[Future[Outcome]] = SimpleQueue()
+        for future in keys:
+            future.add_done_callback(finished.put)
+        for _ in keys:
+            future = _next_of(finished)
             yield keys[future], future.result()
     finally:
         threads.shutdown(wait=False, cancel_futures=True)
         workers.close()
+
+
+def _next_of(finished: SimpleQueue[Future[Outcome]]) -> Future[Outcome]:
+    """Wait in short spells, since Ctrl-C cannot interrupt a wait on Windows."""
+    while True:
+        with suppress(Empty):
+            return finished.get(timeout=0.2)

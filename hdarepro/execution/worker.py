@@ -21,7 +21,18 @@ _THREAD_LIMITS = (
 )
 # Ctrl-C is the parent's to handle, also during the imports.
 _IGNORE_CTRL_C = "import signal; signal.signal(signal.SIGINT, signal.SIG_IGN)\n"
-_WORKER = _IGNORE_CTRL_C + "from hdarepro.execution.worker import serve; serve()"
+# Imports make many objects that stay, so collecting garbage among them only costs time.
+_WORKER = (
+    _IGNORE_CTRL_C
+    + """
+import gc
+gc.disable()
+from hdarepro.execution.worker import serve
+gc.freeze()
+gc.enable()
+serve()
+"""
+)
 # The guard's input closes when the parent ends, however it ends. It then kills the worker and what
 # that has started. A thread of the worker could not, while compiled code holds the interpreter.
 _GUARD = (

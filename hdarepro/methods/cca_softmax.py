@@ -94,18 +94,50 @@ def fold_projection(w: Floats, P: Floats) -> Floats:
 
 @dataclass(eq=False, repr=False)
 class CCASoftmax(CorrelationSubspace):
-    """Softmax on the labeled target rows, each augmented to [x, Pᵀx] by the CCA projection P.
+    """Softmax regression on target rows, extended by their canonical correlation projection.
+
+    Canonical correlation analysis (CCA) finds the projection P under which target rows agree most
+    with the source rows paired to them. Each labeled target row x becomes [x, Pᵀx].
 
     Parameters
     ----------
-    dim : the columns of P.
-    C : the weight of the cross-entropy against ½‖w‖².
-    pairing : CCA needs its rows in pairs. "random" reads no source label; "by_class" gives each
-        labeled target row a source row of its class.
-    random_state : the seed of the pairing.
-    ties : which of equally correlated directions CCA keeps: those whose projections are shortest in
+    dim : int, default=20
+        The columns of P. The default shrinks to the number that the data span.
+    C : float, default=1.0
+        The weight of the cross-entropy against the penalty ½‖w‖².
+    pairing : {"random", "by_class"}, default="random"
+        CCA needs its rows in pairs. "random" reads no source label; "by_class" gives each labeled
+        target row a source row of its class.
+    random_state : int, RandomState or None, default=None
+        The seed of the pairing.
+    ties : {"both", "target"}, default="both"
+        Which of equally correlated directions CCA keeps: those whose projections are shortest in
         "both" domains, or in the "target" alone. With fewer pairs than features all are tied, and
         "target" then keeps the target's own principal directions, whatever the source holds.
+
+    Attributes
+    ----------
+    P_, Q_ : ndarray of shape (n_features, dim_)
+        The projections of the target and of the source.
+    coef_ : ndarray of shape (n_classes, n_target_features)
+        The weights of each class.
+    dim_ : int
+        The dimension that was used.
+
+    References
+    ----------
+    Yan, Li, Ng, Tan, Wu, Min and Wu, "Learning Discriminative Correlation Subspace for
+    Heterogeneous Domain Adaptation", International Joint Conference on Artificial Intelligence,
+    2017.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_digits
+    >>> X, y = load_digits(return_X_y=True)
+    >>> source, target = X[:50] / 16, X[100:200, :48] / 16  # other features
+    >>> model = CCASoftmax(random_state=0).fit(source, y[:50], target[40:], target[:40], y[100:140])
+    >>> model.score(target[40:], y[140:200]) > 0.5  # of ten classes
+    True
     """
 
     dim: Count = DEFAULT_DIM

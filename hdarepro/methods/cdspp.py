@@ -22,6 +22,7 @@ BIBTEX = """\
   title = {Cross-Domain Structure Preserving Projection for Heterogeneous Domain Adaptation},
   journal = {Pattern Recognition},
   volume = {123},
+  pages = {108362},
   year = {2022},
 }"""
 
@@ -41,7 +42,7 @@ class NearestMean(NamedTuple):
 
 @dataclass(eq=False, repr=False)
 class CDSPP(Method):
-    """Project both domains so that rows of one class lie together, within and across domains.
+    """Cross-Domain Structure Preserving Projection: map both domains so that each class is close.
 
     W_S, W_T and W_C mark the same-class pairs in the source, in the labeled target, and across.
     Each domain has L = diag(W1) − W + ½ diag(its sums of W_C) and A = XᵀLX + αI. The projections
@@ -54,8 +55,31 @@ class CDSPP(Method):
 
     Parameters
     ----------
-    alpha : α, the ridge. It suits rows of unit length.
-    rounds : the rounds of pseudo-labeling.
+    alpha : float, default=10.0
+        α, the ridge. It suits rows of unit length.
+    rounds : int, default=5
+        The rounds of pseudo-labeling.
+
+    Attributes
+    ----------
+    stages_ : list
+        The projections and the class means after each round.
+    n_iter_ : int
+        The rounds that were run.
+
+    References
+    ----------
+    Wang and Breckon, "Cross-Domain Structure Preserving Projection for Heterogeneous Domain
+    Adaptation", Pattern Recognition, 2022.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_digits
+    >>> X, y = load_digits(return_X_y=True)
+    >>> source, target = X[:50] / 16, X[100:200, :48] / 16  # other features
+    >>> model = CDSPP().fit(source, y[:50], target[40:], target[:40], y[100:140])
+    >>> model.score(target[40:], y[140:200]) > 0.5  # of ten classes
+    True
     """
 
     alpha: Positive = 10.0

@@ -26,7 +26,7 @@ BIBTEX = """\
 
 @dataclass(eq=False, repr=False)
 class EasyTL(EmbeddingScorer):
-    """CORAL's map of the source, then the nearest class mean, with no class left empty.
+    """Easy transfer learning: the nearest class mean after CORAL's map, with no class left empty.
 
         minimise  Σⱼ ‖xⱼ − m(yⱼ)‖  over the target's labels y,  subject to every class having a row
 
@@ -36,7 +36,27 @@ class EasyTL(EmbeddingScorer):
 
     Parameters
     ----------
-    coral : whether the source is mapped first. Without that, this is the paper's EasyTL(c).
+    coral : bool, default=True
+        Whether the source is mapped first. Without that, this is the paper's EasyTL(c).
+
+    Attributes
+    ----------
+    means_ : ndarray of shape (n_classes, n_features)
+        The mean of each class of the mapped source.
+
+    References
+    ----------
+    Wang, Chen, Yu, Huang and Yang, "Easy Transfer Learning by Exploiting Intra-domain Structures",
+    IEEE International Conference on Multimedia and Expo, 2019.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_digits
+    >>> X, y = load_digits(return_X_y=True)
+    >>> source, target = X[:100] / 16, X[1000:1100] / 16
+    >>> model = EasyTL().fit(source, y[:100], X_unlabeled=target)
+    >>> model.score(target, y[1000:1100]) > 0.5  # of ten classes
+    True
     """
 
     coral: bool = True

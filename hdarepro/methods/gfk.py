@@ -20,13 +20,40 @@ BIBTEX = """\
 
 @dataclass(eq=False, repr=False)
 class GFK(ProjectedSVM):
-    """Geodesic flow kernel: an SVM on xᵀGx′, where G averages the subspaces between S and T.
+    """Geodesic flow kernel: an SVM over all the subspaces between the source's and the target's.
+
+    The kernel is xᵀGx′, where G averages the projections along the shortest path between the two.
 
     Parameters
     ----------
-    dim : the columns of S and of T, the target's principal directions. None means K − 1.
-    C : the cost of the SVM.
-    source_basis : whether S is the source's orthonormalised LDA basis, or its PCA basis.
+    dim : int or None, default=None
+        The dimension of the two subspaces. None means one less than the number of classes.
+    C : float, default=1.0
+        The cost of the linear SVM: the higher, the weaker its penalty.
+    source_basis : {"lda", "pca"}, default="lda"
+        Whether the source's subspace comes from linear discriminant analysis or from its principal
+        directions.
+
+    Attributes
+    ----------
+    source_projection_, target_projection_ : ndarray
+        The same factor F of G = FFᵀ, for both domains.
+    dim_ : int
+        The dimension that was used.
+
+    References
+    ----------
+    Gong, Shi, Sha and Grauman, "Geodesic Flow Kernel for Unsupervised Domain Adaptation", IEEE
+    Conference on Computer Vision and Pattern Recognition, 2012.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_digits
+    >>> X, y = load_digits(return_X_y=True)
+    >>> source, target = X[:100] / 16, X[1000:1100] / 16
+    >>> model = GFK().fit(source, y[:100], X_unlabeled=target)
+    >>> model.score(target, y[1000:1100]) > 0.5  # of ten classes
+    True
     """
 
     dim: Count | None = None

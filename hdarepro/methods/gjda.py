@@ -38,7 +38,7 @@ BIBTEX = """\
 
 @dataclass(eq=False, repr=False)
 class GJDA(Embedding):
-    """JDA across feature types: each domain has its own map into one space.
+    """Generalised joint distribution adaptation: JDA with a map for each domain's own features.
 
         minimise  tr AᵀFᵀMFA + λ‖A‖²  over A = [A_S; A_T],  subject to AᵀFᵀHFA = I
 
@@ -48,14 +48,43 @@ class GJDA(Embedding):
 
     Parameters
     ----------
-    dim : the columns of A. The default gives way to a lower rank.
-    lam : λ, the penalty on A.
-    C : the cost of the SVM.
-    scaling : "unit" rescales each column of A to length 1, which the published figures need.
-        "constraint" leaves it as the constraint has it.
-    classifier : "released" trains one more SVM, on the rows as given and mapped by A, with no
-        scaling to unit length. "last_round" keeps the last round's SVM, as the paper does.
-    rounds : the most rounds. They end once the pseudo-labels repeat, as nothing would change.
+    dim : int, default=80
+        The columns of A. The default shrinks to the number that the data span.
+    lam : float, default=1.0
+        λ, the penalty on A.
+    C : float, default=1.0
+        The cost of the linear SVM: the higher, the weaker its penalty.
+    scaling : {"unit", "constraint"}, default="unit"
+        "unit" rescales each column of A to length 1, which the published figures need. "constraint"
+        leaves it as the constraint has it.
+    classifier : {"released", "last_round"}, default="released"
+        "released" trains one more SVM, on the rows as given and mapped by A, with no scaling to
+        unit length. "last_round" keeps the last round's SVM, as the paper does.
+    rounds : int, default=10
+        The most rounds. They end once the pseudo-labels repeat, as nothing would change.
+
+    Attributes
+    ----------
+    source_projection_, target_projection_ : ndarray of shape (n_features, dim_)
+        The map of each domain into the common space.
+    dim_ : int
+        The dimension that was used.
+    n_iter_ : int
+        The rounds that were run.
+
+    References
+    ----------
+    Hsieh, Tao, Tsai, Yeh and Wang, "Recognizing Heterogeneous Cross-Domain Data via Generalized
+    Joint Distribution Adaptation", IEEE International Conference on Multimedia and Expo, 2016.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_digits
+    >>> X, y = load_digits(return_X_y=True)
+    >>> source, target = X[:50] / 16, X[100:200, :48] / 16  # other features
+    >>> model = GJDA().fit(source, y[:50], target[40:], target[:40], y[100:140])
+    >>> model.score(target[40:], y[140:200]) > 0.5  # of ten classes
+    True
     """
 
     dim: Count = DEFAULT_DIM

@@ -37,7 +37,7 @@ class Machine(NamedTuple):
 
 @dataclass(eq=False, repr=False)
 class HFA(Method):
-    """One-vs-rest SVMs on each domain's own features, augmented by a learned common space.
+    """Heterogeneous feature augmentation: SVMs on each domain's features and a common space.
 
         minimise over H ⪰ 0, tr H ≤ λ  the maximum over α of  Σα − ½ aᵀG^½(H + I)G^½a
 
@@ -48,12 +48,33 @@ class HFA(Method):
 
     Parameters
     ----------
-    C : the cost of the SVMs.
-    lam : λ, the bound on the common space.
-    rounds : the most rounds, each of which adds one vector uₘ to a class.
-    tol : the relative change of the objective that ends the search for d, and for more vectors.
+    C : float, default=1.0
+        The cost of the SVMs.
+    lam : float, default=100.0
+        λ, the bound on the common space.
+    rounds : int, default=50
+        The most rounds, each of which adds one vector uₘ to a class.
+    tol : float, default=0.001
+        The relative change of the objective that ends the search for d, and for more vectors.
 
-    After `fit`, `objectives_` holds each class's objective after each vector.
+    Attributes
+    ----------
+    objectives_ : list
+        Each class's objective after each vector.
+
+    References
+    ----------
+    Duan, Xu and Tsang, "Learning with Augmented Features for Heterogeneous Domain Adaptation",
+    International Conference on Machine Learning, 2012.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_digits
+    >>> X, y = load_digits(return_X_y=True)
+    >>> source, target = X[:50] / 16, X[100:200, :48] / 16  # other features
+    >>> model = HFA().fit(source, y[:50], target[40:], target[:40], y[100:140])
+    >>> model.score(target[40:], y[140:200]) > 0.5  # of ten classes
+    True
     """
 
     C: Positive = 1.0

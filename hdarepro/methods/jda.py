@@ -40,13 +40,40 @@ class JDA(EmbeddingScorer):
 
     Parameters
     ----------
-    dim : the columns of A. The default gives way to a lower rank.
-    lam : λ, the penalty on A.
-    mu : μ. 0.5 gives JDA, and other values give BDA (Wang et al., ICDM 2017).
-    kernel : "linear" takes the rows' inner products as F, and "primal" the rows themselves.
-    scaling : "unit" rescales each column of A to length 1, which the published figures need.
-        "constraint" leaves it as the constraint has it.
-    rounds : the most rounds. They end once the pseudo-labels repeat, as nothing would change.
+    dim : int, default=100
+        The columns of A. The default shrinks to the number that the data span.
+    lam : float, default=1.0
+        λ, the penalty on A.
+    mu : float, default=0.5
+        μ. 0.5 gives JDA, and other values give BDA (Wang et al., ICDM 2017).
+    kernel : {"linear", "primal"}, default="linear"
+        "linear" takes the rows' inner products as F, and "primal" the rows themselves.
+    scaling : {"unit", "constraint"}, default="unit"
+        "unit" rescales each column of A to length 1, which the published figures need. "constraint"
+        leaves it as the constraint has it.
+    rounds : int, default=10
+        The most rounds. They end once the pseudo-labels repeat, as nothing would change.
+
+    Attributes
+    ----------
+    dim_ : int
+        The dimension that was used.
+    n_iter_ : int
+        The rounds that were run.
+
+    References
+    ----------
+    Long, Wang, Ding, Sun and Yu, "Transfer Feature Learning with Joint Distribution Adaptation",
+    IEEE International Conference on Computer Vision, 2013.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_digits
+    >>> X, y = load_digits(return_X_y=True)
+    >>> source, target = X[:100] / 16, X[1000:1100] / 16
+    >>> model = JDA().fit(source, y[:100], X_unlabeled=target)
+    >>> model.score(target, y[1000:1100]) > 0.5  # of ten classes
+    True
     """
 
     dim: Count = DEFAULT_DIM

@@ -1,5 +1,6 @@
 """Joint geometrical and statistical alignment, in the primal form of its authors' program."""
 
+import warnings
 from dataclasses import dataclass
 from typing import ClassVar
 
@@ -31,7 +32,9 @@ BIBTEX = """\
 
 @dataclass(eq=False, repr=False)
 class JGSA(EmbeddingScorer):
-    """Two nearby maps, A for the source and B for the target, that align the domains' means.
+    """Joint geometrical and statistical alignment: two nearby maps that align the domains' means.
+
+    A maps the source and B the target:
 
                        β aᵀS_b a + μ bᵀS_t b
         maximise  ───────────────────────────────────────────   over each pair of columns w = [a; b]
@@ -43,13 +46,44 @@ class JGSA(EmbeddingScorer):
 
     Parameters
     ----------
-    dim : the columns of A and B. The default gives way to a lower rank.
-    beta : β, the weight of the source's classes.
-    lam : λ, the penalty on the difference between the maps.
-    mu : μ, the weight of the target's variance.
-    scaling : "unit" gives each w length 1, which the published figures need. "constraint" makes
-        the denominator 1.
-    rounds : the most rounds. They end once the pseudo-labels repeat, as nothing would change.
+    dim : int, default=30
+        The columns of A and B. The default shrinks to the number that the data span. It then keeps
+        even the solutions in which a and b differ most, which can be far worse than 1-NN, and a
+        warning says so.
+    beta : float, default=0.1
+        β, the weight of the source's classes.
+    lam : float, default=1.0
+        λ, the penalty on the difference between the maps.
+    mu : float, default=1.0
+        μ, the weight of the target's variance.
+    scaling : {"unit", "constraint"}, default="unit"
+        "unit" gives each w length 1, which the published figures need. "constraint" makes the
+        denominator 1.
+    rounds : int, default=10
+        The most rounds. They end once the pseudo-labels repeat, as nothing would change.
+
+    Attributes
+    ----------
+    source_projection_, target_projection_ : ndarray of shape (n_features, dim_)
+        The map of each domain into the common space.
+    dim_ : int
+        The dimension that was used.
+    n_iter_ : int
+        The rounds that were run.
+
+    References
+    ----------
+    Zhang, Li and Ogunbona, "Joint Geometrical and Statistical Alignment for Visual Domain
+    Adaptation", IEEE Conference on Computer Vision and Pattern Recognition, 2017.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_digits
+    >>> X, y = load_digits(return_X_y=True)
+    >>> source, target = X[:100] / 16, X[1000:1100] / 16
+    >>> model = JGSA().fit(source, y[:100], X_unlabeled=target)
+    >>> model.score(target, y[1000:1100]) > 0.5  # of ten classes
+    True
     """
 
     dim: Count = DEFAULT_DIM
@@ -89,6 +123,13 @@ class JGSA(EmbeddingScorer):
                 break
 
         self.source_projection_, self.target_projection_ = span.lift(A), span.lift(B)
+        if isinstance(self.dim, DefaultDim) and self.dim_ > X_source.shape[1]:
+            warnings.warn(
+                f"JGSA's default dim keeps {self.dim_} directions of rows that span "
+                f"{X_source.shape[1]}, which can be far worse than no adaptation; state a lower "
+                "dim, and compare it with the method nn",
+                stacklevel=2,
+            )
 
     def _project(self, X: Floats, *, source: bool) -> Floats:
         return unit_rows(X) @ (self.source_projection_ if source else self.target_projection_)

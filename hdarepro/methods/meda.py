@@ -43,7 +43,9 @@ BIBTEX = """\
 
 @dataclass(eq=False, repr=False)
 class MEDA(EmbeddingScorer):
-    """Kernel least squares on the source, smooth along a graph and alike in both domains.
+    """Manifold embedded distribution alignment: a kernel classifier that treats both domains alike.
+
+    It is kernel least squares on the source, kept smooth along a graph of all the rows:
 
         minimise  ‖J(Y − Gβ)‖² + η tr βᵀGβ + tr (Gβ)ᵀ(λM + ρL)(Gβ)  over β
 
@@ -54,13 +56,43 @@ class MEDA(EmbeddingScorer):
 
     Parameters
     ----------
-    dim : the size of the two subspaces. The default gives way to a lower rank.
-    lam : λ, the weight of the distance between the domains.
-    rho : ρ, the weight of the graph.
-    eta : η, the penalty on the classifier's norm.
-    neighbors : how many other rows each row is linked to.
-    mu : μ, the share of the class means in M. "auto" estimates it in each round.
-    rounds : the most rounds. They end once the pseudo-labels repeat, as nothing would change.
+    dim : int, default=20
+        The dimension of the two subspaces. The default shrinks to the number that the data span.
+    lam : float, default=10.0
+        λ, the weight of the distance between the domains.
+    rho : float, default=1.0
+        ρ, the weight of the graph.
+    eta : float, default=0.1
+        η, the penalty on the classifier's norm.
+    neighbors : int, default=10
+        How many other rows each row is linked to.
+    mu : float or "auto", default="auto"
+        μ, the share of the class means in M. "auto" estimates it in each round.
+    rounds : int, default=10
+        The most rounds. They end once the pseudo-labels repeat, as nothing would change.
+
+    Attributes
+    ----------
+    dim_ : int
+        The dimension that was used.
+    mu_ : float
+        The last round's μ.
+    n_iter_ : int
+        The rounds that were run.
+
+    References
+    ----------
+    Wang, Feng, Chen, Yu, Huang and Yu, "Visual Domain Adaptation with Manifold Embedded
+    Distribution Alignment", ACM International Conference on Multimedia, 2018.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_digits
+    >>> X, y = load_digits(return_X_y=True)
+    >>> source, target = X[:100] / 16, X[1000:1100] / 16
+    >>> model = MEDA().fit(source, y[:100], X_unlabeled=target)
+    >>> model.score(target, y[1000:1100]) > 0.5  # of ten classes
+    True
     """
 
     dim: Count = DEFAULT_DIM

@@ -15,7 +15,27 @@ class NA(ProjectedSVM):
 
     Parameters
     ----------
-    C : the cost of the SVM.
+    C : float, default=1.0
+        The cost of the linear SVM: the higher, the weaker its penalty.
+
+    Attributes
+    ----------
+    svm_ : object
+        The fitted SVM, on labels coded from 0.
+
+    References
+    ----------
+    Fernando, Tommasi and Tuytelaars, "Joint Cross-Domain Classification and Subspace Learning for
+    Unsupervised Adaptation", Pattern Recognition Letters, 2015.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_digits
+    >>> X, y = load_digits(return_X_y=True)
+    >>> source, target = X[:100] / 16, X[1000:1100] / 16
+    >>> model = NA().fit(source, y[:100], X_unlabeled=target)
+    >>> model.score(target, y[1000:1100]) > 0.5  # of ten classes
+    True
     """
 
     C: Positive = 1.0

@@ -16,20 +16,43 @@ BIBTEX = """\
   author = {Cover, Thomas M. and Hart, Peter E.},
   title = {Nearest Neighbor Pattern Classification},
   journal = {IEEE Transactions on Information Theory},
+  volume = {13},
+  number = {1},
+  pages = {21--27},
   year = {1967},
 }"""
 
 
 @dataclass(eq=False, repr=False)
 class NearestNeighbor(DomainScorer):
-    """1-NN: a row takes the label of the source row x′ that minimises ‖x − x′‖.
+    """The nearest source row's label (1-NN), with no adaptation.
 
     A tie goes to the first source row. A class's score is minus the distance to its nearest row.
 
     Parameters
     ----------
-    l2 : whether rows are first scaled to unit length. JDA, JGSA and MEDA do so themselves, but the
+    l2 : bool, default=False
+        Whether rows are first scaled to unit length. JDA, JGSA and MEDA do so themselves, but the
         1-NN column that is published beside them does not.
+
+    Attributes
+    ----------
+    neighbors_ : object
+        The source rows and their coded labels.
+
+    References
+    ----------
+    Cover and Hart, "Nearest Neighbor Pattern Classification", IEEE Transactions on Information
+    Theory, 1967.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_digits
+    >>> X, y = load_digits(return_X_y=True)
+    >>> source, target = X[:100] / 16, X[1000:1100] / 16
+    >>> model = NearestNeighbor().fit(source, y[:100], X_unlabeled=target)
+    >>> model.score(target, y[1000:1100]) > 0.5  # of ten classes
+    True
     """
 
     l2: bool = False

@@ -16,8 +16,31 @@ class PCAT(ProjectedSVM):
 
     Parameters
     ----------
-    dim : the number of principal directions.
-    C : the cost of the SVM.
+    dim : int, default=10
+        The number of principal directions. The default shrinks to the number that the data span.
+    C : float, default=1.0
+        The cost of the linear SVM: the higher, the weaker its penalty.
+
+    Attributes
+    ----------
+    source_projection_, target_projection_ : ndarray of shape (n_features, dim_)
+        The map of each domain into the common space.
+    dim_ : int
+        The dimension that was used.
+
+    References
+    ----------
+    Fernando, Tommasi and Tuytelaars, "Joint Cross-Domain Classification and Subspace Learning for
+    Unsupervised Adaptation", Pattern Recognition Letters, 2015.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_digits
+    >>> X, y = load_digits(return_X_y=True)
+    >>> source, target = X[:100] / 16, X[1000:1100] / 16
+    >>> model = PCAT().fit(source, y[:100], X_unlabeled=target)
+    >>> model.score(target, y[1000:1100]) > 0.5  # of ten classes
+    True
     """
 
     dim: Count = DEFAULT_DIM

@@ -17,13 +17,41 @@ BIBTEX = """\
 
 @dataclass(eq=False, repr=False)
 class SA(ProjectedSVM):
-    """Subspace alignment: source rows on SM and target rows on T, where M minimises ‖SM − T‖².
+    """Subspace alignment: turn the source's subspace towards the target's, and train an SVM there.
+
+    S is the source's basis, and T the target's principal directions. Source rows are projected on
+    SM and target rows on T, where M minimises ‖SM − T‖².
 
     Parameters
     ----------
-    dim : the columns of S and of T, the target's principal directions. None means K − 1.
-    C : the cost of the linear SVM.
-    source_basis : whether S is the source's orthonormalised LDA basis, or its PCA basis.
+    dim : int or None, default=None
+        The dimension of the two subspaces. None means one less than the number of classes.
+    C : float, default=1.0
+        The cost of the linear SVM: the higher, the weaker its penalty.
+    source_basis : {"lda", "pca"}, default="lda"
+        Whether the source's subspace comes from linear discriminant analysis or from its principal
+        directions.
+
+    Attributes
+    ----------
+    source_projection_, target_projection_ : ndarray of shape (n_features, dim_)
+        The map of each domain into the common space.
+    dim_ : int
+        The dimension that was used.
+
+    References
+    ----------
+    Fernando, Habrard, Sebban and Tuytelaars, "Unsupervised Visual Domain Adaptation Using Subspace
+    Alignment", IEEE International Conference on Computer Vision, 2013.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_digits
+    >>> X, y = load_digits(return_X_y=True)
+    >>> source, target = X[:100] / 16, X[1000:1100] / 16
+    >>> model = SA().fit(source, y[:100], X_unlabeled=target)
+    >>> model.score(target, y[1000:1100]) > 0.5  # of ten classes
+    True
     """
 
     dim: Count | None = None

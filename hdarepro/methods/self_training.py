@@ -16,14 +16,38 @@ from hdarepro.numerics.softmax import fit_softmax
 
 @dataclass(eq=False, repr=False)
 class SelfTraining(TargetOnly, StagedLinear):
-    """Softmax, refitted `rounds` times on all target rows under its own pseudo-labels.
+    """Softmax regression, refitted on all target rows under its own guesses at their labels.
 
     This is DCA without the correlation subspace, and so without the source.
 
     Parameters
     ----------
-    C : the weight of the cross-entropy against ½‖w‖².
-    rounds : the number of refits.
+    C : float, default=1.0
+        The weight of the cross-entropy against the penalty ½‖w‖².
+    rounds : int, default=10
+        The number of refits.
+
+    Attributes
+    ----------
+    coef_ : ndarray of shape (n_classes, n_target_features)
+        The weights of each class.
+    n_iter_ : int
+        The rounds that were run.
+
+    References
+    ----------
+    Yan, Li, Ng, Tan, Wu, Min and Wu, "Learning Discriminative Correlation Subspace for
+    Heterogeneous Domain Adaptation", International Joint Conference on Artificial Intelligence,
+    2017.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_digits
+    >>> X, y = load_digits(return_X_y=True)
+    >>> source, target = X[:50] / 16, X[100:200, :48] / 16  # other features
+    >>> model = SelfTraining().fit(source, y[:50], target[40:], target[:40], y[100:140])
+    >>> model.score(target[40:], y[140:200]) > 0.5  # of ten classes
+    True
     """
 
     C: Positive = 1.0

@@ -15,11 +15,34 @@ from hdarepro.numerics.softmax import fit_softmax
 
 @dataclass(eq=False, repr=False)
 class Softmax(TargetOnly, Linear):
-    """Minimise C Σ cross-entropy + ½‖w‖², with no bias, on the labeled target rows.
+    """Softmax regression on the labeled target rows alone.
+
+        minimise  C Σ cross-entropy + ½‖w‖²,  with no bias
 
     Parameters
     ----------
-    C : the weight of the cross-entropy.
+    C : float, default=1.0
+        The weight of the cross-entropy against the penalty ½‖w‖².
+
+    Attributes
+    ----------
+    coef_ : ndarray of shape (n_classes, n_target_features)
+        The weights of each class.
+
+    References
+    ----------
+    Yan, Li, Ng, Tan, Wu, Min and Wu, "Learning Discriminative Correlation Subspace for
+    Heterogeneous Domain Adaptation", International Joint Conference on Artificial Intelligence,
+    2017.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_digits
+    >>> X, y = load_digits(return_X_y=True)
+    >>> source, target = X[:50] / 16, X[100:200, :48] / 16  # other features
+    >>> model = Softmax().fit(source, y[:50], target[40:], target[:40], y[100:140])
+    >>> model.score(target[40:], y[140:200]) > 0.5  # of ten classes
+    True
     """
 
     C: Positive = 1.0

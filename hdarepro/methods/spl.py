@@ -31,7 +31,7 @@ BIBTEX = """\
 
 @dataclass(eq=False, repr=False)
 class SPL(EmbeddingScorer):
-    """Pull each class together, using a growing share of the most confident pseudo-labels.
+    """Selective pseudo-labelling: pull each class together, with more confident guesses each round.
 
         maximise  pᵀS_D p / pᵀS_L p  over each column p of P,  scaled so that pᵀS_L p = 1
 
@@ -44,9 +44,31 @@ class SPL(EmbeddingScorer):
 
     Parameters
     ----------
-    dim : the size of the PCA. The default gives way to a lower rank.
-    alpha : α, the ridge.
-    rounds : the number of selections. Selection t takes the share t / rounds of each class.
+    dim : int, default=128
+        The dimension of the PCA. The default shrinks to the number that the data span.
+    alpha : float, default=1.0
+        α, the ridge.
+    rounds : int, default=10
+        The number of selections. Selection t takes the share t / rounds of each class.
+
+    Attributes
+    ----------
+    dim_ : int
+        The dimension that was used.
+
+    References
+    ----------
+    Wang and Breckon, "Unsupervised Domain Adaptation via Structured Prediction Based Selective
+    Pseudo-Labeling", AAAI Conference on Artificial Intelligence, 2020.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_digits
+    >>> X, y = load_digits(return_X_y=True)
+    >>> source, target = X[:100] / 16, X[1000:1100] / 16
+    >>> model = SPL().fit(source, y[:100], X_unlabeled=target)
+    >>> model.score(target, y[1000:1100]) > 0.5  # of ten classes
+    True
     """
 
     dim: Count = DEFAULT_DIM

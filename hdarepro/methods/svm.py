@@ -24,11 +24,33 @@ BIBTEX = """\
 
 @dataclass(eq=False, repr=False)
 class SVM(TargetOnly):
-    """LIBSVM's linear C-SVC, one against one, on the labeled target rows.
+    """A linear SVM on the labeled target rows alone.
+
+    It is LIBSVM's C-SVC, one class against one.
 
     Parameters
     ----------
-    C : the cost of the hinge loss.
+    C : float, default=1.0
+        The cost of the linear SVM: the higher, the weaker its penalty.
+
+    Attributes
+    ----------
+    svc_ : sklearn.svm.SVC
+        The fitted SVM, on labels coded from 0.
+
+    References
+    ----------
+    Chang and Lin, "LIBSVM: A Library for Support Vector Machines", ACM Transactions on Intelligent
+    Systems and Technology, 2011.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_digits
+    >>> X, y = load_digits(return_X_y=True)
+    >>> source, target = X[:50] / 16, X[100:200, :48] / 16  # other features
+    >>> model = SVM().fit(source, y[:50], target[40:], target[:40], y[100:140])
+    >>> model.score(target[40:], y[140:200]) > 0.5  # of ten classes
+    True
     """
 
     C: Positive = 1.0

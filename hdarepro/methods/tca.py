@@ -56,11 +56,35 @@ class TCA(ProjectedSVM):
 
     Parameters
     ----------
-    dim : the number of components.
-    C : the cost of the linear SVM on the embedding.
-    mu : μ, the penalty on ‖w‖².
-    kernel : "linear", whose cost is linear in the rows, or "rbf", which holds n x n matrices.
-    bandwidth : b in the rbf kernel exp(−‖x − x′‖² / bm); m is the rows' mean squared distance.
+    dim : int, default=10
+        The number of components. The default shrinks to the number that the data span.
+    C : float, default=1.0
+        The cost of the linear SVM: the higher, the weaker its penalty.
+    mu : float, default=0.1
+        μ, the penalty on ‖w‖².
+    kernel : {"linear", "rbf"}, default="linear"
+        "linear" costs in proportion to the rows; "rbf" holds n x n matrices.
+    bandwidth : float, default=1.0
+        B in the rbf kernel exp(−‖x − x′‖² / bm), where m is the rows' mean squared distance.
+
+    Attributes
+    ----------
+    dim_ : int
+        The dimension that was used.
+
+    References
+    ----------
+    Pan, Tsang, Kwok and Yang, "Domain Adaptation via Transfer Component Analysis", IEEE
+    Transactions on Neural Networks, 2011.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_digits
+    >>> X, y = load_digits(return_X_y=True)
+    >>> source, target = X[:100] / 16, X[1000:1100] / 16
+    >>> model = TCA().fit(source, y[:100], X_unlabeled=target)
+    >>> model.score(target, y[1000:1100]) > 0.5  # of ten classes
+    True
     """
 
     dim: Count = DEFAULT_DIM

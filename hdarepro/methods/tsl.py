@@ -63,13 +63,42 @@ class TSL(ProjectedSVM):
 
     Parameters
     ----------
-    dim : the columns of W.
-    C : the cost of the linear SVM on the projected rows.
-    divergence_weight : λ.
-    max_iter : the most gradient steps to take.
-    tol : stop once a step lowers the objective by less than this share.
-    precision : that of the objective and its gradient. "single" takes half the time, but the
-        descent magnifies its round-off, so that another processor may give another result.
+    dim : int, default=10
+        The columns of the projection W. The default shrinks to the number that the data span.
+    C : float, default=1.0
+        The cost of the linear SVM: the higher, the weaker its penalty.
+    divergence_weight : float, default=1.0
+        λ, the weight of the distance between the densities.
+    max_iter : int, default=100
+        The most gradient steps to take.
+    tol : float, default=1e-05
+        Stop once a step lowers the objective by less than this share.
+    precision : {"single", "double"}, default="double"
+        That of the objective and its gradient. "single" takes half the time, but the descent
+        magnifies its round-off, so that another processor may give another result.
+
+    Attributes
+    ----------
+    source_projection_, target_projection_ : ndarray of shape (n_features, dim_)
+        The map of each domain into the common space.
+    dim_ : int
+        The dimension that was used.
+    objectives_ : list of float
+        The objective along the descent.
+
+    References
+    ----------
+    Si, Tao and Geng, "Bregman Divergence-Based Regularization for Transfer Subspace Learning", IEEE
+    Transactions on Knowledge and Data Engineering, 2010.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_digits
+    >>> X, y = load_digits(return_X_y=True)
+    >>> source, target = X[:100] / 16, X[1000:1100] / 16
+    >>> model = TSL().fit(source, y[:100], X_unlabeled=target)
+    >>> model.score(target, y[1000:1100]) > 0.5  # of ten classes
+    True
     """
 
     dim: Count = DEFAULT_DIM

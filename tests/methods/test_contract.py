@@ -15,6 +15,7 @@ from sklearn.base import clone, is_classifier
 from sklearn.exceptions import NotFittedError
 from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import cross_val_score
+from sklearn.utils.validation import check_is_fitted
 
 from hdarepro.errors import InputError, RankError
 from hdarepro.methods import CDSPP, DCA, JCSL, METHODS, SA, SHFA, SSTCA, TCA, TSL
@@ -290,3 +291,14 @@ def test_a_supervised_embedding_brings_each_class_together_across_domains(name):
     [embedded] = METHODS[name]().fit(**data).embed(data["X_source"], data["X_unlabeled"])
     nearest = cdist(*embedded, "cosine").argmin(axis=0)
     assert np.mean(data["y_source"][nearest] == truth) > 0.9
+
+
+def test_a_failed_fit_leaves_an_unfitted_estimator():
+    data, _ = blobs()
+    model = TCA(dim=2).fit(**data)
+    with pytest.raises(RankError):
+        model.set_params(dim=99).fit(**data)
+    with pytest.raises(NotFittedError):
+        check_is_fitted(model)
+    with pytest.raises(NotFittedError):
+        model.predict(data["X_unlabeled"])

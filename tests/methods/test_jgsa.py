@@ -27,4 +27,11 @@ def test_held_out_source_rows_take_the_sources_map():
 
 
 def test_the_default_dimension_is_the_rank_of_the_numerator():
-    assert JGSA().fit(*overlapping(width=4)).dim_ == (3 - 1) + 4
+    with pytest.warns(UserWarning, match="keeps 6 directions of rows that span 4"):
+        assert JGSA().fit(*overlapping(width=4)).dim_ == (3 - 1) + 4
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_stated_dimension_or_a_wide_table_gives_no_warning():
+    assert JGSA(dim=6).fit(*overlapping(width=4)).dim_ == 6
+    assert JGSA().fit(*overlapping(width=50)).dim_ == 30

@@ -103,19 +103,54 @@ class Method(ClassifierMixin, BaseEstimator):
         X_labeled: ArrayLike | None = None,
         y_labeled: ArrayLike | None = None,
     ) -> Self:
-        """Learn from labeled source rows and from target rows, some of which may be labeled."""
-        with explained_memory_errors(self):
-            self._fit(self._prepare(X_source, y_source, X_unlabeled, X_labeled, y_labeled))
+        """Learn from labeled source rows and from target rows, some of which may be labeled.
+
+        Parameters
+        ----------
+        X_source : array-like of shape (n_source, n_source_features)
+            The source's rows.
+        y_source : array-like of shape (n_source,)
+            Their labels, of any type.
+        X_unlabeled : array-like of shape (n_unlabeled, n_target_features), default=None
+            The target rows that have no label.
+        X_labeled : array-like of shape (n_labeled, n_target_features), default=None
+            The target rows that have one.
+        y_labeled : array-like of shape (n_labeled,), default=None
+            Their labels.
+
+        Returns
+        -------
+        self
+            The fitted estimator. After an error it is unfitted, even if it was fitted before.
+        """
+        try:
+            with explained_memory_errors(self):
+                self._fit(self._prepare(X_source, y_source, X_unlabeled, X_labeled, y_labeled))
+        except BaseException:
+            for name in [name for name in vars(self) if name.endswith("_")]:
+                delattr(self, name)
+            raise
         return self
 
     def predict(self, X: ArrayLike) -> Labels:
-        """The labels of target rows, seen in `fit` or not."""
+        """Label target rows, whether `fit` has seen them or not.
+
+        Parameters
+        ----------
+        X : array-like of shape (n_rows, n_target_features)
+            The rows, preprocessed as those given to `fit`.
+
+        Returns
+        -------
+        ndarray of shape (n_rows,)
+            One of `classes_` for each row.
+        """
         codes = self._predict(self._rows(X))
         return self.classes_[codes]
 
     @available_if(_has_scores)
     def class_scores(self, X: ArrayLike) -> Floats:
-        """Rows x classes, in the order of `classes_`. A row's highest score is its prediction."""
+        """Score each row for each of `classes_`. A row's highest score is its prediction."""
         rows = self._rows(X)
         return self._scores(rows) if len(rows) else np.empty((0, len(self.classes_)))
 
@@ -133,9 +168,22 @@ class Method(ClassifierMixin, BaseEstimator):
     def fit_grid(
         self, candidates: Sequence[Candidate], *data: Any, **named: Any
     ) -> Iterator[tuple[int, Self]]:
-        """Yield (index, fitted copy) for each candidate, in any order. Takes `fit`'s arguments.
+        """Fit a copy for each setting of the parameters, and share what work can be shared.
 
-        A candidate whose `dim` is above the rank is left out, with a GridWarning.
+        Parameters
+        ----------
+        candidates : sequence of dict
+            Each maps parameters to values. One whose `dim` is above the data's rank is left out,
+            with a GridWarning.
+        *data, **named
+            The arguments of `fit`.
+
+        Yields
+        ------
+        index : int
+            The candidate's position. They come in any order.
+        model : estimator
+            Its fitted copy.
         """
         template = copy(self)
         with explained_memory_errors(self):

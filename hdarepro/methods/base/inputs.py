@@ -96,7 +96,7 @@ def warn_of_scale(length: float, other_length: float, of: str, other: str) -> No
         relation = "longer" if length > other_length else "shorter"
         warnings.warn(
             f"the rows of {of} are over {SCALE_GAP} times {relation} than those of {other}; scale "
-            "them alike (a Pipeline's scaler reaches neither X_unlabeled nor X_labeled)",
+            "them alike (a Pipeline scales X_unlabeled and X_labeled only with transform_input)",
             stacklevel=2,
         )
 

@@ -32,10 +32,31 @@ class CORAL(EmbeddingScorer):
 
     Parameters
     ----------
-    C : the cost of the SVM.
-    classifier : "mapped" trains on the rows xA. "released" is what the authors' program does, and
-        gives their figures: its weights combine the rows xA, but its margins are those of the rows
-        x, as LIBSVM gets the matrix of xAx′ᵀ.
+    C : float, default=1.0
+        The cost of the linear SVM: the higher, the weaker its penalty.
+    classifier : {"released", "mapped"}, default="released"
+        "mapped" trains on the rows xA. "released" is what the authors' program does, and gives
+        their figures: its weights combine the rows xA, but its margins are those of the rows x, as
+        LIBSVM gets the matrix of xAx′ᵀ.
+
+    Attributes
+    ----------
+    classes_ : ndarray of shape (n_classes,)
+        The labels, in the order of the scores' columns.
+
+    References
+    ----------
+    Sun, Feng and Saenko, "Return of Frustratingly Easy Domain Adaptation", AAAI Conference on
+    Artificial Intelligence, 2016.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_digits
+    >>> X, y = load_digits(return_X_y=True)
+    >>> source, target = X[:100] / 16, X[1000:1100] / 16
+    >>> model = CORAL().fit(source, y[:100], X_unlabeled=target)
+    >>> model.score(target, y[1000:1100]) > 0.5  # of ten classes
+    True
     """
 
     C: Positive = 1.0

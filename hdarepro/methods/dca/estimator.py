@@ -27,7 +27,10 @@ from hdarepro.numerics.softmax import Objective, cross_entropy, lbfgs
 
 @dataclass(eq=False, repr=False)
 class DCA(CorrelationSubspace, StagedLinear):
-    """Among all optimal CCA projections, find the one that best classifies the target.
+    """Discriminative Correlation Analysis: CCA and a classifier of the target, learned together.
+
+    Among all optimal projections of canonical correlation analysis (CCA), it finds the one that
+    best classifies the target:
 
         minimise  C Σᵢ ξᵢ + ½‖w‖²  over w, Θ and Φ,  subject to ΘᵀΘ = I              (13)
 
@@ -42,23 +45,52 @@ class DCA(CorrelationSubspace, StagedLinear):
 
     Parameters
     ----------
-    dim : the columns of P.
-    C : the weight of the cross-entropy.
-    rho : ρ, the penalty of ADMM.
-    rounds : the rounds of ADMM. Each starts with new pseudo-labels.
-    projection_steps : the most L-BFGS steps on (19) in a round. 0 keeps Θ = I and Φ = 0, which
-        leaves self-training on CCA's projection.
-    pairing : CCA needs its rows in pairs. "random" reads no source label; "by_class" gives each
-        labeled target row a source row of its class.
-    random_state : the seed of the pairing.
-    ties : which of equally correlated directions CCA keeps: those whose projections are shortest in
+    dim : int, default=20
+        The columns of P. The default shrinks to the number that the data span.
+    C : float, default=1.0
+        The weight of the cross-entropy against the penalty ½‖w‖².
+    rho : float, default=5.0
+        ρ, the penalty of ADMM.
+    rounds : int, default=10
+        The rounds of ADMM. Each starts with new pseudo-labels.
+    projection_steps : int, default=100
+        The most L-BFGS steps on (19) in a round. 0 keeps Θ = I and Φ = 0, which leaves
+        self-training on CCA's projection.
+    pairing : {"random", "by_class"}, default="random"
+        CCA needs its rows in pairs. "random" reads no source label; "by_class" gives each labeled
+        target row a source row of its class.
+    random_state : int, RandomState or None, default=None
+        The seed of the pairing.
+    ties : {"both", "target"}, default="both"
+        Which of equally correlated directions CCA keeps: those whose projections are shortest in
         "both" domains, or in the "target" alone. With fewer pairs than features all are tied, and
         "target" then keeps the target's own principal directions, whatever the source holds.
 
     Attributes
     ----------
-    P_, Q_ : the projections of the target and of the source.
-    objective_, residual_, pseudo_labels_ : one value for each round. The residual is the paper's ε.
+    P_, Q_ : ndarray of shape (n_features, dim_)
+        The projections of the target and of the source.
+    coef_ : ndarray of shape (n_classes, n_target_features)
+        The weights of each class.
+    dim_ : int
+        The dimension that was used.
+    objective_, residual_, pseudo_labels_ : list
+        One entry for each round. The residual is the paper's ε.
+
+    References
+    ----------
+    Yan, Li, Ng, Tan, Wu, Min and Wu, "Learning Discriminative Correlation Subspace for
+    Heterogeneous Domain Adaptation", International Joint Conference on Artificial Intelligence,
+    2017.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_digits
+    >>> X, y = load_digits(return_X_y=True)
+    >>> source, target = X[:50] / 16, X[100:200, :48] / 16  # other features
+    >>> model = DCA(random_state=0).fit(source, y[:50], target[40:], target[:40], y[100:140])
+    >>> model.score(target[40:], y[140:200]) > 0.5  # of ten classes
+    True
     """
 
     dim: Count = DEFAULT_DIM

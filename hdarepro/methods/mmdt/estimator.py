@@ -24,7 +24,9 @@ BIBTEX = """\
 
 @dataclass(eq=False, repr=False)
 class MMDT(Embedding):
-    """Alternate between one-vs-rest SVMs W and a map A of target rows into the source's space.
+    """Max-margin domain transforms: SVMs, and a map of target rows into the source's space.
+
+    It alternates between the one-against-the-rest SVMs W and the map A:
 
         W minimises  ½‖W‖² + C_S Σ_source ξ(xWᵀ)² + C_T Σ_target ξ(xAWᵀ)²
         A minimises  ½‖A − I‖² + ½γ Σ_target ξ(xAWᵀ)²
@@ -36,11 +38,36 @@ class MMDT(Embedding):
 
     Parameters
     ----------
-    C_source, C_target : C_S and C_T.
-    gamma : γ. At the default, A stays close to I.
-    solver : "exact" finds the optimal Λ. "released" keeps a sign error of the authors' solver,
-        which overshoots when the widths are equal.
-    rounds : how many times W and then A are found.
+    C_source : float, default=0.05
+        C_S, the cost of the source rows' loss.
+    C_target : float, default=1.0
+        C_T, the cost of the labeled target rows' loss.
+    gamma : float, default=0.0001
+        γ, the weight of the loss in finding A. At the default, A stays close to I.
+    solver : {"released", "exact"}, default="released"
+        "exact" finds the optimal Λ. "released" keeps a sign error of the authors' solver, which
+        overshoots when the widths are equal.
+    rounds : int, default=2
+        How many times W and then A are found.
+
+    Attributes
+    ----------
+    weights_ : ndarray
+        The SVMs' weights W.
+
+    References
+    ----------
+    Hoffman, Rodner, Donahue, Darrell and Saenko, "Efficient Learning of Domain-invariant Image
+    Representations", International Conference on Learning Representations, 2013.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_digits
+    >>> X, y = load_digits(return_X_y=True)
+    >>> source, target = X[:50] / 16, X[100:200, :48] / 16  # other features
+    >>> model = MMDT().fit(source, y[:50], target[40:], target[:40], y[100:140])
+    >>> model.score(target[40:], y[140:200]) > 0.5  # of ten classes
+    True
     """
 
     C_source: Positive = 0.05
