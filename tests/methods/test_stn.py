@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from numpy.testing import assert_allclose
+from numpy.testing import assert_allclose, assert_array_equal
 from scipy.optimize import approx_fprime
 from scipy.special import softmax
 
@@ -23,6 +23,11 @@ def setting(**changes):
     return Loss(problem, BETA, TAU, float), network, gradient
 
 
+def matrices_of(network):
+    """The flat weights, with zeros for the biases."""
+    return np.concatenate([w.ravel() * ("W" in name) for (_, name), w in network.layers.items()])
+
+
 @pytest.mark.parametrize("trust", [0.0, 0.6])
 @pytest.mark.parametrize(
     "changes",
@@ -39,7 +44,7 @@ def test_the_gradient_equals_finite_differences(trust, changes):
 
     expected = approx_fprime(start, value, 1e-8)
     value(start)
-    assert_allclose(gradient.flat, expected, atol=2e-6)
+    assert_allclose(gradient.flat + TAU * matrices_of(network), expected, atol=2e-6)
 
 
 def test_the_loss_is_the_stated_objective():
@@ -58,11 +63,33 @@ def test_the_loss_is_the_stated_objective():
 
 
 def test_adam_moves_each_weight_by_its_rate_under_a_constant_gradient():
-    gradient = np.tile([3.0, -0.2], 40_000)
-    adam = Adam(np.zeros_like(gradient), rate=0.1)
+    network, gradient = (Network({("shared", "W"): (40, 2)}, float) for _ in range(2))
+    gradient.flat[:] = np.tile([3.0, -0.2], 40)
+    adam = Adam(network, rate=0.1, tau=0)
     for _ in range(3):
         adam.step(gradient)
-    assert_allclose(adam.weights, -0.3 * np.sign(gradient), rtol=1e-5)
+    assert_allclose(network.flat, -0.3 * np.sign(gradient.flat), rtol=1e-5)
+
+
+def test_adam_gives_the_bits_of_its_plain_form_and_penalises_only_matrices():
+    shapes, rng = {("shared", "W"): (30, 7), ("shared", "b"): (7,)}, np.random.default_rng(0)
+    network, plain, gradient = (Network(shapes, np.float32) for _ in range(3))
+    network.flat[:] = plain.flat[:] = rng.normal(size=217)
+    adam, (mean, mean_square) = Adam(network, rate=0.1, tau=0.3), np.zeros((2, 217), np.float32)
+    for t in range(1, 5):
+        gradient.flat[:] = rng.normal(size=217)
+        adam.step(gradient)
+        g = gradient.flat + 0.3 * matrices_of(plain)
+        mean += 0.1 * (g - mean)
+        mean_square += 0.001 * (g * g - mean_square)
+        rate = 0.1 * (1 - 0.999**t) ** 0.5 / (1 - 0.9**t)
+        plain.flat -= rate * mean / (np.sqrt(mean_square) + 1e-8)
+    assert_array_equal(network.flat, plain.flat)
+
+
+def test_a_penalty_too_large_for_single_precision_is_refused():
+    with pytest.raises(InputError, match="overflowed"):
+        STN(width=4, epochs=1, tau=1e30).fit(**DATA)
 
 
 def test_rows_too_large_for_single_precision_are_refused():

@@ -22,8 +22,7 @@ from hdarepro.methods.base import (
 )
 from hdarepro.methods.base.embedding import Embedding
 from hdarepro.methods.stn.network import Loss, Network, layer_shapes
-
-CACHED_ENTRIES = 2**15
+from hdarepro.numerics.compiled import compiled
 
 BIBTEX = """\
 @inproceedings{yao2019heterogeneous,
@@ -47,14 +46,42 @@ class STN(Embedding):
 
     Parameters
     ----------
-    width : the size of the embedding. A hidden layer's is halfway between that and its input's.
-    beta : β, the weight of the distance between the domains.
-    tau : τ, the penalty on the weights.
-    epochs : the number of Adam's steps.
-    learning_rate : their size.
-    random_state : the seed of the starting weights.
+    width : int, default=256
+        The size of the embedding. A hidden layer's is halfway between that and its input's.
+    beta : float, default=0.001
+        β, the weight of the distance between the domains.
+    tau : float, default=0.001
+        τ, the penalty on the weights.
+    epochs : int, default=300
+        The number of Adam's steps.
+    learning_rate : float, default=0.001
+        Their size.
+    random_state : int or RandomState, default=None
+        The seed of the starting weights.
 
-    After `fit`, `loss_` holds the objective before each step.
+    Attributes
+    ----------
+    loss_ : list of float
+        The objective before each step.
+
+    References
+    ----------
+    Yao, Zhang, Li and Ye, "Heterogeneous Domain Adaptation via Soft Transfer Network", ACM
+    Multimedia 2019.
+
+    Examples
+    --------
+    The source has four features. The target has two, and labels for 15 of its rows.
+
+    >>> from sklearn.datasets import load_iris
+    >>> from hdarepro.methods import STN
+    >>> X, y = load_iris(return_X_y=True)
+    >>> X = X - X.mean(axis=0)
+    >>> petals = X[:, 2:]
+    >>> model = STN(width=32, random_state=0)
+    >>> model = model.fit(X[::2], y[::2], petals[3::10], petals[1::10], y[1::10])
+    >>> model.predict(petals[[3, 53, 103]])
+    array([0, 1, 2])
     """
 
     width: Count = 256
@@ -86,13 +113,13 @@ class STN(Embedding):
         for layer in self.network_.layers.values():
             layer[:] = 0.01 * np.clip(rng.standard_normal(layer.shape), -2, 2)
 
-        adam, self.loss_ = Adam(self.network_.flat, self.learning_rate), []
+        adam, self.loss_ = Adam(self.network_, self.learning_rate, self.tau), []
         try:
             with np.errstate(over="raise", invalid="raise"):
                 loss = Loss(problem, self.beta, self.tau, np.float32)
                 for epoch in range(self.epochs):
                     self.loss_.append(loss(self.network_, epoch / self.epochs, gradient))
-                    adam.step(gradient.flat)
+                    adam.step(gradient)
         except FloatingPointError:
             raise InputError("STN overflowed single precision; scale the features") from None
 
@@ -104,19 +131,39 @@ class STN(Embedding):
 
 
 class Adam:
-    """Updates `weights` in place. As in TensorFlow, ε is added before the bias is corrected."""
+    """Updates a network in place, adding τW to the gradient of each weight matrix W.
 
-    def __init__(self, weights: Floats, rate: float) -> None:
-        self.weights, self.rate, self.count = weights, rate, 0
-        self.mean, self.mean_square = np.zeros_like(weights), np.zeros_like(weights)
+    As in TensorFlow, ε is added before the bias is corrected.
+    """
 
-    def step(self, gradient: Floats) -> None:
+    def __init__(self, network: Network, rate: float, tau: float) -> None:
+        self.rate, self.tau, self.count = rate, tau, 0
+        self.weights = network.layers
+        self.mean = Network(network.shapes, network.flat.dtype).layers
+        self.mean_square = Network(network.shapes, network.flat.dtype).layers
+
+    def step(self, gradient: Network) -> None:
+        """Raises FloatingPointError if a number overflows."""
         self.count += 1
         rate = self.rate * math.sqrt(1 - 0.999**self.count) / (1 - 0.9**self.count)
-        # A part at a time stays in the processor's cache, where millions of weights would not.
-        for start in range(0, len(gradient), CACHED_ENTRIES):
-            part = slice(start, start + CACHED_ENTRIES)
-            g, mean, mean_square = gradient[part], self.mean[part], self.mean_square[part]
-            mean += 0.1 * (g - mean)
-            mean_square += 0.001 * (g * g - mean_square)
-            self.weights[part] -= rate * mean / (np.sqrt(mean_square) + 1e-8)
+        for key, slope in gradient.layers.items():
+            arrays = self.weights[key], slope, self.mean[key], self.mean_square[key]
+            tau, number = self.tau if slope.ndim == 2 else 0, slope.dtype.type
+            if not _update(*(array.ravel() for array in arrays), number(tau), number(rate)):
+                raise FloatingPointError
+
+
+@compiled(error_model="numpy")
+def _update(
+    w: Floats, slope: Floats, mean: Floats, mean_square: Floats, tau: float, rate: float
+) -> bool:
+    """One step in one pass, as millions of weights outgrow the cache. False on overflow."""
+    number, finite = w.dtype.type, True
+    for i in range(len(w)):
+        g = slope[i] + tau * w[i]
+        m = mean[i] + number(0.1) * (g - mean[i])
+        v = mean_square[i] + number(0.001) * (g * g - mean_square[i])
+        moved = w[i] - rate * m / (np.sqrt(v) + number(1e-8))
+        w[i], mean[i], mean_square[i] = moved, m, v
+        finite &= np.isfinite(v) & np.isfinite(moved)
+    return finite

@@ -47,9 +47,11 @@ class Network:
 
     @property
     def layers(self) -> dict[tuple[str, str], Floats]:
-        ends = np.cumsum([math.prod(shape) for shape in self.shapes.values()])
-        parts = zip(self.shapes, np.split(self.flat, ends[:-1]), strict=True)
-        return {key: part.reshape(self.shapes[key]) for key, part in parts}
+        layers, start = {}, 0
+        for key, shape in self.shapes.items():
+            layers[key] = self.flat[start : start + math.prod(shape)].reshape(shape)
+            start += math.prod(shape)
+        return layers
 
     def encode(self, X: Floats, domain: str) -> Encoded:
         w = self.layers
@@ -85,7 +87,10 @@ class Loss:
         self.source_weights = mean_weights(problem.y_source, problem.n_classes).astype(dtype)
 
     def __call__(self, network: Network, trust: float, gradient: Network) -> float:
-        """The objective, with weight `trust` on the soft labels. Overwrites `gradient`."""
+        """The objective, with weight `trust` on the soft labels.
+
+        Overwrites `gradient` with that of all but τ's term, which the optimiser adds in its pass.
+        """
         n_source, n_known = len(self.X_source), len(self.Y)
         w, slopes = network.layers, gradient.layers
         source = network.encode(self.X_source, "source")
@@ -108,9 +113,8 @@ class Loss:
         _back_propagate(network, "target", target, in_Z[n_source:], gradient)
 
         squares = 0.0
-        for key, layer in w.items():
+        for layer in w.values():
             if layer.ndim == 2:
-                slopes[key] += self.tau * layer
                 # One sum of millions of squares would lose digits in single precision.
                 squares += float(np.einsum("ij,ij->i", layer, layer).sum(dtype=float))
         return entropy + distance + self.tau * squares / 2
