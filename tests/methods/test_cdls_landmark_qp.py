@@ -6,6 +6,8 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy.optimize import LinearConstraint, minimize
 from sklearn.exceptions import ConvergenceWarning
 
+from benchmarks.kernels import without_numba
+from hdarepro.methods.cdls import landmark_qp
 from hdarepro.methods.cdls.landmark_qp import GroupedGram, solve_landmark_qp
 
 pytestmark = pytest.mark.filterwarnings("error::sklearn.exceptions.ConvergenceWarning")
@@ -54,6 +56,18 @@ def test_a_convex_programme_agrees_with_another_solver():
         options={"ftol": 1e-14},
     ).x
     assert_allclose(solve_landmark_qp(grouped, f, 0.5), expected, atol=1e-5)
+
+
+@pytest.mark.parametrize("copies", [1, 3], ids=["distinct rows", "tied rows"])
+def test_screening_takes_the_steps_of_a_scan_of_every_row(copies):
+    """H is indefinite, so another pair at any step would lead to another stationary point."""
+    rng, rows = np.random.default_rng(0), np.arange(300) % (300 // copies)
+    U = rng.normal(size=(300, 4)) * rng.lognormal(size=(300, 1))
+    H = GroupedGram(U[rows], rng.choice(3, 300)[rows], 1 - 1.5 * np.eye(3))
+    f = 30 * rng.normal(size=300)[rows]
+    screened = solve_landmark_qp(H, f, 0.4)
+    with without_numba([landmark_qp]):
+        assert_allclose(screened, solve_landmark_qp(H, f, 0.4), atol=1e-9)
 
 
 def test_a_linear_programme_picks_the_cheapest_members():

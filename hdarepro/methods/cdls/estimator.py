@@ -68,18 +68,46 @@ class CDLS(Method):
 
     Parameters
     ----------
-    dim : the most principal directions to keep. It is only a cap, even when stated.
-    delta : the mean weight of a class's source rows, and of its unlabeled rows.
-    ridge : the penalty on A. It is not relative to the data: the default suits rows of unit length.
-    nu : ν of the classifier.
-    rounds : the number of rounds.
-    cross_class_cost : whether step 3 follows the authors' program, or their paper.
+    dim : int, default=100
+        The most principal directions to keep. It is only a cap, even when stated.
+    delta : float, default=0.5
+        The mean weight of a class's source rows, and of its unlabeled rows.
+    ridge : float, default=0.5
+        The penalty on A. It is not relative to the data: the default suits rows of unit length.
+    nu : float, default=0.5
+        ν of the classifier.
+    rounds : int, default=5
+        The number of rounds.
+    cross_class_cost : bool, default=True
+        Whether step 3 follows the authors' program, or their paper.
 
     Attributes
     ----------
-    components_, source_map_ : the principal directions, and A.
-    weights_ : w, for the source, labeled and unlabeled rows in that order.
-    classifiers_ : one for each round.
+    components_ : ndarray of shape (n_target_features, dim_)
+        The principal directions.
+    source_map_ : ndarray of shape (n_source_features, dim_)
+        A.
+    weights_ : ndarray of shape (n_rows,)
+        w, for the source, labeled and unlabeled rows in that order.
+    classifiers_ : list of NuSVC
+        One for each round.
+
+    References
+    ----------
+    Tsai, Yeh and Wang, "Learning Cross-Domain Landmarks for Heterogeneous Domain Adaptation", CVPR
+    2016.
+
+    Examples
+    --------
+    The source has four features. The target has two, and labels for 15 of its rows.
+
+    >>> from sklearn.datasets import load_iris
+    >>> from hdarepro.methods import CDLS
+    >>> X, y = load_iris(return_X_y=True)
+    >>> petals = X[:, 2:]
+    >>> model = CDLS().fit(X[::2], y[::2], petals[3::10], petals[1::10], y[1::10])
+    >>> model.predict(petals[[3, 53, 103]])
+    array([0, 1, 2])
     """
 
     dim: Count = 100
@@ -101,13 +129,13 @@ class CDLS(Method):
     requires = frozenset({"labeled_target"})
 
     def staged_predict(self, X: ArrayLike) -> Iterator[Labels]:
-        """The labels of target rows after each round."""
+        """Yield the labels of the target rows X after each round."""
         Z = self._rows(X) @ self.components_
         for classifier in self.classifiers_:
             yield self.classes_[self._classify(classifier, Z)]
 
     def embed(self, X_source: ArrayLike, X_target: ArrayLike) -> list[tuple[Floats, Floats]]:
-        """Rows of both domains in the target's PCA space: a list of one pair."""
+        """Return the rows of both domains in the target's PCA space, as a list of one pair."""
         U_source = self._rows(X_source, source=True) @ self.source_map_
         return [(U_source, self._rows(X_target) @ self.components_)]
 

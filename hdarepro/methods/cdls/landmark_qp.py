@@ -58,16 +58,30 @@ def _descend(
     """Visit the groups in turn, updating `w` and `pulls`. True if a whole pass moves nothing.
 
     Group g has the rows edges[g] : edges[g + 1], and the gradient of each is uᵢᵀpulls[g] + fᵢ.
+    A step changes the pulls little. So a group's rows are kept sorted by their gradients at an
+    earlier pull, and only those near either end are evaluated again.
     """
+    order, earlier, earlier_pulls = np.empty(len(f), np.int64), np.empty(len(f)), pulls.copy()
+    longest = np.zeros(len(coupling))  # each group's largest ‖u‖
+    credit = np.zeros(len(coupling), np.int64)  # the evaluations left before it is sorted again
     steps = 0
     while steps < max_steps:
         steps_before = steps
         for group in range(len(coupling)):
-            rows = slice(edges[group], edges[group + 1])
-            up, down, gap = _steepest_pair(U[rows], f[rows], w[rows], pulls[group])
+            start, stop, pull = edges[group], edges[group + 1], pulls[group]
+            if credit[group] <= 0:
+                longest[group] = _sort_rows(U, f, pull, start, stop, order, earlier)
+                credit[group] = 2 * (stop - start)
+                for k in range(len(pull)):
+                    earlier_pulls[group, k] = pull[k]
+            drift = longest[group] * _distance(pull, earlier_pulls[group])
+            rows = order[start:stop]
+            up, lowest, tried_up = _best_row(U, f, w, pull, rows, earlier, drift, 1.0)
+            down, highest, tried_down = _best_row(U, f, w, pull, rows, earlier, drift, -1.0)
+            credit[group] -= tried_up + tried_down
+            gap = highest - lowest
             if gap <= slope:
                 continue
-            up, down = edges[group] + up, edges[group] + down
             difference = U[up] - U[down]
             curvature = coupling[group, group] * np.sum(difference**2)
             step = min(1 - w[up], w[down])
@@ -85,15 +99,59 @@ def _descend(
 
 
 @compiled(fastmath=REORDER_SUMS)
-def _steepest_pair(U: Floats, f: Floats, w: Floats, pull: Floats) -> tuple[int, int, float]:
-    """The cheapest member that can gain weight, the dearest that can lose it, and their gap."""
-    up, down, lowest, highest = 0, 0, np.inf, -np.inf
-    for i in range(len(w)):
-        gradient = f[i]
-        for k in range(len(pull)):
-            gradient += U[i, k] * pull[k]
-        if w[i] < 1 and gradient < lowest:
-            up, lowest = i, gradient
-        if w[i] > 0 and gradient > highest:
-            down, highest = i, gradient
-    return up, down, highest - lowest
+def _sort_rows(
+    U: Floats, f: Floats, pull: Floats, start: int, stop: int, order: Ints, gradients: Floats
+) -> float:
+    """Fill a group's part of `gradients`, and of their rising `order`. Returns its largest ‖u‖."""
+    longest = 0.0
+    for i in range(start, stop):
+        gradients[i] = _dot(U[i], pull, f[i])
+        longest = max(longest, _dot(U[i], U[i], 0.0))
+    for place, i in enumerate(np.argsort(gradients[start:stop])):
+        order[start + place] = start + i
+    return np.sqrt(longest)
+
+
+@compiled(fastmath=REORDER_SUMS)
+def _best_row(
+    U: Floats,
+    f: Floats,
+    w: Floats,
+    pull: Floats,
+    rows: Ints,
+    earlier: Floats,
+    drift: float,
+    sign: float,
+) -> tuple[int, float, int]:
+    """The cheapest row that can gain weight if `sign` is 1, or the dearest that can lose it if −1.
+
+    Returns it, its gradient and the number of rows evaluated; ties go to the first row. `rows` rise
+    by their `earlier` gradients, from which none has moved by more than `drift`.
+    """
+    best, lowest, tried = 0, np.inf, 0
+    for place in range(len(rows)):
+        i = rows[place if sign > 0 else len(rows) - 1 - place]
+        if w[i] < 1 if sign > 0 else w[i] > 0:
+            if sign * earlier[i] - drift > lowest:
+                break
+            cost = sign * _dot(U[i], pull, f[i])
+            tried += 1
+            if cost < lowest or (cost == lowest and i < best):
+                best, lowest = i, cost
+    return best, sign * lowest, tried
+
+
+@compiled(fastmath=REORDER_SUMS)
+def _dot(a: Floats, b: Floats, total: float) -> float:
+    """total + aᵀb."""
+    for k in range(len(a)):
+        total += a[k] * b[k]
+    return total
+
+
+@compiled(fastmath=REORDER_SUMS)
+def _distance(a: Floats, b: Floats) -> float:
+    total = 0.0
+    for k in range(len(a)):
+        total += (a[k] - b[k]) ** 2
+    return np.sqrt(total)
