@@ -4,11 +4,11 @@ VENV ?= .venv
 PYTEST_FLAGS ?= -n auto --maxprocesses 4 --dist worksteal
 BIN := $(VENV)/bin
 HDAREPRO := $(BIN)/hdarepro
-FIELD_CONFIGS := $(sort $(wildcard configs/field_*.yaml configs/leaderboard_*.yaml))
-PAPER_CONFIGS := $(filter-out configs/quickstart.yaml $(FIELD_CONFIGS),$(sort $(wildcard configs/*.yaml)))
+# The configs of some groups of the index, in its order: the papers' own tables come first.
+configs_of = $(shell awk -F, '$$2 ~ /^($(1))$$/ {print "configs/" $$1 ".yaml"}' configs/index.csv)
 
 .PHONY: demo test test-slow test-minimums lint verify
-.PHONY: reproduce-papers reproduce-all reproduce-quick benchmark benchmark-quick
+.PHONY: reproduce-tables reproduce-papers reproduce-all reproduce-quick benchmark benchmark-quick
 
 demo: $(VENV)/.base
 	$(HDAREPRO) run quickstart --out scratch
@@ -33,12 +33,11 @@ lint: $(VENV)/.dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
 
-reproduce-papers: $(VENV)/.base
-	$(HDAREPRO) run $(PAPER_CONFIGS) --skip-unavailable
-	$(HDAREPRO) report results
-
-reproduce-all: $(VENV)/.base
-	$(HDAREPRO) run $(PAPER_CONFIGS) $(FIELD_CONFIGS) --skip-unavailable
+reproduce-tables: GROUPS = tables
+reproduce-papers: GROUPS = tables|as written|second seed|checks
+reproduce-all: GROUPS = tables|as written|second seed|checks|field|leaderboards
+reproduce-tables reproduce-papers reproduce-all: $(VENV)/.base
+	$(HDAREPRO) run $(call configs_of,$(GROUPS)) --skip-unavailable
 	$(HDAREPRO) report results
 
 # These three configs hold every method of the two papers between them.

@@ -1,7 +1,7 @@
 # Does the source domain contribute anything? Each method runs on the real source, on noise in its
 # place, and with its labels shuffled. The tasks are ones that need no fallback.
-# This is the first reading of the DCA paper, and the only run with controls for SHFA.
-title: The value of the source, first reading
+# This is the DCA paper as written, and the only run with controls for SHFA.
+title: The value of the source, as written
 supporting: true
 dataset: office-caltech10
 source: {features: decaf6, per_class: {default: 20, dslr: 5}, preprocess: [l2]}

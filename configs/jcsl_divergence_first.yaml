@@ -1,5 +1,5 @@
-# The first reading of Fernando et al. 2015, Table 2: on the rows and selected parameters of Table 1.
-title: HΔH divergence, first reading
+# Fernando et al. 2015, Table 2, as written: on the rows and selected parameters of Table 1.
+title: HΔH divergence, as written
 supporting: true
 metric: divergence
 dataset: office-caltech10

@@ -1,6 +1,6 @@
-# The first reading of the paper: the signal strengths as they are stored.
+# The paper as written: the signal strengths as they are stored.
 extends: jcsl_wifi_full
-title: WiFi, whole target, first reading
+title: WiFi, whole target, as written
 supporting: true
 reading: null
 source: {preprocess: []}

@@ -1,5 +1,5 @@
-# CDSPP beside the DCA paper's methods, under the first reading of Tables 1 and 2.
-title: CDSPP beside the DCA paper's methods, first reading
+# CDSPP beside the DCA paper's methods, on Tables 1 and 2 as written.
+title: CDSPP beside the DCA paper's methods, as written
 supporting: true
 dataset: office-caltech10
 source: {features: decaf6, per_class: {default: 20, dslr: 5}, preprocess: [l2], fallback: decaf6-sample}

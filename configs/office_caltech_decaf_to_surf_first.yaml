@@ -1,6 +1,6 @@
-# The first reading of the paper: L2-normalised rows, and CCA's ties broken on both domains.
+# The paper as written: L2-normalised rows, and CCA's ties broken on both domains.
 extends: office_caltech_decaf_to_surf
-title: Office to Caltech, DeCAF6 → SURF, first reading
+title: Office to Caltech, DeCAF6 → SURF, as written
 supporting: true
 reading: null
 source: {preprocess: [l2]}

@@ -1,6 +1,6 @@
-# The first reading of the paper: CCA's ties broken on both domains.
+# The paper as written: CCA's ties broken on both domains.
 extends: office_surf_to_decaf
-title: Office, SURF → DeCAF6, first reading
+title: Office, SURF → DeCAF6, as written
 supporting: true
 reading: null
 methods:

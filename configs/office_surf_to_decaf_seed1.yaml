@@ -1,4 +1,4 @@
-# The ⚠ reading again, on a seed that was fixed before the run. SHFA is left out for its cost.
+# The recovered settings ⚠ again, on a second seed that was fixed before the run. SHFA is left out for its cost.
 extends: office_surf_to_decaf
 title: Office, SURF → DeCAF6, seed 1
 supporting: true

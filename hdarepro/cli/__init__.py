@@ -12,6 +12,7 @@ from hdarepro import __version__
 from hdarepro.cli import (
     bibtex,
     compare,
+    configs,
     data,
     figure,
     init,
@@ -36,6 +37,7 @@ app = typer.Typer(
 for command in (
     predict.predict,
     run.run,
+    configs.configs,
     table.table,
     figure.figure,
     bibtex.bibtex,

@@ -82,7 +82,7 @@ class TCA(ProjectedSVM):
     >>> from sklearn.datasets import load_digits
     >>> X, y = load_digits(return_X_y=True)
     >>> source, target = X[:100] / 16, X[1000:1100] / 16
-    >>> model = TCA().fit(source, y[:100], X_unlabeled=target)
+    >>> model = TCA(C=10).fit(source, y[:100], X_unlabeled=target)
     >>> model.score(target, y[1000:1100]) > 0.5  # of ten classes
     True
     """

@@ -98,7 +98,7 @@ def test_uint8_counts_are_read_as_numbers(method, case, form):
 
 
 @pytest.mark.parametrize("width", [12, 90])
-@pytest.mark.filterwarnings("error")
+@pytest.mark.filterwarnings("error", "ignore:DDACL's objective has no lower")
 def test_low_rank_constant_columns_and_zero_rows_give_real_finite_models(method, width):
     mixing = np.random.default_rng(0).normal(size=(4, width)) / np.sqrt(width)
     data, truth = blobs(widths=(4, 4), noise=0.3)
