@@ -5,7 +5,16 @@ import unicodedata
 from collections import Counter
 from collections.abc import Callable, Sequence
 
-__all__ = ["FEW_COLUMNS", "ID_NAME", "LABEL_NAMES", "fold", "listing", "match_names", "simplified"]
+__all__ = [
+    "FEW_COLUMNS",
+    "ID_NAME",
+    "LABEL_NAMES",
+    "fold",
+    "listing",
+    "match_names",
+    "names_labels",
+    "simplified",
+]
 
 # Not `y` or `target`: these are as likely to be a feature, or a label in a headerless file.
 LABEL_NAMES = ("label", "labels", "class")
@@ -16,6 +25,16 @@ ID_NAME = re.compile(
 # Tables that differ in no more columns are meant to have the same features. Beyond that, as with
 # f1 to f40 beside f1 to f64, they have different features that were numbered alike.
 FEW_COLUMNS = 3
+
+
+_LABEL_VARIABLE = re.compile(
+    r"(?i:.*(label|gnd|class).*|(.*[_.])?y([_.].*|\d*|[stlu]|src|tar|tgt|source|target|train|test))"
+)
+
+
+def names_labels(variable: str) -> bool:
+    """Whether a variable's name says that it holds labels, as Yt, y_test and gnd2 do."""
+    return bool(_LABEL_VARIABLE.fullmatch(variable))
 
 
 def fold(name: str) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -13,6 +14,7 @@ from hdarepro.datasets.files.entries import Entries
 from hdarepro.datasets.files.frames import sheet_of_frame
 from hdarepro.datasets.files.labels import label_entries
 from hdarepro.datasets.files.mat import Unreadable
+from hdarepro.datasets.files.names import names_labels
 from hdarepro.datasets.files.sheet import Sheet, dense
 from hdarepro.datasets.files.spec import DataFile
 from hdarepro.errors import InputError
@@ -35,30 +37,48 @@ class Variables:
         self._unindexed = [name for name in self._values if not re.search("[{(]", name)]
 
     def sheet(self, spec: DataFile, labels: Entries | None, needs_labels: bool) -> Sheet:
-        """`labels` are those of another file, if they are there."""
-        if labels is None and spec.label is None and self._has_labels(spec, needs_labels):
+        """The matrix of features, its labels, and the other vectors that fit it.
+
+        `labels` are those of another file, if they are there. Only where labels are needed may a
+        vector be taken for them by its shape.
+        """
+        if labels is None and spec.label in self._values:  # a variable, and not a column
+            spec = spec.model_copy(update={"y": spec.label, "label": None})
+        y, notes = None, []
+        has_labels = (needs_labels and len(self._values) != 1) or self._named("y", spec.y)
+        if labels is None and spec.label is None and has_labels:
             x, y = self._pair(spec)
             labels = self._entries(y)
+            if spec.y is None and not names_labels(y):
+                notes.append(f"{self._path}: took {y!r} for the labels, as the only one that fits")
         else:
-            x = self._only("x", spec.x)
+            pairs = [] if needs_labels else self._fitting_pairs(spec)
+            x = pairs[0][0] if len(pairs) == 1 else self._only("x", spec.x)
         where, matrix = f"{self._path}: {x!r}", self._readable(x)
         if matrix.dtype.names:
             return replace(sheet_of_frame(where, pd.DataFrame(matrix.ravel())), labels=labels)
         rows = _samples_as_rows(matrix, None if labels is None else len(labels.values), spec, where)
-        vectors = {name: self._entries(name) for name in spec.where or () if name in self._values}
-        return Sheet(where, rows.T, labels=labels, vectors=vectors)
+        vectors = self._vectors(x, spec)
+        if y and labels:
+            vectors[y] = labels
+        return Sheet(where, rows.T, labels=labels, vectors=vectors, notes=tuple(notes))
 
     def labels(self, name: str | None) -> Entries:
+        """The labels of a file that holds those of another."""
         return self._entries(self._only("y", name))
 
     def _entries(self, name: str) -> Entries:
         first_class = 1 if ".mat" in self._path.name.lower() else 0
         return label_entries(self._readable(name), f"{self._path}: {name!r}", first_class)
 
-    def _has_labels(self, spec: DataFile, needs_labels: bool) -> bool:
-        if needs_labels and len(self._values) != 1:
-            return True
-        return bool(self._named("y", spec.y) or self._fitting_pairs(spec))
+    def _vectors(self, x: str, spec: DataFile) -> dict[str, Entries]:
+        """Those that `where` names, and those as long as a side of the matrix `x`."""
+        vectors = {name: self._entries(name) for name in spec.where or () if name in self._values}
+        for name in self._shaped("y", []):
+            if name != x and _sides(self._values[name])[0] in _sides(self._values[x]):
+                with suppress(InputError):  # it holds neither numbers nor text
+                    vectors[name] = self._entries(name)
+        return vectors
 
     def _only(self, key: str, given: str | None) -> str:
         """The variable by its key, else by a usual name, else as the only one of its shape."""

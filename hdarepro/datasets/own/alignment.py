@@ -1,6 +1,6 @@
 """Making a label, a feature's position and a category's code mean the same in every domain."""
 
-import unicodedata
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import combinations, permutations
 
@@ -8,37 +8,62 @@ import numpy as np
 
 from hdarepro.datasets.files.entries import BOOLEANS
 from hdarepro.datasets.files.names import FEW_COLUMNS, fold, listing, match_names
+from hdarepro.datasets.own.classes import plain
+from hdarepro.datasets.own.pairing import Columns, PairBy, Pairs, columns_of, paired_features
 from hdarepro.datasets.own.samples import Samples
 from hdarepro.errors import InputError
 
-__all__ = ["aligned"]
-
-Domains = dict[str, Samples]
+__all__ = ["aligned", "aligned_pair", "with_common_labels"]
 
 
-def aligned(given: Domains) -> Domains:
-    domains = _with_common_labels(given)
+def aligned(given: dict[str, Samples]) -> dict[str, Samples]:
+    """Align the domains of an experiment, whose methods pair equally wide ones by position."""
+    domains = dict(zip(given, with_common_labels(list(given.values())), strict=True))
     for a, b in combinations(domains, 2):
         _check_libsvm(domains[a], domains[b])
         domains[b] = _in_order_of(domains[a], domains[b])
     for a, b in combinations(domains, 2):
-        for doubt in _name_doubts(domains[a], domains[b]) + _category_doubts(
-            domains[a], domains[b]
-        ):
-            domains[a], domains[b] = domains[a].warned(doubt), domains[b].warned(doubt)
+        first, second = domains[a], domains[b]
+        doubts = _name_doubts(first, second)
+        doubts += _category_doubts(first, second, _same_features(first, second))
+        domains[a], domains[b] = first.warned(*doubts), second.warned(*doubts)
     for a, b in permutations(domains, 2):
-        domains[a] = _with_categories_of(domains[b], domains[a])
+        pairs = _same_features(domains[a], domains[b])
+        domains[a] = _with_common_categories(domains[a], domains[b], pairs)
     return domains
 
 
-def _with_common_labels(domains: Domains) -> Domains:
-    labels = {label for samples in domains.values() for label in samples.spellings}
+def aligned_pair(
+    source: Samples, target: Samples, pair_by: PairBy
+) -> tuple[Samples, Samples, Columns]:
+    """Align a source and a target to be predicted, which may share only some of their features."""
+    if pair_by != "none":
+        _check_libsvm(source, target)
+    if pair_by in ("auto", "name"):
+        target = _in_order_of(source, target)
+    pairs = paired_features(source, target, pair_by)
+    doubts = _category_doubts(source, target, pairs)
+    if pair_by == "auto" and source.names and target.names:
+        matches = match_names(source.names, target.names)
+        if unlike := [at for at in pairs if matches.get(at) != pairs[at]]:
+            doubts.append(
+                f"the column names of {source.origin} and {target.origin} differ, and are paired "
+                f"by position, as {source.names[unlike[0]]!r} with {target.names[unlike[0]]!r}"
+            )
+    source = _with_common_categories(source, target, pairs)
+    target = _with_common_categories(target, source, {there: at for at, there in pairs.items()})
+    return source, target.warned(*doubts), columns_of(source, target, pairs, pair_by)
+
+
+def with_common_labels(domains: Sequence[Samples]) -> list[Samples]:
+    """Give every domain's labels one type, and refuse a class that is spelled in two ways."""
+    labels = {label for samples in domains for label in samples.spellings}
     # pandas writes True, R writes TRUE, and MATLAB stores 1.
     if len(labels) > 2 and {label.lower() for label in labels} <= {*BOOLEANS, "0", "1"}:
-        domains = {name: _with_numbered_booleans(samples) for name, samples in domains.items()}
+        domains = [_with_numbered_booleans(samples) for samples in domains]
     _check_spellings(domains)
-    kind = str if any(samples.y.dtype.kind == "U" for samples in domains.values()) else np.int64
-    return {name: replace(samples, y=samples.y.astype(kind)) for name, samples in domains.items()}
+    kind = str if any(samples.y.dtype.kind == "U" for samples in domains) else np.int64
+    return [replace(samples, y=samples.y.astype(kind)) for samples in domains]
 
 
 def _with_numbered_booleans(samples: Samples) -> Samples:
@@ -48,24 +73,20 @@ def _with_numbered_booleans(samples: Samples) -> Samples:
     return replace(samples, y=y, spellings=spellings)
 
 
-def _check_spellings(domains: Domains) -> None:
+def _check_spellings(domains: Sequence[Samples]) -> None:
     """'Setosa' beside 'setosa' is usually a slip, but 'A' beside 'a' may be two letters."""
     seen: dict[str, tuple[str, str]] = {}
-    for samples in domains.values():
+    for samples in domains:
         if samples.spec.exact_labels:
             continue
         for label in samples.spellings:
-            twin, twin_origin = seen.setdefault(_plain(label), (label, samples.origin))
+            twin, twin_origin = seen.setdefault(plain(label), (label, samples.origin))
             if twin != label:
                 raise InputError(
                     f"{samples.origin} has the label {label!r}, and {twin_origin} has {twin!r}; "
                     "spell them alike, merge them with `relabel`, or set `exact_labels: true` if "
                     "they are different classes"
                 )
-
-
-def _plain(word: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", word).casefold().split()).rstrip(".")
 
 
 def _check_libsvm(a: Samples, b: Samples) -> None:
@@ -133,26 +154,24 @@ def _name_doubts(a: Samples, b: Samples) -> list[str]:
     ]
 
 
-def _same_features(a: Samples, b: Samples) -> dict[int, int]:
+def _same_features(a: Samples, b: Samples) -> Pairs:
     """For each of a's features that b has too, its position there."""
-    ours, theirs = a.features.coding, b.features.coding
-    if len(ours.positions) == len(theirs.positions):
-        return {at: at for at in range(len(ours.positions))}
-    return match_names(ours.names or (), theirs.names or ())
+    if a.width == b.width:
+        return {at: at for at in range(a.width)}
+    return match_names(a.names, b.names)
 
 
-def _category_doubts(a: Samples, b: Samples) -> list[str]:
-    doubts, names = [], a.features.coding.names
-    for at, other in _same_features(a, b).items():
+def _category_doubts(a: Samples, b: Samples, pairs: Pairs) -> list[str]:
+    doubts = []
+    for at, other in pairs.items():
         ours, theirs = a.features.coding.categories.get(at), b.features.coding.categories.get(other)
         if not ours and not theirs:
             continue
-        where = f"{a.origin} and {b.origin}: " + (
-            f"column {names[at]!r}" if names else f"feature {at + 1}"
-        )
+        column = f"column {a.names[at]!r}" if a.names else f"feature {at + 1}"
+        where = f"{a.origin} and {b.origin}: {column}"
         if ours and theirs:
             union = sorted({*ours, *theirs})
-            if set(ours).isdisjoint(theirs) or len(set(map(_plain, union))) < len(union):
+            if set(ours).isdisjoint(theirs) or len(set(map(plain, union))) < len(union):
                 doubts.append(f"{where} may spell one category in two ways: {listing(union)}")
         elif not np.isnan(b.features.X[:, other] if ours else a.features.X[:, at]).all():
             doubts.append(
@@ -162,13 +181,13 @@ def _category_doubts(a: Samples, b: Samples) -> list[str]:
     return doubts
 
 
-def _with_categories_of(other: Samples, samples: Samples) -> Samples:
-    """The samples with each categorical column coded by the categories of both."""
+def _with_common_categories(samples: Samples, other: Samples, pairs: Pairs) -> Samples:
+    """The samples with each categorical column coded by its own categories and the other's."""
     theirs = other.features.coding.categories
     if not theirs:
         return samples
     X, categories = samples.features.X.copy(), dict(samples.features.coding.categories)
-    for at, there in _same_features(samples, other).items():
+    for at, there in pairs.items():
         present = ~np.isnan(X[:, at])
         if there in theirs and (at in categories or not present.any()):
             own = categories.get(at, ())

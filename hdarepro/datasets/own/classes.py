@@ -1,6 +1,8 @@
 """From a column of labels to classes: renamed, merged or cut, and never a guess in silence."""
 
 import re
+import unicodedata
+from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
@@ -14,7 +16,7 @@ from hdarepro.datasets.files.names import listing
 from hdarepro.datasets.files.spec import DataFile
 from hdarepro.errors import InputError
 
-__all__ = ["Classes", "read_classes"]
+__all__ = ["Classes", "plain", "read_classes", "typed_labels"]
 
 _SUMMARIES = {"total", "totals", "grand total", "sum", "mean", "average"}
 _COMPOUND = re.compile(rf"[^;]+(;\s*{NUMBER.pattern})+", re.IGNORECASE)
@@ -23,6 +25,8 @@ _EXACT = "set `exact_labels: true` if"
 
 @dataclass(frozen=True, eq=False)
 class Classes:
+    """The classes of one column of labels."""
+
     kept: Ints  # the entries that `relabel` does not leave out
     labeled: Ints  # those of them that have a label, as positions in `kept`
     y: Labels  # one for each of `labeled`
@@ -32,9 +36,17 @@ class Classes:
 
 
 def read_classes(
-    entries: Entries, spec: DataFile, origin: str, source_classes: Collection[str] | None = None
+    entries: Entries,
+    spec: DataFile,
+    origin: str,
+    source_classes: Collection[str] | None = None,
+    needs_placeholder: bool = False,
 ) -> Classes:
-    """Labels may be missing only where `source_classes` is given: in a target to be predicted."""
+    """Turn labels into classes: by `label_part`, then `relabel`, then `threshold`.
+
+    Labels may be missing only where `source_classes` is given: in a target to be predicted.
+    `needs_placeholder` says that the format, like LIBSVM, wants some label on every line.
+    """
     written = entries.words()
     words = _parts(written, entries, spec)
     new_names = {comparable(old): new for old, new in (spec.relabel or {}).items()}
@@ -47,6 +59,15 @@ def read_classes(
     words = [str(canonical(str(renamed[words[at]]).strip())) for at in kept]
 
     gaps = _gaps(set(words), spec, source_classes)
+    warnings = []
+    if source_classes is not None and not spec.exact_labels and spec.threshold is None:
+        mark = _placeholder(words, gaps, source_classes, needs_placeholder)
+        if mark is not None:
+            warnings.append(
+                f"{origin}: took the label {mark!r}, which {words.count(mark):,} of its "
+                f"{len(words):,} samples have, to mean unlabeled; {_EXACT} it is a class"
+            )
+            words = ["" if word == mark else word for word in words]
     is_labeled = np.array([word not in gaps for word in words])
     if source_classes is None and not is_labeled.all():
         raise _missing_label(entries, words, int(is_labeled.argmin()))
@@ -63,9 +84,40 @@ def read_classes(
         for at, word, value in zip(labeled, words, entries.values.tolist(), strict=True):
             if word == written[at] and _is_as_typed(value):
                 spellings[word] = value.strip() if isinstance(value, str) else value
-    is_checked = words and not spec.exact_labels and source_classes is None
-    warnings = _doubts(words, entries, origin) if is_checked else []
+    if words and not spec.exact_labels and source_classes is None:
+        warnings += _doubts(words, entries, origin)
     return Classes(kept, labeled, y, spellings, tuple(notes), tuple(warnings))
+
+
+def typed_labels(spellings: dict[Any, Any], are_text: bool) -> dict[Any, Any]:
+    """Give each label's spelling the type that pandas would, which is one for all of them.
+
+    `are_text` says that the spellings come from a format such as CSV, where 2 is text too.
+
+    Examples
+    --------
+    >>> typed_labels({1: "01", 10: "10"}, are_text=True)
+    {1: 1, 10: 10}
+    """
+    texts = {label: str(spelling) for label, spelling in spellings.items()}
+    if not are_text:
+        has_words = any(isinstance(spelling, str) for spelling in spellings.values())
+        return texts if has_words else spellings
+    typed: dict[Any, Any] = texts
+    if all(text.lower() in BOOLEANS for text in texts.values()):
+        typed = {label: text.lower() == "true" for label, text in texts.items()}
+    elif all(isinstance(label, int) for label in texts):
+        are_floats = all("." in text for text in texts.values())
+        typed = {label: float(label) if are_floats else label for label in texts}
+    elif all(NUMBER.fullmatch(label) for label in texts):
+        typed = {label: float(label) for label in texts}
+    # Two classes, such as 1.1 and 1.10, must not become one number.
+    return typed if len(set(typed.values())) == len(texts) else texts
+
+
+def plain(word: str) -> str:
+    """A label or a category without what a slip changes: case, spacing and a final full stop."""
+    return " ".join(unicodedata.normalize("NFKC", word).casefold().split()).rstrip(".")
 
 
 def _is_as_typed(value: Any) -> bool:
@@ -121,6 +173,24 @@ def _gaps(words: set[str], spec: DataFile, source_classes: Collection[str] | Non
     if others and all(NUMBER.fullmatch(word) or word.lower() in BOOLEANS for word in others):
         return doubtful | {""}
     return {""}
+
+
+def _placeholder(
+    words: list[str], gaps: set[str], source_classes: Collection[str], is_needed: bool
+) -> str | None:
+    """The label that a target has on most of its rows only to fill them, such as `unknown`."""
+    counts = Counter(word for word in words if word not in gaps)
+    if not counts:
+        return None
+    ((commonest, count),) = counts.most_common(1)
+    if is_needed and count == len(words) > 1:
+        return commonest
+    if 2 * count <= len(words) or set(counts) == {"-1", "1"}:
+        return None
+    classes = {plain(comparable(label)) for label in source_classes}
+    known = {word for word in counts if plain(comparable(word)) in classes}
+    # Where none of several labels is the source's, the classes have other names, as Y and N.
+    return commonest if commonest not in known and (known or len(counts) == 1) else None
 
 
 def _missing_label(entries: Entries, words: list[str], at: int) -> InputError:

@@ -1,6 +1,8 @@
 """How a domain's columns became its features, so that new rows can follow."""
 
-from dataclasses import dataclass
+import warnings
+from collections.abc import Collection
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -20,44 +22,68 @@ UNKNOWN_CATEGORY = -1
 
 @dataclass(frozen=True)
 class FeatureCoding:
+    """Which of a user's columns are features, in which order, and with which categories."""
+
     names: tuple[str, ...] | None  # of the features, in X's order
     categories: Categories
     positions: tuple[int, ...]  # each feature's place among the user's columns, less the label's
     width: int  # the number of those columns
+    unread: frozenset[int] = frozenset()  # the features that new rows need not have
+
+    def needing_only(self, features: Collection[int]) -> "FeatureCoding":
+        """A coding that reads only these features of new rows, and leaves the others missing."""
+        return replace(self, unread=frozenset(range(len(self.positions))) - set(features))
 
     def code(self, rows: Any) -> Floats:
-        """Raw rows as features: a DataFrame's columns by name, an array's in the user's order."""
+        """Turn raw rows into features: a DataFrame's columns by name, an array's by position.
+
+        A category that the fitted rows lacked gives a warning.
+        """
         sheet = sheet_of_rows("the new rows", rows)
-        X = np.empty((len(sheet), len(self.positions)))
-        for feature, column in enumerate(self._columns_in(sheet)):
+        X = np.full((len(sheet), len(self.positions)), np.nan)
+        for feature, column in self._columns_in(sheet).items():
             entries = sheet.entries(column)
             if feature in self.categories:
                 X[:, feature] = category_codes(entries, self.categories[feature])
+                _warn_of_unseen(sheet, column, X[:, feature], self.categories[feature])
             else:
                 X[:, feature] = entries.numbers()
-            if np.isinf(X[:, feature]).any():
-                raise InputError(
-                    f"{entries.place(int(np.isinf(X[:, feature]).argmax()))} is infinite"
-                )
         return X
 
-    def _columns_in(self, sheet: Sheet) -> list[int]:
+    def _columns_in(self, sheet: Sheet) -> dict[int, int]:
+        """The sheet's column of each feature that is read."""
+        needed = [at for at in range(len(self.positions)) if at not in self.unread]
         if self.names and sheet.names:
             matches = match_names(self.names, sheet.names)
-            lacking = [name for at, name in enumerate(self.names) if at not in matches]
+            lacking = [self.names[at] for at in needed if at not in matches]
             if not lacking:
-                return [matches[at] for at in range(len(self.names))]
+                return {at: matches[at] for at in needed}
             has_own_names = list(sheet.names) != [str(at) for at in range(sheet.width)]
             if has_own_names:
                 raise InputError(
                     f"the new rows lack the columns {listing(lacking)}; {sheet.describe()}"
                 )
         if sheet.width == self.width:
-            return list(self.positions)
-        if sheet.width == len(self.positions):  # the skipped columns are left out
-            return list(np.argsort(np.argsort(self.positions)))
+            return {at: self.positions[at] for at in needed}
+        # Rows without the skipped columns have the others in the user's order.
+        for present in (range(len(self.positions)), needed):
+            if sheet.width == len(present):
+                in_order = sorted(present, key=lambda at: self.positions[at])
+                return {at: column for column, at in enumerate(in_order) if at not in self.unread}
         raise InputError(
-            f"the new rows have {sheet.width} columns, but the model takes {len(self.positions)}"
+            f"the new rows have {sheet.width} columns, but the model takes {len(needed)}"
+        )
+
+
+def _warn_of_unseen(sheet: Sheet, column: int, codes: Floats, known: tuple[str, ...]) -> None:
+    rows = np.flatnonzero(codes == UNKNOWN_CATEGORY)
+    if len(rows):
+        unseen = sorted(set(sheet.entries(column).take(rows).words()))
+        warnings.warn(
+            f"{len(rows):,} of the new rows have a category in {sheet.title(column)} that the "
+            f"model has not seen ({listing(unseen, 4)}), and count as having none; it knows "
+            f"{listing(known)}",
+            stacklevel=4,
         )
 
 

@@ -1,6 +1,6 @@
 """Arrays, sparse matrices, lists, DataFrames and Series as a sheet, like a file's."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -13,10 +13,27 @@ from hdarepro.datasets.files.labels import label_entries
 from hdarepro.datasets.files.sheet import Sheet, dense
 from hdarepro.errors import InputError
 
-__all__ = ["sheet_of_pair", "sheet_of_rows"]
+__all__ = ["LabeledTable", "index_of", "sheet_of_pair", "sheet_of_rows"]
+
+
+@dataclass(frozen=True, eq=False)
+class LabeledTable:
+    """A DataFrame whose labels, if it has any, are one of its columns, as in a file."""
+
+    table: pd.DataFrame
+    label: str | None
+
+
+def index_of(given: Any) -> pd.Index | None:
+    """The index of a domain that is a DataFrame, or a pair whose X is one."""
+    if isinstance(given, LabeledTable):
+        return given.table.index
+    X = given[0] if isinstance(given, tuple) else None
+    return X.index if isinstance(X, pd.DataFrame | pd.Series) else None
 
 
 def sheet_of_pair(origin: str, pair: Any) -> Sheet:
+    """The sheet of (X, y). It has no labels if y is None."""
     if not isinstance(pair, tuple | list) or len(pair) != 2:
         raise InputError(f"{origin} is a {type(pair).__name__}; give a file or a pair (X, y)")
     X, y = pair
@@ -34,6 +51,7 @@ def sheet_of_pair(origin: str, pair: Any) -> Sheet:
 
 
 def sheet_of_rows(origin: str, X: Any) -> Sheet:
+    """The sheet of a table or a matrix, with a row for each sample."""
     if isinstance(X, pd.DataFrame | pd.Series):
         return sheet_of_frame(origin, pd.DataFrame(X))
     if isinstance(X, list) and X and all(isinstance(row, dict) for row in X):

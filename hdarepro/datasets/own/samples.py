@@ -1,5 +1,6 @@
-"""One domain of a user's, read but not yet set beside the others."""
+"""Reading one of a user's domains, before it is set beside the others."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -10,38 +11,59 @@ from hdarepro.arrays import Ints, Labels
 from hdarepro.datasets.domain import Domain, file_checksum
 from hdarepro.datasets.files.entries import Entries, comparable
 from hdarepro.datasets.files.formats import paths_of, read_sheet
-from hdarepro.datasets.files.names import FEW_COLUMNS, listing, match_names
+from hdarepro.datasets.files.names import listing
 from hdarepro.datasets.files.sheet import Sheet
-from hdarepro.datasets.files.spec import DataFile
+from hdarepro.datasets.files.spec import ColumnKey, DataFile
+from hdarepro.datasets.own import roles
 from hdarepro.datasets.own.classes import read_classes
 from hdarepro.datasets.own.features import Features, read_features
-from hdarepro.datasets.own.memory import sheet_of_pair
+from hdarepro.datasets.own.memory import LabeledTable, sheet_of_pair, sheet_of_rows
 from hdarepro.errors import InputError
 
 __all__ = ["Given", "Samples", "read_samples"]
 
-Given = DataFile | tuple[Any, Any]
+Given = DataFile | LabeledTable | tuple[Any, Any]
 
 
 @dataclass(frozen=True, eq=False)
 class Samples:
+    """A domain, with what is needed to make it agree with others."""
+
     origin: str  # the file or the domain's name, for messages
     spec: DataFile  # with every default, for data in memory
     features: Features
     labeled: Ints  # the positions of the rows that have a label
     y: Labels  # one for each of those
     spellings: dict[str, Any]  # for each class as text, how the user wrote it
+    are_labels_text: bool  # whether the format stores numbers as text too
     rows: Ints  # each row's number in its file, from 1
     files: dict[str, str]
-    label_name: str | None
+    header: Sequence[str]  # the names of all its columns, if they have any
+    label_key: ColumnKey | None  # `label`, once it is known to be a name or a number
+    label_column: int | None
+    label_name: str | None  # of the labels' column or variable
+    aside: dict[ColumnKey, int]  # the column of each key to set aside that this domain has
+    group: Entries | None
     first_index: int | None  # of a LIBSVM file
     notes: tuple[str, ...]
     warnings: tuple[str, ...]
 
-    def warned(self, warning: str) -> "Samples":
-        return replace(self, warnings=(*self.warnings, warning))
+    @property
+    def names(self) -> Sequence[str]:
+        """The features' names, if they have any."""
+        return self.features.coding.names or ()
+
+    @property
+    def width(self) -> int:
+        """The number of features."""
+        return int(self.features.X.shape[1])
+
+    def warned(self, *warnings: str) -> "Samples":
+        """A copy with further warnings."""
+        return replace(self, warnings=(*self.warnings, *warnings))
 
     def domain(self) -> Domain:
+        """The part that methods and results need."""
         coding = self.features.coding
         return Domain(
             self.features.X,
@@ -55,36 +77,57 @@ class Samples:
         )
 
 
-def read_samples(name: str, given: Given, folder: Path, source: Samples | None = None) -> Samples:
-    """With a `source`, this is a target to be predicted, whose labels may be missing."""
-    if isinstance(given, DataFile):
-        spec, paths = given, paths_of(given, folder)
-        known_names = (source.features.coding.names or ()) if source else ()
-        sheet, origin = read_sheet(spec, folder, source is None, known_names), str(paths[spec.path])
-        label = None if sheet.labels else _label_column(sheet, spec, source)
-    else:
-        spec, paths = DataFile(path=name), {}
-        sheet, origin, label = sheet_of_pair(name, given), name, None
-        if sheet.labels is None and source is None:
-            raise InputError(f"{name}: y is None, but only the target of `fit` may lack labels")
-    labels, notes = sheet.labels if label is None else sheet.entries(label), sheet.notes
-    if labels is None:
-        labels = Entries(np.full(len(sheet), ""), str)
-        notes += (f"{origin} has no labels, so every sample is unlabeled",)
-    if len(labels.values) != len(sheet):
-        raise InputError(f"{origin} has {len(sheet):,} samples, but {len(labels.values):,} labels")
+def read_samples(
+    name: str,
+    given: Given,
+    folder: Path,
+    source: Samples | None = None,
+    ignore: Sequence[ColumnKey] = (),
+    group: ColumnKey | None = None,
+) -> Samples:
+    """Read a file or data in memory, and find its labels and its features.
 
-    rows, unwanted = _selected_rows(sheet, spec)
-    classes = read_classes(labels.take(rows), spec, origin, source.spellings if source else None)
+    With a `source`, this is a target to be predicted, whose labels may be missing. The columns
+    `ignore` and `group` are set aside where this domain has them.
+    """
+    spec, sheet = _sheet(name, given, folder, source)
+    paths = paths_of(spec, folder) if isinstance(given, DataFile) else {}
+    origin = str(paths[spec.path]) if paths else name
+    label_key = None if spec.label is None else roles.column_key(sheet, spec.label)
+    label = None
+    if sheet.labels is None and isinstance(given, DataFile | LabeledTable):
+        label = _label_column(sheet, spec, label_key, source)
+    keys = [*ignore] if group is None else [*ignore, group]
+    aside = _set_aside(sheet, keys, label, source)
+    notes, warnings = list(sheet.notes), list(sheet.warnings)
+
+    labels = sheet.labels if label is None else sheet.entries(label)
+    if label is not None and spec.label is None and roles.is_last_by_default(sheet, label):
+        notes.append(f"{origin}: took the last attribute, {sheet.title(label)}, for the labels")
+    if labels is None:
+        if source is None:
+            raise InputError(f"{name}: y is None, but only the target of `fit` may lack labels")
+        labels = Entries(np.full(len(sheet), ""), str)
+        notes.append(f"{origin} has no labels, so every sample is unlabeled")
+        if doubt := roles.overlooked_labels(sheet, source, list(aside.values()), group):
+            warnings.append(doubt)
+    _check_label_count(origin, sheet, len(labels.values))
+
+    rows, selectors = _selected_rows(sheet, spec)
+    classes = read_classes(
+        labels.take(rows),
+        spec,
+        origin,
+        source.spellings if source else None,
+        needs_placeholder=sheet.first_index is not None,
+    )
     rows = rows[classes.kept]
+    unwanted = [*selectors, *aside.values()]
     like = source.features if source else None
-    keys = spec if paths else None
-    features = read_features(sheet, keys, rows, label, unwanted, like)
-    if like and not len(classes.labeled) and (extra := _extra_names(features, like)):
-        # Without a labeled row, nothing can be learned about a column that the source lacks.
-        unwanted += [list(sheet.names or ()).index(name) for name in extra]
-        features = read_features(sheet, keys, rows, label, unwanted, like)
-        notes += (f"{origin}: skipped {listing(extra)}, which the source lacks",)
+    features = read_features(sheet, spec if paths else None, rows, label, unwanted, like)
+    groups = None
+    if group is not None and source is not None:
+        groups, features = _with_group(sheet, group, aside.get(group), rows, features)
     return Samples(
         origin,
         spec,
@@ -92,40 +135,113 @@ def read_samples(name: str, given: Given, folder: Path, source: Samples | None =
         classes.labeled,
         classes.y,
         classes.spellings,
-        rows + 1,
+        are_labels_text=sheet.lines is not None or labels.values.dtype.kind == "T",
+        rows=rows + 1,
         files={file: file_checksum(path) for file, path in paths.items()},
-        label_name=sheet.names[label] if sheet.names and label is not None else None,
+        header=sheet.names or (),
+        label_key=label_key,
+        label_column=label,
+        label_name=_label_name(sheet, label),
+        aside=aside,
+        group=groups,
         first_index=sheet.first_index,
-        notes=notes + classes.notes + features.notes,
-        warnings=sheet.warnings + classes.warnings + features.warnings,
+        notes=tuple(dict.fromkeys([*notes, *classes.notes, *features.notes])),
+        warnings=(*warnings, *classes.warnings, *features.warnings),
     )
 
 
-def _extra_names(target: Features, source: Features) -> list[str]:
-    """The few features that a target has beside all of the source's."""
-    wanted, names = source.coding.names or (), target.coding.names or ()
-    shared = set(match_names(wanted, names).values())
-    extra = [name for at, name in enumerate(names) if at not in shared]
-    is_few = len(extra) <= min(FEW_COLUMNS, len(shared))
-    return extra if len(shared) == len(wanted) and is_few else []
-
-
-def _label_column(sheet: Sheet, spec: DataFile, source: Samples | None) -> int | None:
+def _sheet(name: str, given: Given, folder: Path, source: Samples | None) -> tuple[DataFile, Sheet]:
+    if isinstance(given, LabeledTable):
+        return DataFile(path=name, label=given.label), sheet_of_rows(name, given.table)
+    if not isinstance(given, DataFile):
+        return DataFile(path=name), sheet_of_pair(name, given)
     if source is None:
-        column = sheet.label_column(spec.label)
-        if column is None:
-            raise sheet.unknown_label_column()
-        return column
-    key = source.label_name if spec.label is None else spec.label
-    if isinstance(key, int):
-        # A target that is only as wide as the source's features lacks the labels' column.
-        lacks_it = key == source.spec.label and sheet.width == source.features.coding.width
-        return None if lacks_it or key > sheet.width else sheet.find(key, "label")
-    if key and sheet.names and sheet.has(key):
-        return sheet.find(key, "label")
-    features = source.features.coding.names or ()
-    column = sheet.label_column(None)
-    return None if column is None or (sheet.names or ())[column] in features else column
+        return given, read_sheet(given, folder)
+
+    sheet = read_sheet(given, folder, False, source.names)
+    is_bare_matrix = sheet.labels is None and sheet.names is None and sheet.lines is None
+    if not is_bare_matrix or roles.target_label_column(sheet, given, source) is not None:
+        return given, sheet
+    if variable := roles.label_variable(sheet, source):
+        given = given.model_copy(update={"y": variable, "label": None})
+        return given, read_sheet(given, folder, False)
+    # No labels show which way round the matrix is stored, but the source's width may.
+    if given.samples is None and len(sheet) == source.features.coding.width:
+        if sheet.width == len(sheet):
+            doubt = f"{sheet.origin} is square; if its columns are the samples, set `samples`"
+            return given, replace(sheet, warnings=(*sheet.warnings, doubt))
+        note = f"{sheet.origin}: took the columns for the samples, to match the source's features"
+        turned = np.transpose(sheet.columns)
+        return given, replace(sheet, columns=turned, notes=(*sheet.notes, note))
+    return given, sheet
+
+
+def _label_column(
+    sheet: Sheet, spec: DataFile, key: ColumnKey | None, source: Samples | None
+) -> int | None:
+    if source is not None:
+        return roles.target_label_column(sheet, spec, source)
+    column = sheet.label_column(key)
+    if column is None:
+        raise sheet.unknown_label_column()
+    return column
+
+
+def _label_name(sheet: Sheet, label: int | None) -> str | None:
+    if label is not None:
+        return sheet.names[label] if sheet.names else None
+    return next((name for name, vector in sheet.vectors.items() if vector is sheet.labels), None)
+
+
+def _set_aside(
+    sheet: Sheet, keys: Sequence[ColumnKey], label: int | None, source: Samples | None
+) -> dict[ColumnKey, int]:
+    aside = {}
+    for key in keys:
+        if (column := roles.same_column(sheet, key, label, source)) is None:
+            continue
+        if column == label:
+            raise InputError(
+                f"{sheet.origin}: {sheet.title(column)} holds the labels, so it can be neither "
+                "ignored nor the group; choose another column"
+            )
+        aside[key] = column
+    return aside
+
+
+def _check_label_count(origin: str, sheet: Sheet, n_labels: int) -> None:
+    if n_labels == len(sheet):
+        return
+    message = f"{origin} has {len(sheet):,} samples, but {n_labels:,} labels"
+    if n_labels in (sheet.width, sheet.width - 1):  # the first column may name the features
+        recipe = "pass X.T"
+        if sheet.lines is not None:
+            names = "index_col=0" if n_labels < sheet.width else "index_col=False"
+            recipe = f"save pandas.read_csv(file, {names}).T as a new file"
+        message += (
+            f"; if its {n_labels:,} columns are the samples, transpose it to have a row for each "
+            f"sample: {recipe}"
+        )
+    raise InputError(message)
+
+
+def _with_group(
+    sheet: Sheet, key: ColumnKey, column: int | None, rows: Ints, features: Features
+) -> tuple[Entries, Features]:
+    """The group of each of these rows, and the features with that column among their ids."""
+    vector = sheet.vectors.get(str(key))
+    if column is not None:
+        entries = sheet.entries(column)
+        name = sheet.names[column] if sheet.names else sheet.title(column)
+    elif vector is not None and len(vector.values) == len(sheet):
+        entries, name = vector, str(key)
+    else:
+        raise InputError(f"{sheet.origin} has no column {key!r} to group by; {sheet.describe()}")
+    entries = entries.take(rows)
+    if name not in features.ids:
+        values = entries.words() if entries.values.dtype.kind == "f" else entries.values.tolist()
+        features = replace(features, ids=features.ids.assign(**{name: values}))
+    return entries, features
 
 
 def _selected_rows(sheet: Sheet, spec: DataFile) -> tuple[Ints, list[int]]:
@@ -142,8 +258,7 @@ def _selected_rows(sheet: Sheet, spec: DataFile) -> tuple[Ints, list[int]]:
         if name in sheet.vectors:
             words = sheet.vectors[name].words()
         else:
-            is_position = name.isdecimal() and len(name) < 10 and int(name) and not sheet.has(name)
-            selectors.append(sheet.find(int(name) if is_position else name, "where"))
+            selectors.append(sheet.find(roles.column_key(sheet, name), "where"))
             words = sheet.entries(selectors[-1]).words()
         if len(words) != len(sheet):
             raise InputError(

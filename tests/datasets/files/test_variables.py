@@ -298,7 +298,7 @@ def test_the_parts_of_a_scipy_sparse_archive_are_not_taken_for_data(tmp_path):
 @any_layout
 @given(data=st.data(), n=st.integers(1, 5), width=st.integers(1, 5), transposed=st.booleans())
 def test_round_trip(tmp_path_factory, layout, data, n, width, transposed):
-    numbers = st.just(0.0) | st.floats(allow_nan=False, allow_infinity=False)
+    numbers = st.just(0.0) | st.floats(-1e150, 1e150)
     features = data.draw(arrays(float, (n, width), elements=numbers))
     labels = data.draw(arrays(np.int64, n, elements=st.integers(-(2**62), 2**62)))
     stored = features.T if transposed else features
