@@ -45,14 +45,15 @@ class Variables:
         if labels is None and spec.label in self._values:  # a variable, and not a column
             spec = spec.model_copy(update={"y": spec.label, "label": None})
         y, notes = None, []
-        has_labels = (needs_labels and len(self._values) != 1) or self._named("y", spec.y)
-        if labels is None and spec.label is None and has_labels:
+        are_elsewhere = labels is not None or spec.label is not None
+        must_be_here = needs_labels and len(self._values) != 1
+        if not are_elsewhere and (must_be_here or self._named("y", spec.y)):
             x, y = self._pair(spec)
             labels = self._entries(y)
             if spec.y is None and not names_labels(y):
                 notes.append(f"{self._path}: took {y!r} for the labels, as the only one that fits")
         else:
-            pairs = [] if needs_labels else self._fitting_pairs(spec)
+            pairs = [] if are_elsewhere else self._fitting_pairs(spec)
             x = pairs[0][0] if len(pairs) == 1 else self._only("x", spec.x)
         where, matrix = f"{self._path}: {x!r}", self._readable(x)
         if matrix.dtype.names:

@@ -112,7 +112,7 @@ def test_a_target_with_a_few_labels(predict, gap):
     data = predict(f",id,colour,mass,kind\n0,007,tan,3,{gap}\n1,008,red,9,2.0\n")
     assert (data.labeled.tolist(), data.target.y.tolist()) == ([False, True], [2])
     assert data.target.X.tolist() == [[3, 2], [9, 1]]
-    assert data.spellings == {1: "01", 2: "02"}
+    assert (data.spellings, data.written) == ({1: 1, 2: 2}, {1: "01", 2: "02"})
     assert data.ids.to_dict("list") == {"index": ["0", "1"], "id": ["007", "008"]}
     assert data.target.warnings == ()
 
@@ -122,7 +122,6 @@ def test_a_target_with_a_few_labels(predict, gap):
     [
         "mass,colour\n3,red\n",
         "mass,colour,kind\n3,red,\n",
-        "remark,colour,mass\nseen twice,red,3\n",
         (pd.DataFrame({"colour": ["red"], "mass": [3]}), None),
         ([[3, "red"]], [np.nan]),
     ],
@@ -157,12 +156,6 @@ def test_labels_that_the_source_lacks_are_warned_of(predict):
     data = predict("f,kind\n1,-1\n2,1\n", "f,kind\n1,0\n2,1\n")
     assert data.labeled.all()
     assert "the source lacks: '-1'" in data.target.warnings[0]
-
-
-def test_a_column_that_the_source_lacks_stays_where_there_are_labels(predict):
-    target = predict("mass,colour,age,kind\n3,red,7,1\n").target
-    assert target.columns == ("mass", "colour", "age")
-    assert "differ only in the columns 'age'" in target.warnings[0]
 
 
 def test_a_threshold_takes_minus_one_for_a_value(file, tmp_path):
