@@ -158,7 +158,7 @@ def test_the_group_may_be_a_variable(tmp_path):
     savemat(tmp_path / "t.mat", {"X": X, "subject": [7, 7, 3, 7]})
     data = source_and_target((X, LABELS), tmp_path / "t.mat", group="subject")
     assert (data.groups.tolist(), data.target.warnings) == ([1, 1, 0, 1], ())
-    assert data.ids.subject.tolist() == ["7", "7", "3", "7"]
+    assert data.ids.subject.tolist() == [7, 7, 3, 7]
 
 
 def test_pooled_sources_keep_their_spellings_and_categories(tmp_path):
