@@ -1,6 +1,5 @@
-"""A new study's files."""
+"""The files that `hdarepro init` writes: a config and an example method."""
 
-import os
 from pathlib import Path
 
 import numpy as np
@@ -14,7 +13,7 @@ from hdarepro.datasets.preprocess import missing_steps
 from hdarepro.errors import InputError
 from hdarepro.planning.pairs import feature_difference
 from hdarepro.prediction.request import from_two_domains
-from hdarepro.storage import write_files
+from hdarepro.storage import path_from, write_files
 
 STARTER = Path(__file__).with_name("starter")
 SCHEMA = Path(__file__).parents[1] / "config" / "schema.json"
@@ -60,7 +59,8 @@ def _example_table(domain: str, features: str) -> str:
 
 
 def _file(path: Path, folder: Path, label: str | None) -> str:
-    keys = {"path": Path(os.path.relpath(path.expanduser().resolve(), folder.resolve())).as_posix()}
+    """Return a domain's keys as one line of YAML."""
+    keys = {"path": path_from(folder, path.expanduser())}
     if label:
         keys["label"] = label
     options = {"default_flow_style": True, "allow_unicode": True, "sort_keys": False}
@@ -68,6 +68,7 @@ def _file(path: Path, folder: Path, label: str | None) -> str:
 
 
 def _config(data: SourceAndTarget, files: dict[str, str]) -> str:
+    """Return a config whose steps, sampling and methods suit these two domains."""
     source, target = data.source, data.target
     needed = missing_steps(source, ()) | missing_steps(target, ())
     shared = np.intersect1d(source.y, target.y)

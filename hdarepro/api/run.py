@@ -12,6 +12,7 @@ import pandas as pd
 
 from hdarepro.api.figures import refit
 from hdarepro.api.results import RunResult
+from hdarepro.api.split_files import write_split_files
 from hdarepro.config.experiment import Experiment
 from hdarepro.config.load import Overrides, load_experiment
 from hdarepro.config.shipped import find_config
@@ -22,7 +23,6 @@ from hdarepro.execution.collecting import collect, predictions_file
 from hdarepro.execution.result_folders import reserved, store
 from hdarepro.planning.inputs import Inputs
 from hdarepro.planning.plan import Plan, make_plan
-from hdarepro.planning.split_files import write_split_files
 from hdarepro.protocol.job import Outcome
 from hdarepro.reports.files import check_figures, write_tables_and_figures
 
@@ -51,16 +51,43 @@ def run(
 
     Parameters
     ----------
-    config : a YAML file, a shipped config's name, or a dict. In a dict a domain may be a pair
+    config : str, Path or dict
+        A YAML file, a shipped config's name, or a config's keys. In a dict a domain may be a pair
         (X, y), and `use` may be a class or an estimator.
-    out : the folder in which the result gets a folder of its own. By default it is not stored.
-    methods, tasks, trials : run only these columns, these tasks and so many trials.
-    settings : dotted keys to change, such as {"methods.dca.params.rho": 10}.
-    jobs : worker processes. Default: all cores.
-    cache : whether to use the cache. By default, a run without `out` starts none.
-    recompute : compute every job again, and cache the new outcomes.
-    timeout : the seconds after which a job fails.
-    scheduler : the address of a Dask scheduler.
+    out : str or Path, default=None
+        The folder in which the result gets a folder of its own. By default it is not stored.
+    methods : str or list of str, default=None
+        Run only these columns.
+    tasks : str or list of str, default=None
+        Run only these tasks, such as "amazon -> dslr".
+    trials : int, default=None
+        Run this many trials, in place of the config's number.
+    settings : dict, default=None
+        Dotted keys to change, such as {"methods.dca.params.rho": 10}.
+    jobs : int, default=None
+        The number of worker processes. By default, one for each core.
+    cache : bool, default=None
+        Whether to use the cache. By default it is used if there is one already, or with `out`.
+    recompute : bool, default=False
+        Compute every job again, and cache the new outcomes.
+    timeout : float, default=None
+        The seconds after which a job fails.
+    scheduler : str, default=None
+        The address of a Dask scheduler to run on.
+
+    Returns
+    -------
+    RunResult
+        It prints as its table, and `trials` has a row for each job.
+
+    Examples
+    --------
+    >>> import hdarepro
+    >>> result = hdarepro.run("quickstart", methods="softmax", trials=1, jobs=1)
+    >>> result.trials[["source", "target", "method", "status"]]
+       source  target   method status
+    0   first  second  softmax     ok
+    1  second   first  softmax     ok
     """
     if cache is None:
         cache = out is not None or has_cache()
@@ -78,16 +105,69 @@ def export_splits(
     trials: int | None = None,
     settings: Mapping[str, Any] | Sequence[str] | None = None,
 ) -> list[Path]:
-    """Write an experiment's exact splits as CSV and .mat, and return the two paths."""
+    """Write an experiment's exact splits as CSV and .mat, for programs in other languages.
+
+    Parameters
+    ----------
+    config : str, Path or dict
+        The experiment, as for `run`.
+    out : str or Path, default="splits"
+        The folder for the two files.
+    tasks, trials, settings : default=None
+        Changes to the config, as for `run`.
+
+    Returns
+    -------
+    list of Path
+        The CSV file and the .mat file. Their rows count from 1.
+
+    Examples
+    --------
+    >>> import hdarepro
+    >>> [path.name for path in hdarepro.export_splits("quickstart", trials=1)]
+    ['quickstart_splits.csv', 'quickstart_splits.mat']
+    """
     experiment = load_experiment(config, Overrides(trials, None, tasks, settings or ()))
     with _located(config):
-        return write_split_files(experiment, Path(out))
+        return write_split_files(experiment, Path(out).expanduser())
 
 
 class Study:
     """Several experiments, checked and planned. They share their data and their jobs.
 
-    With `skip_unavailable`, a config whose data cannot be had is left out, and `not_run` says why.
+    Making a study reads the data and refuses bad input, but computes nothing.
+
+    Parameters
+    ----------
+    configs : list of str, Path or dict
+        The experiments, each as for `run`.
+    overrides : hdarepro.config.load.Overrides, default=None
+        The `trials`, `methods`, `tasks` and `settings` to change in each of them.
+    cache : bool, default=True
+        Whether to read and write the cache.
+    recompute : bool, default=False
+        Compute every job again, and cache the new outcomes.
+    scheduler : str, default=None
+        The address of a Dask scheduler to run on.
+    skip_unavailable : bool, default=False
+        Leave out a config whose data cannot be had, in place of raising UnavailableError.
+
+    Attributes
+    ----------
+    n_experiments : int
+        The number of experiments that will run.
+    n_cached, n_pending : int
+        The numbers of distinct jobs that are cached, and that are to be computed.
+    not_run : list of str
+        The reason for each config that was left out.
+
+    Examples
+    --------
+    >>> import hdarepro
+    >>> study = hdarepro.Study(["quickstart"], cache=False)
+    >>> study.n_cached, study.n_pending
+    (0, 50)
+    >>> study.run("results")  # doctest: +SKIP
     """
 
     def __init__(
@@ -114,15 +194,15 @@ class Study:
         for text in dict.fromkeys(text for plan in plans for text in plan.warnings):
             log.warning("warning: %s", text)
         self._batch = Batch(plans, Cache(reads=cache and not recompute, writes=cache))
-        self._scheduler = scheduler
+        self._scheduler, self.n_experiments = scheduler, len(plans)
         self.n_cached, self.n_pending = len(self._batch.outcomes), len(self._batch.pending)
 
     def growth(self) -> dict[str, str]:
-        """How each column's cost grows with the rows, for those where it is not linear."""
+        """Return how each column's cost grows with the rows, for those where it is not linear."""
         return {name: text for plan in self._batch.plans for name, text in plan.growth.items()}
 
     def listing(self) -> pd.DataFrame:
-        """For each column of each task, the number of `jobs` and how many are `cached`."""
+        """Return a row for each column of each task, with its `jobs` and how many are `cached`."""
         rows = [
             (
                 plan.experiment.title,
@@ -146,7 +226,31 @@ class Study:
         timeout: float | None = None,
         on_job: Callable[[], object] = lambda: None,
     ) -> Generator[RunResult, None, None]:
-        """Yield each experiment's result as soon as it is whole, and stored if there is `out`."""
+        """Run every experiment now, and return an iterator over the results.
+
+        Parameters
+        ----------
+        out, jobs, timeout : default=None
+            As for `hdarepro.run`.
+        on_job : callable, optional
+            Called without arguments after each job that is computed.
+
+        Returns
+        -------
+        iterator of RunResult
+            The finished results, in the order of the configs.
+        """
+        results = list(self.run_each(out, jobs, timeout, on_job))
+        return (result for result in results)
+
+    def run_each(
+        self,
+        out: str | Path | None = None,
+        jobs: int | None = None,
+        timeout: float | None = None,
+        on_job: Callable[[], object] = lambda: None,
+    ) -> Generator[RunResult, None, None]:
+        """Like `run`, but yield each result once it is whole. Nothing runs until you iterate."""
         if jobs is not None and jobs < 1:
             raise InputError(f"jobs should be 1 or more, or None for all cores, not {jobs}")
         if timeout is not None and not 0 < timeout < 1e9:
@@ -154,8 +258,9 @@ class Study:
         batch = self._batch
         with ExitStack() as stack:
             if out is not None:
+                inputs = [path for plan in batch.plans for path in plan.input_paths]
                 for plan in batch.plans:
-                    stack.enter_context(reserved(_folder(out, plan)))
+                    stack.enter_context(reserved(_folder(out, plan), inputs))
             finished = batch.run(jobs, self._scheduler, timeout, on_job)
             for plan, outcomes in stack.enter_context(closing(finished)):
                 _log_messages(plan, outcomes)
@@ -169,6 +274,7 @@ class Study:
 def _load(
     configs: Sequence[GivenConfig], overrides: Overrides
 ) -> list[tuple[GivenConfig, Experiment]]:
+    """Load each config once, and refuse two that would be stored under one name."""
     distinct: list[GivenConfig] = []
     for config in configs:
         found = find_config(config) if isinstance(config, str | Path) else config
@@ -190,6 +296,7 @@ def _folder(out: str | Path, plan: Plan) -> Path:
 
 
 def _log_messages(plan: Plan, outcomes: Sequence[Outcome]) -> None:
+    """Log the jobs' errors and warnings, each once for a column."""
     lines = defaultdict(list)
     for line, outcome in zip(plan.lines, outcomes, strict=True):
         if outcome.message and outcome.status != "not_applicable":

@@ -18,6 +18,8 @@ ROUND_OFF = 1e-5  # eight digits are stored
 
 
 class Check(NamedTuple):
+    """One job's stored score, beside the recomputed one."""
+
     job: str
     stored: float
     recomputed: float  # NaN if it failed
@@ -34,11 +36,34 @@ def verify(
     config_folder: str | Path = ".",
     jobs: int | None = None,
 ) -> pd.DataFrame:
-    """Recompute `sample` jobs of each method of each result, without the cache.
+    """Recompute a sample of stored jobs without the cache, and compare the scores.
 
-    Returns a row for each: `job`, `stored`, `recomputed`, `message`, and `agrees` if the two are
-    within `tolerance` points. `seed` picks the sample, and `config_folder` is where the configs'
-    own relative paths start.
+    Parameters
+    ----------
+    results : str, Path or Result
+        A result, its folder, or a folder of results.
+    sample : int, default=1
+        The number of jobs to recompute for each method of each result.
+    tolerance : float, default=1.0
+        The difference that still agrees, in points of the metric.
+    seed : int, default=0
+        Picks the sample.
+    config_folder : str or Path, default="."
+        Where the configs' own relative paths start.
+    jobs : int, default=None
+        The number of worker processes. By default, one for each core.
+
+    Returns
+    -------
+    DataFrame
+        A row for each job: `job`, `stored`, `recomputed`, `agrees` and `message`.
+
+    Examples
+    --------
+    >>> import hdarepro
+    >>> result = hdarepro.run("quickstart", methods="softmax", trials=1, jobs=1)
+    >>> hdarepro.verify(result, jobs=1).agrees.tolist()
+    [True]
     """
     found = checks(results, sample, tolerance, seed, Path(config_folder), jobs)
     return pd.DataFrame(found, columns=list(Check._fields))
@@ -52,7 +77,7 @@ def checks(
     config_folder: Path,
     jobs: int | None,
 ) -> Iterator[Check]:
-    """`verify`, one job at a time."""
+    """Yield the rows of `verify` one at a time."""
     loaded = [results] if isinstance(results, Result) else load_results(results)
     plans = [_sample(result, plan_again(result, config_folder), sample, seed) for result in loaded]
     finished = Batch(plans, Cache(reads=False, writes=False)).run(jobs)
@@ -67,6 +92,7 @@ def checks(
 
 
 def _sample(result: Result, plan: Plan, per_method: int, seed: int) -> Plan:
+    """Return the plan with only a random few of each method's scored jobs."""
     scored, chosen = result.trials[result.trials.status == "ok"], set()
     for method, rows in scored.groupby("method"):
         order = generator(seed, result.name, str(method)).permutation(len(rows))

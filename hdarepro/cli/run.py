@@ -12,6 +12,9 @@ from hdarepro.cli.terminal import progress_bar, say
 
 if TYPE_CHECKING:
     from hdarepro.api.run import Study
+    from hdarepro.results import Result
+
+ERASE_LINE = "\r\x1b[2K"
 
 
 def run(
@@ -79,22 +82,29 @@ def run(
 
 
 def _run_and_print(study: "Study", out: Path, jobs: int | None, timeout: float | None) -> bool:
-    """Whether any job failed."""
-    from hdarepro.reports.formats import render
-    from hdarepro.reports.tables.accuracy import result_tables
-
+    """Print each result as soon as it is whole, and return whether any job failed."""
     say(_counts(study))
     results = []
     with (
         progress_bar(study.n_pending) as advance,
-        closing(study.run(out, jobs, timeout, advance)) as finished,
+        closing(study.run_each(out, jobs, timeout, advance)) as finished,
     ):
         for result in finished:
             results.append(result)
             say(f"wrote {result.folder}")
-    if tables := [table for result in results for table in result_tables(result)]:
-        print(render(tables, "text", sys.stdout.isatty()), end="")
+            if len(results) < study.n_experiments:
+                over_the_bar = ERASE_LINE if sys.stdout.isatty() else ""
+                print(over_the_bar + _tables(result), flush=True)
+    if results:  # the last one waits, so that it stands below the finished progress bar
+        print(_tables(results[-1]), end="")
     return any((result.trials.status == "failed").any() for result in results)
+
+
+def _tables(result: "Result") -> str:
+    from hdarepro.reports.formats import render
+    from hdarepro.reports.tables.accuracy import result_tables
+
+    return render(result_tables(result), "text", sys.stdout.isatty())
 
 
 def _list_jobs(study: "Study") -> None:

@@ -1,5 +1,6 @@
 """A whole config file: a spec, its variants, and what to conclude from them."""
 
+from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any, Self
@@ -89,18 +90,27 @@ class Variant(BaseModel):
 
 
 class Experiment(BaseModel):
+    """A config as it runs: with its variants written out, and the flags applied."""
+
     config: Config
     variants: list[Variant]
     overrides: list[str]  # the command-line flags that changed the config
     folder: Path  # where its relative paths start
+    path: Path | None = None  # the config's file, if it has one
 
     @property
     def title(self) -> str:
         title = self.config.title or self.config.name
         return f"{title} (run with {' '.join(self.overrides)})" if self.overrides else title
 
+    def paths(self, names: Iterable[str]) -> list[Path]:
+        """Return the path of the config's own file, and of these files that it names."""
+        named = [self.folder / Path(name).expanduser() for name in names]
+        return [self.path, *named] if self.path else named
+
 
 def json_schema() -> dict[str, Any]:
+    """Return the JSON Schema of a config file."""
     schema = Config.model_json_schema()
     required = [key for key in schema.pop("required") if key != "name"]  # the file's stem is that
     schema |= {"if": {"required": ["extends"]}, "else": {"required": required}}

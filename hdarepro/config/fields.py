@@ -40,6 +40,8 @@ class Section(BaseModel):
 
 
 class Task(NamedTuple):
+    """The names of a source and a target."""
+
     source: str
     target: str
 
@@ -48,7 +50,7 @@ class Task(NamedTuple):
 
 
 def variant_label(named: str, point: Mapping[str, Any]) -> str:
-    """Such as `small, rho=5`. Stored results name their variants by it."""
+    """Return the name under which a variant is stored, such as `small, rho=5`."""
     ends = [key.rpartition(".")[2] for key in point]
     keys = ends if len(set(ends)) == len(ends) else point
     settings = (f"{key}={shown(value)}" for key, value in zip(keys, point.values(), strict=True))
@@ -62,6 +64,7 @@ def shown(value: Any) -> str:
 
 
 def parse_task(text: Any) -> Task:
+    """Read a task that is written as `a -> b`, `a → b` or `a:b`."""
     if isinstance(text, Task):
         return text
     names = [name.strip() for name in re.split("->|→|:", text)] if isinstance(text, str) else []

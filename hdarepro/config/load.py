@@ -35,6 +35,7 @@ class Overrides:
     settings: Sequence[str] | Mapping[str, Any] = ()
 
     def flags(self) -> list[str]:
+        """Return them as they would be typed, for the result's title."""
         flags = [] if self.trials is None else [f"--trials {self.trials}"]
         for flag, names in (("--methods", self.methods), ("--tasks", self.tasks)):
             if names is not None:
@@ -68,7 +69,7 @@ def load_experiment(
     overrides: Overrides = Overrides(),
     complete: Callable[[Document], Document] = dict,
 ) -> Experiment:
-    """The experiment in a file, a shipped config or a dict. `complete` may add default keys."""
+    """Load the experiment in a file, a shipped config or a dict. `complete` may add keys."""
     if isinstance(config, Mapping):
         document = extended({"name": "experiment", **as_document(config)}, Path())
         return _experiment(complete(document), Path(), overrides)
@@ -77,7 +78,8 @@ def load_experiment(
     path = find_config(config)
     with located(path):
         document = extended({"name": path.stem, **read_document(path)}, path.parent)
-        return _experiment(complete(document), path.parent, overrides)
+        experiment = _experiment(complete(document), path.parent, overrides)
+    return experiment.model_copy(update={"path": path})
 
 
 def _experiment(document: dict[str, Any], folder: Path, overrides: Overrides) -> Experiment:
@@ -110,6 +112,7 @@ def _changed(document: dict[str, Any], changes: Mapping[str, Any]) -> dict[str, 
 
 
 def _expand(config: Config, document: dict[str, Any]) -> Iterator[Variant]:
+    """Yield a variant for each of `variants` at each point of `sweep`."""
     named = config.variants or {"": None}
     n_variants = len(named) * prod(map(len, config.sweep.values()))
     if n_variants > MAX_VARIANTS:
@@ -118,7 +121,8 @@ def _expand(config: Config, document: dict[str, Any]) -> Iterator[Variant]:
     labels = set()
     for (name, changes), values in product(named.items(), product(*config.sweep.values())):
         point = dict(zip(config.sweep, values, strict=True))
-        with located(f"variant '{(label := variant_label(name, plain(point)))}'"):
+        label = variant_label(name, plain(point))
+        with located(f"variant '{label}'"):
             if label in labels:
                 raise InputError("two variants have this name")
             spec = validated(Spec, _changed(_changed(base, changes or {}), point))
@@ -134,6 +138,7 @@ def _expand(config: Config, document: dict[str, Any]) -> Iterator[Variant]:
 
 
 def _check_references(config: Config, variants: list[Variant]) -> None:
+    """Refuse a claim or a figure that names a column, variant or task which is not run."""
     columns = {name: None for variant in variants for name in variant.spec.methods}
     quoted = {name for v in variants for name, column in v.spec.methods.items() if column.quoted}
 
@@ -159,6 +164,7 @@ def _check_references(config: Config, variants: list[Variant]) -> None:
 
 
 def _restrict(variants: list[Variant], overrides: Overrides) -> list[Variant]:
+    """Apply --methods, --tasks and --trials, and drop the variants that have nothing left."""
     methods = list(dict.fromkeys(name for variant in variants for name in variant.spec.methods))
     tasks = list(dict.fromkeys(task for variant in variants for task in variant.spec.tasks))
     if overrides.methods is not None:

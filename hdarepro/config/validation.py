@@ -12,6 +12,7 @@ Model = TypeVar("Model", bound=BaseModel)
 
 
 def validated(model: type[Model], document: Any) -> Model:
+    """Return the document as a model, or raise an InputError about its first fault."""
     try:
         return model.model_validate(document)
     except ValidationError as failure:

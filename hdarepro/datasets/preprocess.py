@@ -16,6 +16,9 @@ from hdarepro.errors import InputError, check_known
 CLEANING_STEPS = ("impute", "onehot")
 STEPS = (*CLEANING_STEPS, "l1", "l2", "zscore", "zscore_rows", "center", "binarize", "pca:N")
 
+MAX_VALUE = 1e150  # its square is still a number
+MAX_ONE_HOT_ENTRIES = 100_000_000  # 0.8 GB, which the steps and the methods copy several times
+
 Transform = Callable[[Floats], Floats]
 
 
@@ -32,7 +35,8 @@ class Preprocessing:
 
     def fit_transform(self, X: Floats, unseen: Ints | None = None) -> Floats:
         """Transform all rows. The `unseen` ones stay out of the column statistics."""
-        self._check_complete(X)
+        self._check_rows(X)
+        _check_fitting(len(X) - (0 if unseen is None else len(unseen)), self.steps, self.categories)
         self.transforms_: list[Transform] = []
         categories = self.categories
         for step in self.steps:
@@ -44,12 +48,13 @@ class Preprocessing:
         return X
 
     def transform(self, X: Floats) -> Floats:
-        self._check_complete(X)
+        self._check_rows(X)
         for transform in self.transforms_:
             X = transform(X)
         return X
 
-    def _check_complete(self, X: Floats) -> None:
+    def _check_rows(self, X: Floats) -> None:
+        _check_magnitudes(X)
         if lacking := _lacking(X, self.categories, self.steps):
             step, reason = next(iter(lacking.items()))
             raise InputError(f"the data has {reason}; start `preprocess` with the step {step}")
@@ -74,13 +79,15 @@ def check_step(step: str) -> str:
 
 
 def missing_steps(domain: Domain, steps: Sequence[str]) -> dict[str, str]:
-    """The steps that must be put in front of these, each with what the domain has that needs it."""
+    """Return the steps that must come before these, each with what in the domain needs it."""
     return _lacking(domain.X, domain.categories, steps, domain.columns)
 
 
 def width_after(domain: Domain, steps: Sequence[str]) -> int:
-    """The number of features that a method gets."""
+    """Return the number of features that a method gets, or refuse steps that cannot be fitted."""
     n_rows, width = domain.X.shape
+    _check_magnitudes(domain.X, domain.columns)
+    _check_fitting(n_rows, steps, domain.categories, domain.columns)
     if "onehot" in steps:
         width += sum(len(names) - 1 for names in domain.categories.values())
     reduced = pca_width(steps)
@@ -96,25 +103,58 @@ def pca_width(steps: Sequence[str]) -> int | None:
     return min((int(step[4:]) for step in steps if step.startswith("pca:")), default=None)
 
 
+def _feature(at: int, names: Sequence[str] | None) -> str:
+    return f"column {names[at]!r}" if names else f"feature {at + 1}"
+
+
+def _check_magnitudes(X: Floats, names: Sequence[str] | None = None) -> None:
+    is_huge = (X > MAX_VALUE) | (X < -MAX_VALUE)
+    if is_huge.any():
+        row, column = np.unravel_index(is_huge.argmax(), X.shape)
+        raise InputError(
+            f"{_feature(int(column), names)} holds {X[row, column]:.3g}, which is too large to "
+            "compute with; if it stands for a missing value, leave that entry empty"
+        )
+
+
+def _check_fitting(
+    n_rows: int, steps: Sequence[str], categories: Categories, names: Sequence[str] | None = None
+) -> None:
+    """Refuse steps that would turn one row into zeros, or many rows into gigabytes."""
+    for step in steps:
+        if n_rows == 1 and step.partition(":")[0] in ("center", "zscore", "pca"):
+            raise InputError(
+                f"the step {step} would turn a single row into zeros; give more rows, or a "
+                "`preprocess` without it"
+            )
+    n_entries = n_rows * sum(map(len, categories.values()))
+    if "onehot" in steps and n_entries > MAX_ONE_HOT_ENTRIES:
+        widest = max(categories, key=lambda at: len(categories[at]))
+        raise InputError(
+            f"{_feature(widest, names)} has {len(categories[widest]):,} categories, so one-hot "
+            f"coding {n_rows:,} rows makes {n_entries:,} entries, over the limit of "
+            f"{MAX_ONE_HOT_ENTRIES:,}; leave the column out with `ignore`, or merge its rare "
+            "categories"
+        )
+
+
 def _lacking(
     X: Floats, categories: Categories, steps: Sequence[str], names: Sequence[str] | None = None
 ) -> dict[str, str]:
-    def feature(at: int) -> str:
-        return f"column {names[at]!r}" if names else f"feature {at + 1}"
-
     leading = set(takewhile(lambda step: step in CLEANING_STEPS, steps))
     lacking = {}
     if "impute" not in leading and (gaps := np.isnan(X)).any():
-        first = feature(int(gaps.any(axis=0).argmax()))
+        first = _feature(int(gaps.any(axis=0).argmax()), names)
         lacking["impute"] = f"missing values ({gaps.sum():,} in all, some in {first})"
     if "onehot" not in leading and categories:
         at = min(categories)
-        example = f"{feature(at)}, with {categories[at][0][:40]!r}"
+        example = f"{_feature(at, names)}, with {categories[at][0][:40]!r}"
         lacking["onehot"] = f"categorical columns ({len(categories)} in all, such as {example})"
     return lacking
 
 
 def _fitted(step: str, seen: Floats, categories: Categories) -> Transform:
+    """Return a step as a function of rows, with the statistics of the `seen` ones."""
     match step:
         case "impute":
             return partial(_fill, _typical_values(seen, categories))
@@ -154,14 +194,16 @@ def _fill(values: Floats, X: Floats) -> Floats:
 
 def _one_hot(categories: Categories, X: Floats) -> Floats:
     """The numeric columns, then a column for each category. An unknown one gives only zeros."""
-    from sklearn.preprocessing import OneHotEncoder
-
     if not categories:
         return X
-    columns = sorted(categories)
-    codes = [np.arange(len(categories[at]), dtype=float) for at in columns]
-    encoder = OneHotEncoder(categories=codes, handle_unknown="ignore", sparse_output=False)
-    return np.hstack([np.delete(X, columns, axis=1), encoder.fit_transform(X[:, columns])])
+    start = X.shape[1] - len(categories)
+    coded = np.zeros((len(X), start + sum(map(len, categories.values()))))
+    coded[:, :start] = np.delete(X, list(categories), axis=1)
+    for at, names in sorted(categories.items()):
+        rows = np.flatnonzero(np.isin(X[:, at], np.arange(len(names))))
+        coded[rows, start + X[rows, at].astype(int)] = 1
+        start += len(names)
+    return coded
 
 
 def _unit_rows(order: int, X: Floats) -> Floats:
@@ -183,6 +225,8 @@ def _deviations(X: Floats) -> Floats:
 
 
 def _zscore_rows(X: Floats) -> Floats:
+    if X.shape[1] == 1:
+        raise InputError("the step zscore_rows would turn a single feature into zeros; use zscore")
     return (X - X.mean(axis=1, keepdims=True)) / _deviations(X.T)[:, np.newaxis]
 
 

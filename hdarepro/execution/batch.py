@@ -10,7 +10,7 @@ from hdarepro.errors import InputError
 from hdarepro.execution.cache import Cache
 from hdarepro.execution.local import compute_locally
 from hdarepro.methods.base.memory import memory_limit
-from hdarepro.planning.plan import Line, Plan
+from hdarepro.planning.plan import Plan, ResultLine
 from hdarepro.protocol.job import Outcome
 
 log = logging.getLogger(__name__)
@@ -46,7 +46,7 @@ class Batch:
                     on_job()
                 yield plan, list(map(self._outcome, plan.lines))
 
-    def _outcome(self, line: Line) -> Outcome:
+    def _outcome(self, line: ResultLine) -> Outcome:
         return line.work if isinstance(line.work, Outcome) else self.outcomes[line.key]
 
     def _compute(

@@ -28,11 +28,13 @@ def has_cache() -> bool:
 
 @dataclass
 class Cache:
+    """The outcomes of finished jobs, by key."""
+
     reads: bool = True
     writes: bool = True
 
     def get(self, key: str) -> Outcome | None:
-        """The job's outcome, unless one of the user's files that it imported has changed."""
+        """Return a job's outcome, unless one of the user's files that it imported has changed."""
         if not self.reads:
             return None
         path = _path(key)
@@ -47,7 +49,7 @@ class Cache:
             return None
 
     def put(self, key: str, outcome: Outcome) -> None:
-        """A failure is not kept, since its cause may pass. Nor is the score that it replaces."""
+        """Keep an outcome. A failure, whose cause may pass, only deletes what was kept before."""
         if not self.writes:
             return
         try:

@@ -12,8 +12,8 @@ from distributed import Client, KilledWorker, WorkerPlugin, as_completed, get_wo
 
 from hdarepro.errors import InputError
 from hdarepro.execution.worker import Workers
-from hdarepro.planning.fingerprint import ROOT, library_versions, package_code
-from hdarepro.protocol.job import Domains, Job, Outcome, Parcel
+from hdarepro.protocol.job import DomainsByDigest, Job, Outcome, PackedJob
+from hdarepro.usercode.fingerprint import ROOT, library_versions, package_code
 
 CONNECT_SECONDS = 5
 
@@ -27,7 +27,7 @@ class _Host(WorkerPlugin):
     generators and the BLAS threads.
     """
 
-    def __init__(self, domains: Domains, timeout: float | None) -> None:
+    def __init__(self, domains: DomainsByDigest, timeout: float | None) -> None:
         self.domains, self.timeout = domains, timeout
 
     def setup(self, worker: Any) -> None:
@@ -38,7 +38,7 @@ class _Host(WorkerPlugin):
 
 
 def compute_on_cluster(
-    jobs: Mapping[str, Job], domains: Domains, address: str, timeout: float | None
+    jobs: Mapping[str, Job], domains: DomainsByDigest, address: str, timeout: float | None
 ) -> Generator[tuple[str, Outcome], None, None]:
     """Yield each job's key and outcome as it finishes."""
     try:
@@ -80,7 +80,7 @@ def _environment() -> dict[str, str]:
     return {"hdarepro": package_code(ROOT / "hdarepro")[:12], **library_versions()}
 
 
-def _compute(parcel: Parcel, host: str, expected: dict[str, str]) -> Outcome:
+def _compute(packed: PackedJob, host: str, expected: dict[str, str]) -> Outcome:
     for name, version in _environment().items():
         if version != expected[name]:  # its results would be cached under the client's versions
             raise InputError(
@@ -89,4 +89,4 @@ def _compute(parcel: Parcel, host: str, expected: dict[str, str]) -> Outcome:
             )
     plugin = get_worker().plugins[host]
     assert isinstance(plugin, _Host)
-    return plugin.workers.compute(parcel)
+    return plugin.workers.compute(packed)

@@ -12,18 +12,19 @@ import numpy as np
 
 from hdarepro import __version__
 from hdarepro.config.objects import plain
-from hdarepro.planning.fingerprint import digest, library_versions
-from hdarepro.planning.plan import Line, Plan
+from hdarepro.planning.plan import Plan, ResultLine
 from hdarepro.protocol.job import Outcome
 from hdarepro.results.manifest import Manifest
 from hdarepro.results.stored import Result, checksum
 from hdarepro.results.tables import MAX_CONFUSION_CLASSES, as_text, frame, from_text, pack_hits
+from hdarepro.usercode.fingerprint import digest, library_versions
 
-Done = Sequence[tuple[Line, Outcome]]
+Done = Sequence[tuple[ResultLine, Outcome]]
 Row = dict[str, Any]
 
 
 def collect(plan: Plan, outcomes: Sequence[Outcome]) -> Result:
+    """Turn a plan, and the outcome of each of its lines, into a result."""
     done = list(zip(plan.lines, outcomes, strict=True))
     splits = list(_splits(plan))
     rows = {
@@ -41,7 +42,7 @@ def collect(plan: Plan, outcomes: Sequence[Outcome]) -> Result:
 
 
 def predictions_file(plan: Plan, outcomes: Sequence[Outcome]) -> bytes:
-    """Three equally long arrays: the position in trials.csv, the test row, and its prediction."""
+    """Return predictions.npz: each prediction, its test row, and its job's place in trials.csv."""
     positions, rows, predictions = [], [], []
     for position, (line, outcome) in enumerate(zip(plan.lines, outcomes, strict=True)):
         if outcome.status == "ok":
@@ -87,7 +88,7 @@ def _rounded(seconds: dict[str, float]) -> dict[str, float]:
     return {method: round(total, 3) for method, total in seconds.items()}
 
 
-def _trial_row(line: Line, outcome: Outcome) -> Row:
+def _trial_row(line: ResultLine, outcome: Outcome) -> Row:
     found = outcome.found
     return {
         **line.name,
@@ -124,6 +125,7 @@ def _splits(plan: Plan) -> Iterator[Row]:
 
 
 def _hits(done: Done, splits: list[Row]) -> Iterator[Row]:
+    """Yield which test rows each job got right, for the tasks whose trials repeat their rows."""
     redrawn = {(s["source"], s["target"], s["variant"]) for s in splits if s["same_as"] > 1}
     for line, outcome in done:
         if outcome.status == "ok" and _task_of(line) not in redrawn:
@@ -150,7 +152,7 @@ def _confusions(done: Done) -> Iterator[Row]:
             yield names | {"labels": _compact(labels.tolist()), "counts": _compact(counts.tolist())}
 
 
-def _task_of(line: Line) -> tuple[str, str, str]:
+def _task_of(line: ResultLine) -> tuple[str, str, str]:
     return *line.trial.task, line.trial.variant.label
 
 

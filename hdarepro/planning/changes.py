@@ -14,14 +14,17 @@ from hdarepro.errors import InputError, check_known, located
 from hdarepro.methods import METHODS
 from hdarepro.papers.folder import Block
 from hdarepro.papers.library import find_block, host_of, published_id
-from hdarepro.planning.columns import prepare
+from hdarepro.planning.columns import check_column
 from hdarepro.planning.inputs import feature_type
 from hdarepro.planning.trials import count_per_class
 from hdarepro.results.stored import Change
 
 
 def nearest_reference(variant: Variant) -> tuple[str, list[Change]]:
-    """The block's config or its first reading, whichever is nearer, and the changes from it."""
+    """Return the name of the block's config that is nearest to a variant, and the changes from it.
+
+    A block may have two: one as the paper is written, and one with recovered settings.
+    """
     spec = variant.spec
     assert spec.reproduces
     with located("reproduces"):
@@ -56,7 +59,7 @@ def _references(block: Block, spec: Spec) -> Iterator[tuple[str, Spec]]:
 
 
 def _reference_specs(block: Block, config: str, spec: Spec) -> list[Spec]:
-    """The config's variants for this block: those on the spec's data set, if there are any."""
+    """Return the config's variants for this block: those on the spec's data set, if any."""
     with located(f"the reference config of {block.id}"):
         specs = [
             each
@@ -95,7 +98,7 @@ def _protocol_changes(spec: Spec, reference: Spec) -> list[str]:
 
 
 def _protocol(spec: Spec, tasks: list[Task]) -> dict[str, Any]:
-    """Another seed is the same protocol."""
+    """Return the keys that make a protocol. The seed is not one of them."""
     return {
         **{
             key: getattr(spec, key)
@@ -117,7 +120,7 @@ def _protocol(spec: Spec, tasks: list[Task]) -> dict[str, Any]:
 
 def _settings(name: str, column: Column) -> dict[str, Any]:
     use = None if column.predictions else column.use or name
-    params = prepare(name, column, Path()).parameters if use in METHODS else {}
+    params = check_column(name, column, Path()).parameters if use in METHODS else {}
     tune = column.tune and column.tune.model_dump(exclude={"record_grid"})
     settings = {"use": use, "tune": tune, "control": column.control}
     return settings | {f"params.{key}": value for key, value in params.items()}

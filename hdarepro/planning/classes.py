@@ -10,7 +10,10 @@ from hdarepro.errors import InputError
 def task_classes(
     wanted: int | str | None, task: Task, y_source: Labels, y_target: Labels
 ) -> Labels:
-    """`wanted` is the key `classes`. Unequal sets need it, since they hint at a misread."""
+    """Return the classes that a task keeps, as the key `classes` (`wanted`) says.
+
+    Domains with different classes are refused without that key, since one may have been misread.
+    """
     classes, shared = np.union1d(y_source, y_target), np.intersect1d(y_source, y_target)
     if isinstance(wanted, str):
         if len(shared) < (2 if wanted == "shared" else 1):

@@ -1,9 +1,6 @@
 """A config's columns as recipes, checked before any work starts."""
 
 import inspect
-import sys
-from collections.abc import Iterator
-from contextlib import contextmanager, redirect_stdout
 from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -18,16 +15,17 @@ from hdarepro.config.spec import Column, Tune
 from hdarepro.errors import InputError, check_known
 from hdarepro.methods import METHODS, Method
 from hdarepro.methods.base import Sizes
-from hdarepro.planning.factories import built_in_factory, find_factory
-from hdarepro.planning.fingerprint import digest
-from hdarepro.protocol.recipe import Factory, Recipe, describe
+from hdarepro.protocol.recipe import Recipe
 from hdarepro.protocol.selection import Search
 from hdarepro.usercode.adapters import accepts, is_instance
-from hdarepro.usercode.imports import fresh_imports
+from hdarepro.usercode.factory import Factory
+from hdarepro.usercode.factory import users_code as users_code
+from hdarepro.usercode.fingerprint import digest
+from hdarepro.usercode.lookup import built_in_factory, find_factory
 
 
 @dataclass(frozen=True)
-class Prepared:
+class CheckedColumn:
     """A column's recipe, and an unfitted method made from it."""
 
     recipe: Recipe
@@ -35,7 +33,7 @@ class Prepared:
 
     @cached_property
     def is_cacheable(self) -> bool:
-        """No key could cover all that decides what a Python object does."""
+        """Whether the column is text and numbers alone. No key covers what an object does."""
         recipe = self.recipe
         grid = recipe.search.grid if recipe.search else {}
         values = [*recipe.params.values(), *(value for row in grid.values() for value in row)]
@@ -43,7 +41,7 @@ class Prepared:
 
     @cached_property
     def key(self) -> str:
-        """No name of an experiment or a column is in it, so configs share their jobs."""
+        """The column's part of a cache key. It holds no name, so that configs share their jobs."""
         if not self.is_cacheable:
             return uuid4().hex
         recipe, factory = self.recipe, self.recipe.factory
@@ -53,7 +51,7 @@ class Prepared:
 
     @property
     def parameters(self) -> dict[str, Any]:
-        """Those that stay fixed. A built-in method's include its defaults."""
+        """The parameters that are not tuned. A built-in method's include its defaults."""
         recipe, defaults = self.recipe, {}
         if type(self.model) in METHODS.values():
             chosen = ["random_state", *(recipe.search.grid if recipe.search else ())]
@@ -61,7 +59,7 @@ class Prepared:
         return plain(defaults | recipe.params)
 
     def recipe_for(self, sizes: Sizes) -> Recipe:
-        """The recipe with `by: auto` decided: on the target's labels, where they can validate."""
+        """Return the recipe with `by: auto` decided: target_cv if there are labels to hold out."""
         search = self.recipe.search
         if search is None or search.by != "auto":
             return self.recipe
@@ -70,15 +68,16 @@ class Prepared:
         return replace(self.recipe, search=search._replace(by=by))
 
 
-def prepare(name: str, column: Column, folder: Path) -> Prepared:
+def check_column(name: str, column: Column, folder: Path) -> CheckedColumn:
+    """Find a column's method and make one, to refuse a wrong name or parameter early."""
     factory, params = _factory_and_params(name, column, folder)
     with users_code(factory):
         search = _search(column.tune, factory.load(), params)
         if search:  # an instance has a value for every parameter, also for the tuned ones
             params = {key: value for key, value in params.items() if key not in search.grid}
         recipe = Recipe(factory, params, column.train_on, search, column.control)
-        prepared = Prepared(recipe, _specimen(recipe))
-    if not prepared.is_cacheable:
+        checked = CheckedColumn(recipe, _first_candidate(recipe))
+    if not checked.is_cacheable:
         try:
             cloudpickle.dumps(recipe)
         except Exception as error:  # pickling raises whatever the object makes it
@@ -86,17 +85,7 @@ def prepare(name: str, column: Column, folder: Path) -> Prepared:
                 f"cannot be sent to a worker process ({error}); open files, locks and "
                 "connections inside `fit`, not in the object or in the globals that it uses"
             ) from None
-    return prepared
-
-
-@contextmanager
-def users_code(factory: Factory) -> Iterator[None]:
-    """Run a method's own code in this process. It may print, and it may raise anything."""
-    try:
-        with redirect_stdout(sys.stderr), fresh_imports(), factory.importable():
-            yield
-    except (Exception, SystemExit) as error:
-        raise InputError(describe(error)) from None
+    return checked
 
 
 def _factory_and_params(name: str, column: Column, folder: Path) -> tuple[Factory, dict[str, Any]]:
@@ -127,8 +116,8 @@ def _search(tune: Tune | None, maker: Any, params: dict[str, Any]) -> Search | N
     return Search(tune.by, grid, tune.folds, tune.record_grid) if grid else None
 
 
-def _specimen(recipe: Recipe) -> Any:
-    """The first candidate. A built-in method also has every other value of the grid checked."""
+def _first_candidate(recipe: Recipe) -> Any:
+    """Make the first candidate. A built-in method also checks every other value of the grid."""
     maker, grid = recipe.factory.load(), recipe.search.grid if recipe.search else {}
     for name in (*recipe.params, *grid):
         if not is_instance(maker) and not accepts(maker, name):
@@ -138,11 +127,15 @@ def _specimen(recipe: Recipe) -> Any:
         model.check_params()
         for name, values in grid.items():
             for value in values:
-                setattr(other := copy(model), name, value)
+                other = copy(model)
+                setattr(other, name, value)
                 other.check_params()
     return model
 
 
 def _as_int(value: Any) -> Any:
-    """A default dimension is an int of a class of its own."""
+    """Return a `DefaultDim` as a plain int, and any other value as it is."""
     return int(value) if isinstance(value, int) else value
+
+
+prepare = check_column

@@ -32,12 +32,16 @@ TrialKey = tuple[str, Task, int]  # the variant first
 
 @dataclass
 class FixedTrial:
+    """One trial's rows, as a file lists them."""
+
     rows: dict[str, Ints] = field(default_factory=dict)  # by role, counted from 1
     labels: dict[str, Labels] = field(default_factory=dict)  # as text, where the file gives them
 
 
 @dataclass
 class FixedSplits:
+    """The trials that some files list, and those files' checksums."""
+
     trials: dict[TrialKey, FixedTrial]
     files: dict[str, str]
 
@@ -49,6 +53,7 @@ class FixedSplits:
 
 
 def read_fixed_splits(spec: Spec, folder: Path) -> FixedSplits:
+    """Read the published splits, or the file, that the key `splits` names."""
     if spec.splits in PUBLISHED:
         return _published(spec)
     path = folder / Path(str(spec.splits)).expanduser()
@@ -59,7 +64,7 @@ def read_fixed_splits(spec: Spec, folder: Path) -> FixedSplits:
 
 
 def numbered_rows(table: pd.DataFrame, path: Path) -> dict[TrialKey, pd.DataFrame]:
-    """A table of source, target, trial, row and perhaps variant, cut into its trials."""
+    """Cut a table of source, target, trial, row and perhaps variant into its trials."""
     for name in ("trial", "row"):
         numbers = pd.to_numeric(table[name], errors="coerce")
         is_bad = ~(numbers.between(1, 2**31) & (numbers % 1 == 0))

@@ -17,6 +17,8 @@ from hdarepro.protocol.trial import Measurement
 
 
 class GivenPredictions:
+    """A file of predictions, with a line for each test row of each trial."""
+
     def __init__(self, given: str | CsvFile, folder: Path) -> None:
         file = CsvFile(path=given) if isinstance(given, str) else given
         self._path = folder / Path(file.path).expanduser()
@@ -29,7 +31,7 @@ class GivenPredictions:
         self.files = {file.path: file_checksum(self._path)}
 
     def outcome(self, trial: Trial) -> Outcome:
-        """The scores, if the file has one known label for each test row and for no other."""
+        """Score a trial. The file must have one known label for each test row, and no other."""
         name = f"trial {trial.number} of {trial.task}"
         listed = self._trials.get((trial.variant.label, trial.task, trial.number))
         if listed is None:

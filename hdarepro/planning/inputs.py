@@ -1,4 +1,4 @@
-"""The domains that a spec names, each read once."""
+"""Loading the domains that a spec names."""
 
 import logging
 import re
@@ -17,7 +17,10 @@ log = logging.getLogger(__name__)
 
 
 class Inputs:
-    """`fallback` forces the stand-in files on or off; by default they replace missing ones."""
+    """The domains of a run, each read once.
+
+    `fallback` forces the stand-in files on or off. By default they replace missing ones.
+    """
 
     def __init__(self, fallback: bool | None = None) -> None:
         self._fallback = fallback
@@ -89,7 +92,7 @@ def _log_notes(domains: Iterable[Domain]) -> None:
 
 
 def members(spec: Spec, name: str) -> list[str]:
-    """The domains behind one side of a task. A domain's own name may hold a plus sign."""
+    """Return the domains behind one side of a task. A domain's own name may hold a plus sign."""
     names = domain_names(spec)
     if name in names:
         return [name]

@@ -10,27 +10,28 @@ from typing import Any
 from hdarepro.config.experiment import Experiment, Variant
 from hdarepro.config.spec import Column, OwnData
 from hdarepro.datasets.domain import file_checksum
-from hdarepro.errors import InputError, UnavailableError, located
+from hdarepro.errors import InputError, located
 from hdarepro.methods import METHODS
 from hdarepro.methods.base import Method, check_memory
 from hdarepro.planning.changes import nearest_reference
-from hdarepro.planning.columns import Prepared, prepare, users_code
-from hdarepro.planning.fingerprint import digest, library_versions, own_code
+from hdarepro.planning.columns import CheckedColumn, check_column
 from hdarepro.planning.given_predictions import GivenPredictions
 from hdarepro.planning.inputs import Inputs, domain_names
 from hdarepro.planning.quoting import quotation
 from hdarepro.planning.suitability import check_fitness
-from hdarepro.planning.trials import Trial, check_names, trials_of
+from hdarepro.planning.trials import Trial, trials_of, with_available_tasks
 from hdarepro.protocol.job import Job, Outcome
 from hdarepro.protocol.seeds import derive_seed
 from hdarepro.protocol.training import control_applies
 from hdarepro.results.manifest import Change, Quotation
+from hdarepro.usercode.factory import users_code
+from hdarepro.usercode.fingerprint import digest, library_versions, own_code
 
 log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Line:
+class ResultLine:
     """One line of trials.csv: a job to compute, or an outcome that needs no work."""
 
     trial: Trial
@@ -41,6 +42,7 @@ class Line:
 
     @property
     def name(self) -> dict[str, Any]:
+        """The values that tell the line from every other: task, variant, method and trial."""
         trial = self.trial
         rest = {"variant": trial.variant.label, "method": self.method, "trial": trial.number}
         return trial.task._asdict() | rest
@@ -52,8 +54,10 @@ class Line:
 
 @dataclass
 class Plan:
+    """An experiment's jobs, and what its manifest will say about them."""
+
     experiment: Experiment
-    lines: list[Line] = field(default_factory=list)
+    lines: list[ResultLine] = field(default_factory=list)
     headings: dict[str, str] = field(default_factory=dict)
     parameters: dict[str, dict[str, dict[str, Any]]] = field(default_factory=dict)
     references: dict[str, str] = field(default_factory=dict)
@@ -67,9 +71,16 @@ class Plan:
 
     @property
     def jobs(self) -> dict[str, Job]:
-        """By key, trial after trial: an even mix of work keeps the estimate of time left steady."""
+        """The jobs by key, trial after trial, which keeps the estimate of the time left steady."""
         lines = sorted(self.lines, key=lambda line: line.trial.number)
         return {line.key: line.work for line in lines if isinstance(line.work, Job)}
+
+    @property
+    def input_paths(self) -> list[Path]:
+        """The user's files that the plan reads: the config, what it names, and methods' code."""
+        codes = (job.recipe.factory.user_code for job in self.jobs.values())
+        sources = {file for code in codes if code for file, _ in code.modules.values()}
+        return self.experiment.paths([*self.files, *sorted(sources)])
 
 
 def make_plan(experiment: Experiment, inputs: Inputs, local: bool = True) -> Plan:
@@ -89,30 +100,30 @@ class _Planner:
     plan: Plan
     inputs: Inputs
     local: bool
-    _prepared: list[tuple[str, Column, Prepared]] = field(default_factory=list)
+    _checked: list[tuple[str, Column, CheckedColumn]] = field(default_factory=list)
 
     def add(self, variant: Variant) -> Variant:
         """Plan a variant, and return it with the tasks that will run."""
-        plan, spec, prepared = self.plan, variant.spec, {}
+        plan, spec, checked = self.plan, variant.spec, {}
         for name, column in spec.methods.items():  # before the data, which may need a download
             if column.predictions is None and column.quoted is None:
                 with located(f"methods.{name}"):
-                    prepared[name] = self._prepare(name, column)
+                    checked[name] = self._check(name, column)
             if name in METHODS:
                 plan.headings[name] = METHODS[name].heading
-        plan.parameters[variant.label] = {name: each.parameters for name, each in prepared.items()}
+        plan.parameters[variant.label] = {name: each.parameters for name, each in checked.items()}
 
-        runnable = self._available(variant) if plan.experiment.config.skip_unavailable else variant
+        runnable = self._available(variant)
         trials = list(trials_of(runnable, plan.experiment.folder, self.inputs))
         self._note_own_domains(variant)
         for trial in trials:
             plan.files |= trial.files
             self._warn(*trial.warnings)
-        lines: list[Line] = []
+        lines: list[ResultLine] = []
         for name in spec.methods:
             with located(f"methods.{name}"):
-                if name in prepared:
-                    lines += self._computed(name, prepared[name], trials)
+                if name in checked:
+                    lines += self._computed(name, checked[name], trials)
                 elif spec.methods[name].quoted:
                     self._quote(name, runnable)
                 else:
@@ -127,24 +138,14 @@ class _Planner:
         self.plan.warnings = list(dict.fromkeys([*self.plan.warnings, *texts]))
 
     def _available(self, variant: Variant) -> Variant:
-        """Return the variant without the tasks whose files cannot be had."""
-        spec, folder, errors = variant.spec, self.plan.experiment.folder, {}
-        check_names(spec)
-        for task in spec.tasks:
-            try:
-                self.inputs.domain(spec, folder, "target", task.target)
-                self.inputs.domain(spec, folder, "source", task.source)
-            except UnavailableError as error:
-                errors[task] = error
-        if not errors:
+        experiment = self.plan.experiment
+        if not experiment.config.skip_unavailable:
             return variant
-        tasks = [task for task in spec.tasks if task not in errors]
-        if not tasks:
-            raise errors[spec.tasks[0]]
-        for reason in dict.fromkeys(map(str, errors.values())):
-            log.warning("%s", reason)  # not stored, since it holds a path of this machine
-        self._warn(f"{len(errors)} of {len(spec.tasks)} tasks are left out, for want of a file")
-        return variant.model_copy(update={"spec": spec.model_copy(update={"tasks": tasks})})
+        runnable = with_available_tasks(variant, experiment.folder, self.inputs)
+        n_tasks = len(variant.spec.tasks)
+        if n_skipped := n_tasks - len(runnable.spec.tasks):
+            self._warn(f"{n_skipped} of {n_tasks} tasks are left out, for want of a file")
+        return runnable
 
     def _note_own_domains(self, variant: Variant) -> None:
         spec, folder = variant.spec, self.plan.experiment.folder
@@ -172,52 +173,54 @@ class _Planner:
             update={"scores": scores}
         )
 
-    def _prepare(self, name: str, column: Column) -> Prepared:
-        """Most variants of a sweep have the same columns, and a large grid is slow to check."""
-        for known_name, known, prepared in self._prepared:
-            if known_name == name and prepared.is_cacheable and repr(known) == repr(column):
-                return prepared
-        prepared = prepare(name, column, self.plan.experiment.folder)
-        self._prepared = [each for each in self._prepared if each[0] != name]
-        self._prepared.append((name, column, prepared))
-        return prepared
+    def _check(self, name: str, column: Column) -> CheckedColumn:
+        """Check a column, unless the last variant had the same: a large grid is slow to check."""
+        for known_name, known, checked in self._checked:
+            if known_name == name and checked.is_cacheable and repr(known) == repr(column):
+                return checked
+        checked = check_column(name, column, self.plan.experiment.folder)
+        self._checked = [each for each in self._checked if each[0] != name]
+        self._checked.append((name, column, checked))
+        return checked
 
-    def _given(self, name: str, trials: list[Trial]) -> Iterator[Line]:
+    def _given(self, name: str, trials: list[Trial]) -> Iterator[ResultLine]:
         spec = trials[0].variant.spec
         if spec.metric == "divergence":
             raise InputError("`metric: divergence` cannot be measured from predictions")
         given = GivenPredictions(spec.methods[name].predictions or "", self.plan.experiment.folder)
         self.plan.files |= given.files
-        return (Line(trial, name, given.outcome(trial)) for trial in trials)
+        return (ResultLine(trial, name, given.outcome(trial)) for trial in trials)
 
-    def _computed(self, name: str, prepared: Prepared, trials: list[Trial]) -> Iterator[Line]:
-        control, model = prepared.recipe.control, prepared.model
+    def _computed(
+        self, name: str, checked: CheckedColumn, trials: list[Trial]
+    ) -> Iterator[ResultLine]:
+        control, model = checked.recipe.control, checked.model
         if not control_applies(control, model):
             idle = Outcome("not_applicable", f"{control} spoils nothing that it reads")
-            return (Line(trial, name, idle) for trial in trials)
+            return (ResultLine(trial, name, idle) for trial in trials)
         if isinstance(model, Method) and model.growth():
             self.plan.growth[name] = model.growth()
         for sizes, task in {trial.sizes: trial.task for trial in trials}.items():
             with located(f"on {task}"):
-                check_fitness(prepared.recipe_for(sizes), model, trials[0].variant.spec, sizes)
+                check_fitness(checked.recipe_for(sizes), model, trials[0].variant.spec, sizes)
                 if self.local:
-                    with users_code(prepared.recipe.factory):
+                    with users_code(checked.recipe.factory):
                         needed = check_memory(model, sizes)
                     self.plan.bytes_per_job = max(self.plan.bytes_per_job, needed)
-        return (_job_line(trial, name, prepared) for trial in trials)
+        return (_job_line(trial, name, checked) for trial in trials)
 
 
-def _job_line(trial: Trial, method: str, prepared: Prepared) -> Line:
-    spec, recipe = trial.variant.spec, prepared.recipe_for(trial.sizes)
+def _job_line(trial: Trial, method: str, checked: CheckedColumn) -> ResultLine:
+    spec, recipe = trial.variant.spec, checked.recipe_for(trial.sizes)
     data = trial.source.digest, trial.target.digest
     steps = trial.source_steps, tuple(spec.target.preprocess)
     seed = derive_seed(spec.seed, *trial.task, trial.number)
-    scoring = (
-        ("accuracy", spec.divergence_sizes) if spec.metric == "divergence" else (spec.metric, None)
-    )
+    scoring: tuple[str, str | None] = spec.metric, None
+    if spec.metric == "divergence":  # it is measured, but tuning goes by accuracy
+        scoring = "accuracy", spec.divergence_sizes
     key = digest(
         [data, steps, trial.split_digest, seed, scoring],
-        [prepared.key, own_code(Job.__module__), library_versions()],
+        [checked.key, own_code(Job.__module__), library_versions()],
     )
     job = Job(*data, *steps, trial.split, seed, recipe, *scoring)
-    return Line(trial, method, job, key, prepared.is_cacheable)
+    return ResultLine(trial, method, job, key, checked.is_cacheable)

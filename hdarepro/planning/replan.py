@@ -12,7 +12,10 @@ from hdarepro.results.stored import Result
 
 
 def plan_again(result: Result, config_folder: Path) -> Plan:
-    """On the data files that the manifest names. The config's paths start at `config_folder`."""
+    """Plan a stored result's jobs again, and refuse data files that are not the ones it read.
+
+    The config's relative paths start at `config_folder`.
+    """
     manifest = result.manifest
     with located(result.folder or result.name):
         for spec in (variant.spec for variant in manifest.variants):

@@ -1,5 +1,6 @@
 """The rows of each trial: drawn as the spec says, or read and checked."""
 
+import logging
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -14,20 +15,26 @@ from hdarepro.config.spec import Spec
 from hdarepro.datasets.catalogue import Role
 from hdarepro.datasets.domain import Domain
 from hdarepro.datasets.preprocess import missing_steps, width_after
-from hdarepro.errors import InputError, check_known, located
+from hdarepro.errors import InputError, UnavailableError, check_known, located
 from hdarepro.methods.base import Sizes
 from hdarepro.planning.classes import task_classes
-from hdarepro.planning.fingerprint import digest
 from hdarepro.planning.fixed_splits import FixedTrial, read_fixed_splits
 from hdarepro.planning.inputs import Inputs, domain_names, members
-from hdarepro.planning.pairs import label_leak, row_leak
+from hdarepro.planning.leaks import leak_warnings
 from hdarepro.protocol.splits import Split, TrialName, draw_source, draw_target, shuffled
+from hdarepro.usercode.fingerprint import digest
 
 COUNT_KEYS: dict[Role, str] = {"source": "per_class", "target": "labeled_per_class"}
+
+log = logging.getLogger(__name__)
+
+_cached_leak_warnings = lru_cache(maxsize=4)(leak_warnings)  # a sweep's variants share domains
 
 
 @dataclass(frozen=True)
 class Trial:
+    """One split of a task's rows, with the domains that they come from."""
+
     variant: Variant
     task: Task
     number: int  # from 1
@@ -48,9 +55,28 @@ class Trial:
         return digest(*(rows.tolist() for rows in self.split))
 
 
+def with_available_tasks(variant: Variant, folder: Path, inputs: Inputs) -> Variant:
+    """Return the variant without the tasks whose files cannot be had. Refuse it if none is left."""
+    spec, errors = variant.spec, {}
+    _check_names(spec)
+    for task in spec.tasks:
+        try:
+            inputs.domain(spec, folder, "target", task.target)
+            inputs.domain(spec, folder, "source", task.source)
+        except UnavailableError as error:
+            errors[task] = error
+    tasks = [task for task in spec.tasks if task not in errors]
+    if not tasks:
+        raise errors[spec.tasks[0]]
+    for reason in dict.fromkeys(map(str, errors.values())):
+        log.warning("%s", reason)
+    return variant.model_copy(update={"spec": spec.model_copy(update={"tasks": tasks})})
+
+
 def trials_of(variant: Variant, folder: Path, inputs: Inputs) -> Iterator[Trial]:
+    """Yield each trial of each of a variant's tasks."""
     spec = variant.spec
-    check_names(spec)
+    _check_names(spec)
     with located("splits"):
         fixed = read_fixed_splits(spec, folder) if spec.splits else None
     for task in spec.tasks:
@@ -61,7 +87,7 @@ def trials_of(variant: Variant, folder: Path, inputs: Inputs) -> Iterator[Trial]
             _width(spec, "source", task.source, source),
             _width(spec, "target", task.target, target),
         )
-        warnings = source.warnings + target.warnings + leaks(spec, task, source, target)
+        warnings = source.warnings + target.warnings + _leaks(spec, task, source, target)
         steps = tuple(spec.source.preprocess)
         if spec.source.preprocess_each and len(members(spec, task.source)) > 1:
             source, steps = inputs.domain(spec, folder, "source", task.source, steps), ()
@@ -79,7 +105,7 @@ def trials_of(variant: Variant, folder: Path, inputs: Inputs) -> Iterator[Trial]
             yield Trial(variant, task, number, source, target, steps, split, sizes, files, warnings)
 
 
-def leaks(spec: Spec, task: Task, source: Domain, target: Domain) -> tuple[str, ...]:
+def _leaks(spec: Spec, task: Task, source: Domain, target: Domain) -> tuple[str, ...]:
     """Return the warnings that test labels may reach a method through the data.
 
     The files of the named data sets are taken as they were published, and are not searched.
@@ -88,21 +114,11 @@ def leaks(spec: Spec, task: Task, source: Domain, target: Domain) -> tuple[str, 
         return (f"{task}: the labeled source rows may show the test rows' items in other features",)
     if isinstance(spec.dataset, str):
         return ()
-    return _leaks(task, source, target)
-
-
-@lru_cache(maxsize=4)  # the variants of a sweep share their domains
-def _leaks(task: Task, source: Domain, target: Domain) -> tuple[str, ...]:
-    found = (
-        label_leak(task.source, source),
-        label_leak(task.target, target),
-        row_leak(task, source, target),
-    )
-    return tuple(filter(None, found))
+    return _cached_leak_warnings(task, source, target)
 
 
 def count_per_class(spec: Spec, role: Role, domain: str) -> int | None:
-    """The source rows or labeled target rows a class; None where the spec sets no number."""
+    """Return the source rows or labeled target rows a class; None if the spec sets no number."""
     count = getattr(getattr(spec, role), COUNT_KEYS[role])
     if isinstance(count, dict):
         if domain not in count and "default" not in count:
@@ -111,7 +127,7 @@ def count_per_class(spec: Spec, role: Role, domain: str) -> int | None:
     return None if count == "all" else count
 
 
-def check_names(spec: Spec) -> None:
+def _check_names(spec: Spec) -> None:
     """Refuse a task or a count that names a domain which the data set lacks."""
     names = domain_names(spec)
     for task in spec.tasks:
@@ -139,6 +155,7 @@ def _width(spec: Spec, role: Role, name: str, domain: Domain) -> int:
                 f"{name} has {' and '.join(missing.values())}; start the list with "
                 f"[{', '.join(missing)}]"
             )
+    with located(name):
         return width_after(domain, steps)
 
 
@@ -150,6 +167,7 @@ def _draw_the_rest(
     target: Domain,
     classes: Labels,
 ) -> dict[str, Ints]:
+    """Return the fixed rows, with a random draw for each domain that has none."""
     if "source" not in rows:
         with located("source.per_class"):
             per_class = count_per_class(spec, "source", name.source)
@@ -168,6 +186,7 @@ def _draw_the_rest(
 def _positions(
     listed: FixedTrial, source: Domain, target: Domain, classes: Labels
 ) -> dict[str, Ints]:
+    """Check a file's row numbers, and return them as positions in the domains."""
     positions = dict.fromkeys(Split._fields[1:], np.empty(0, int))
     for role, rows in listed.rows.items():
         domain = source if role == "source" else target
@@ -192,7 +211,7 @@ def _positions(
 def _check_against_spec(
     rows: dict[str, Ints], spec: Spec, task: Task, source: Domain, target: Domain, classes: Labels
 ) -> None:
-    """The file decides, so a sampling key that says otherwise would describe another experiment."""
+    """Refuse a sampling key that contradicts the fixed rows."""
     sides: list[tuple[Role, str, Domain]] = [
         ("source", "source", source),
         ("target", "labeled", target),

@@ -18,20 +18,21 @@ from hdarepro.datasets.domain import Domain
 from hdarepro.datasets.preprocess import preprocess
 from hdarepro.errors import printable
 from hdarepro.methods.base.leaks import LeakWarning
-from hdarepro.protocol.recipe import Recipe, describe
+from hdarepro.protocol.recipe import Recipe
 from hdarepro.protocol.seeds import seeded_globals
 from hdarepro.protocol.splits import Split
 from hdarepro.protocol.training import Training
 from hdarepro.protocol.trial import Measurement, run_trial
-from hdarepro.usercode.imports import fresh_imports, imported_files
+from hdarepro.usercode.factory import describe
+from hdarepro.usercode.imports import fresh_imports, loaded_file_checksums
 
-Domains = Mapping[str, Domain]  # by digest
+DomainsByDigest = Mapping[str, Domain]
 
 MAX_WARNINGS = 3
 
 
-class Parcel(NamedTuple):
-    """A job on its way. Only the process that computes it opens it, as that runs users' code."""
+class PackedJob(NamedTuple):
+    """A pickled job. Only the process that computes it unpickles it, as that runs users' code."""
 
     domains: tuple[str, str]
     content: bytes
@@ -39,6 +40,8 @@ class Parcel(NamedTuple):
 
 @dataclass(frozen=True)
 class Job:
+    """One method on one trial, with all that decides its outcome."""
+
     source: str  # the domains' digests: their rows travel apart, once
     target: str
     source_steps: tuple[str, ...]
@@ -49,13 +52,15 @@ class Job:
     metric: str  # what tuning maximises
     divergence_sizes: str | None  # None: HΔH is not measured
 
-    def packed(self) -> Parcel:
-        """cloudpickle carries the classes that a notebook or a script defines."""
-        return Parcel((self.source, self.target), cloudpickle.dumps(self))
+    def packed(self) -> PackedJob:
+        """Pickle the job, with any classes that a notebook or a script defines."""
+        return PackedJob((self.source, self.target), cloudpickle.dumps(self))
 
 
 @dataclass(frozen=True)
 class Outcome:
+    """What became of a job. This is what the cache holds."""
+
     status: Literal["ok", "failed", "not_applicable"]
     message: str = ""  # why it has no score, or else its warnings
     seconds: float = 0.0  # processor time
@@ -63,10 +68,11 @@ class Outcome:
     imported: dict[str, str] = field(default_factory=dict)  # the user's files, with checksums
 
 
-def compute(parcel: Parcel, domains: Domains) -> Outcome:
+def compute(packed: PackedJob, domains: DomainsByDigest) -> Outcome:
+    """Run a job. Whatever goes wrong becomes a failed outcome."""
     try:
         with fresh_imports():
-            job: Job = pickle.loads(parcel.content)
+            job: Job = pickle.loads(packed.content)
             with job.recipe.factory.importable():
                 return _outcome(job, domains[job.source], domains[job.target])
     except (Exception, SystemExit) as error:  # a user's method may raise anything
@@ -85,11 +91,9 @@ def _outcome(job: Job, source: Domain, target: Domain) -> Outcome:
         with seeded_globals(job.seed):
             found = _measure(job, source, target)
     seconds = _processor_time() - start
-    found.selected, found.searched = _named(found.selected), _named(found.searched)
-    texts = sorted({printable(" ".join(str(warning.message).split())[:400]) for warning in caught})
-    message = "; ".join(f"warning: {text}" for text in texts[:MAX_WARNINGS])
-    imported = {} if job.recipe.factory.is_built_in else imported_files(began)
-    return Outcome("ok", message, seconds, found, imported)
+    found.selected, found.searched = _as_json(found.selected), _as_json(found.searched)
+    imported = {} if job.recipe.factory.is_built_in else loaded_file_checksums(began)
+    return Outcome("ok", _one_message(caught), seconds, found, imported)
 
 
 def _processor_time() -> float:
@@ -98,13 +102,19 @@ def _processor_time() -> float:
     return time.process_time() + times.children_user + times.children_system
 
 
-def _named(values: dict[str, Any]) -> dict[str, Any]:
-    """The values as JSON data, since a grid that is given in Python may hold objects."""
+def _one_message(caught: list[warnings.WarningMessage]) -> str:
+    lines = {" ".join(str(warning.message).split()) for warning in caught}
+    texts = sorted({printable(line[:400]) for line in lines})
+    return "; ".join(f"warning: {text}" for text in texts[:MAX_WARNINGS])
+
+
+def _as_json(values: dict[str, Any]) -> dict[str, Any]:
+    """Return the values as JSON data, since a grid that is given in Python may hold objects."""
     return json.loads(json.dumps(values, default=repr))
 
 
 def training_of(job: Job, source: Domain, target: Domain) -> tuple[Training, Floats, Labels]:
-    """What the method may see, then the test rows and their labels."""
+    """Return what the method may see, then the test rows and their labels."""
     split = job.split
     X_source = _features(source, job.source_steps, ())
     X_target = _features(target, job.target_steps, tuple(split.unseen.tolist()))
@@ -134,3 +144,6 @@ def _measure(job: Job, source: Domain, target: Domain) -> Measurement:
 @lru_cache(maxsize=8)
 def _features(domain: Domain, steps: tuple[str, ...], unseen: tuple[int, ...]) -> Floats:
     return preprocess(domain.X, steps, np.array(unseen) if unseen else None, domain.categories)
+
+
+Domains, Parcel = DomainsByDigest, PackedJob

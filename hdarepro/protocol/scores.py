@@ -11,6 +11,7 @@ DIVERGENCE_REPEATS = 10
 
 
 def classification_scores(truth: Labels, predicted: Labels) -> dict[str, float]:
+    """Return the accuracy, the balanced accuracy and the macro-averaged F1."""
     classes, codes = np.unique(np.concatenate([truth, predicted]), return_inverse=True)
     true, said = np.split(codes, 2)
     hits, n_true, n_said = (

@@ -36,12 +36,12 @@ class TrialName(NamedTuple):
         return generator(self.seed, purpose, self.source, self.target, self.trial)
 
     def target_draws(self, purpose: str) -> np.random.Generator:
-        """The same for every source, so that target-only columns repeat as in the papers."""
+        """Return a generator that is the same for every source, so target-only columns repeat."""
         return generator(self.seed, purpose, self.target, self.trial)
 
 
 def draw_source(y: Labels, classes: Labels, per_class: int | None, name: TrialName) -> Ints:
-    """So many rows of each class; all of them for None."""
+    """Draw `per_class` rows of each class, or all of them for None."""
     rows = _in_random_order(y, classes, name.source_draws("source rows"))
     return rows if per_class is None else _first_of_each(rows, y, classes, per_class, name.source)
 
@@ -54,7 +54,7 @@ def draw_target(
     subset: int | None = None,
     test_fraction: float | None = None,
 ) -> tuple[Ints, Ints, Ints]:
-    """The labeled, unlabeled and test rows."""
+    """Draw the labeled, the unlabeled and the test rows."""
     rows = _in_random_order(y, classes, name.target_draws("target rows"))
     labeled = _first_of_each(rows, y, classes, labeled_per_class, name.target)
     # Shuffled again, since the labeled rows thin out the front of the first order unevenly.
@@ -72,7 +72,7 @@ def draw_target(
 
 
 def shuffled(rows: Mapping[str, Ints], name: TrialName) -> Split:
-    """Each role's rows in an order that depends on the set and the trial's name alone.
+    """Put each role's rows in an order that depends on the set and the trial's name alone.
 
     Benchmark files are sorted by class, so their order would give the test labels away.
     """

@@ -37,6 +37,7 @@ class Training:
         return fit(*first, self.X_source.copy(), self.y_source.copy(), **named)
 
     def under_control(self, control: str | None, rng: np.random.Generator) -> "Training":
+        """Return the data with the source spoiled as the control says."""
         if control == "noise_source":
             scale = np.sqrt(np.mean(self.X_source**2))  # keeps penalties as strong as they were
             return replace(self, X_source=scale * rng.standard_normal(self.X_source.shape))
@@ -46,6 +47,6 @@ class Training:
 
 
 def control_applies(control: str | None, model: Any) -> bool:
-    """A control says nothing about a method that never reads what it spoils."""
+    """Whether the method reads what the control spoils."""
     spoiled = {"noise_source": "source", "shuffled_labels": "source_labels"}
     return control is None or spoiled[control] not in getattr(model, "ignores", ())

@@ -1,4 +1,7 @@
-"""One trial of one method: select, fit, predict, score. Only this module holds the test labels."""
+"""One trial of one method: select, fit, predict, score.
+
+The test labels serve only to score, except in an `oracle` search, which selects by them.
+"""
 
 import warnings
 from collections.abc import Iterator
@@ -31,6 +34,8 @@ from hdarepro.usercode.output_checks import (
 
 @dataclass
 class Measurement:
+    """What one trial found."""
+
     predictions: list[Any] = field(default_factory=list)
     scores: dict[str, float] = field(default_factory=dict)
     selected: Candidate = field(default_factory=dict)
@@ -50,6 +55,7 @@ def run_trial(
     metric: str = "accuracy",
     divergence_sizes: str | None = None,
 ) -> Measurement:
+    """Fit a method on `data`, with a search and a control if given, and score it on X_test."""
     data = data.under_control(control, generator(seed, "control"))
     found = Measurement()
     if search is None:
@@ -79,7 +85,7 @@ def run_trial(
 def _select(
     selection: Selection, search: Search, X_test: Floats, y_test: Labels, found: Measurement
 ) -> Any:
-    """The best candidate, fitted on all the data. Notes in `found` what was searched."""
+    """Return the best candidate, fitted on all the data, and note the search in `found`."""
     on_test = {}
     if search.by == "oracle" or search.record_grid:
         on_test = selection.score_on(X_test, y_test)
@@ -100,7 +106,7 @@ def _select(
 
 
 def _shrunk_dim(model: Any) -> Candidate:
-    """The manifest holds the default `dim`, which is not the one used where the data allow less."""
+    """Return the `dim` that was used, if the data allowed less than the default."""
     default = getattr(model, "dim", None)
     if isinstance(default, DefaultDim) and getattr(model, "dim_", default) != default:
         return {"dim": int(model.dim_)}

@@ -27,7 +27,7 @@ def migrated(document: Any) -> Any:
 
 
 def _from_format_2(document: dict[str, Any]) -> dict[str, Any]:
-    """Format 2 holds processor time for the built-in methods, and elapsed time for the others."""
+    """Name the clock: format 2 has processor time for built-in methods, and else elapsed time."""
     try:
         specs = [variant["spec"] for variant in document["variants"]]
         uses = [column.get("use", "") for spec in specs for column in spec["methods"].values()]
@@ -38,7 +38,7 @@ def _from_format_2(document: dict[str, Any]) -> dict[str, Any]:
 
 
 def _from_format_1(document: dict[str, Any]) -> dict[str, Any]:
-    """Format 1 names no reference config: its changes are from each block's oldest config."""
+    """Add the keys that format 1 lacks. Its changes are from each block's config as written."""
     kept = {key: value for key, value in document.items() if key != "departures"}
     return kept | {
         "changes": document.get("departures"),
@@ -51,7 +51,7 @@ def _from_format_1(document: dict[str, Any]) -> dict[str, Any]:
 
 
 def splits_from_format_1(manifest: Manifest, trials: pd.DataFrame) -> pd.DataFrame:
-    """Format 1 does not say which trials hold the same rows, but its specs show it."""
+    """Make the table `splits`, which format 1 lacks. Its specs show which trials repeat rows."""
     specs = {variant.label: variant.spec for variant in manifest.variants}
     rows = []
     for row in trials[list(TRIAL)].drop_duplicates().to_dict("records"):

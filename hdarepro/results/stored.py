@@ -39,7 +39,32 @@ _DAMAGED = "is damaged or was edited; restore it, or run the experiment again"
 
 @dataclass(frozen=True)
 class Result:
-    """One experiment. Each table is the CSV file of its name; `trials` has a row for each job."""
+    """One experiment's stored result. Each table is the CSV file of its name.
+
+    Attributes
+    ----------
+    folder : Path or None
+        Where it is stored, if it is.
+    manifest : Manifest
+        The config, its variants, the parameters, the data's checksums and any quoted scores.
+    trials : DataFrame
+        A row for each job, with its scores in percent, its status and what tuning chose.
+    diagnostics : DataFrame
+        What methods reported on the way, such as the accuracy after each round.
+    splits : DataFrame
+        A row for each trial: its test rows in each class, and the first trial with the same rows.
+    hits : DataFrame
+        Which test rows each job got right, for tasks whose trials all have the same rows.
+    confusions : DataFrame
+        Each method's confusion matrix on each task, summed over the trials.
+
+    Examples
+    --------
+    >>> import hdarepro
+    >>> result = hdarepro.run("quickstart", methods="softmax", trials=1, jobs=1)
+    >>> result.name, len(result.trials), result.manifest.config.dataset
+    ('quickstart', 2, 'digits')
+    """
 
     folder: Path | None  # None: it was not written
     manifest: Manifest
@@ -51,6 +76,7 @@ class Result:
 
     @property
     def name(self) -> str:
+        """The name of its folder, or else of its config."""
         return self.folder.name if self.folder and self.folder.name else self.manifest.config.name
 
     def jobs(self, variant: StoredVariant) -> pd.DataFrame:
@@ -66,6 +92,7 @@ class Result:
 
 
 def save_result(result: Result, predictions: bytes | None = None) -> None:
+    """Write a result into its folder in today's format, with predictions.npz if that is given."""
     if result.folder is None:
         raise InputError("this result has no folder to be saved in")
     texts = {name: as_text(getattr(result, Path(name).stem)) for name in COLUMNS}
@@ -82,9 +109,26 @@ def save_result(result: Result, predictions: bytes | None = None) -> None:
 def load_results(
     path: Path | str, on_damaged: Callable[[InputError], object] | None = None
 ) -> list[Result]:
-    """The experiment in this folder, or those in its subfolders.
+    """Load the result in a folder, or those in its subfolders, in any released format.
 
-    A subfolder that cannot be read raises, unless there is `on_damaged` to take its error.
+    Parameters
+    ----------
+    path : str or Path
+        A result's folder, or a folder of them.
+    on_damaged : callable, default=None
+        Takes the error of each subfolder that cannot be read. By default that error is raised.
+
+    Returns
+    -------
+    list of Result
+        In the order of the folders' names.
+
+    Examples
+    --------
+    >>> import hdarepro
+    >>> _ = hdarepro.run("quickstart", out="results", methods="softmax", trials=1, jobs=1)
+    >>> [result.name for result in load_results("results")]
+    ['quickstart']
     """
     path = Path(path)
     if not path.is_dir():
@@ -110,10 +154,12 @@ def load_results(
 
 
 def holds_result(folder: Path) -> bool:
+    """Whether a folder holds a result, whole or not."""
     return any((folder / name).is_file() for name in ("manifest.json", "trials.csv"))
 
 
 def load_result(folder: Path) -> Result:
+    """Load one result, and refuse it if a table fails the manifest's checksum."""
     manifest, tables = _load_manifest(folder / "manifest.json"), {}
     for name in _FORMAT_1_FILES if manifest.format == 1 else COLUMNS:
         with located(f"{folder / name} {_DAMAGED}", ValueError):
@@ -143,7 +189,7 @@ def _load_manifest(path: Path) -> Manifest:
 
 
 def _read(path: Path) -> str:
-    """Text mode undoes the CRLF of a checkout on Windows."""
+    """Read a file as text, which undoes the CRLF of a checkout on Windows."""
     try:
         return path.read_text(encoding="utf-8-sig")
     except OSError as error:

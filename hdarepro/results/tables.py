@@ -33,6 +33,7 @@ COLUMNS: dict[str, dict[str, type]] = {
 
 
 def frame(name: str, rows: Iterable[Mapping[Any, Any]] = ()) -> pd.DataFrame:
+    """Return these rows as the table of this file name, with its columns and their types."""
     return pd.DataFrame(list(rows), columns=list(COLUMNS[name])).astype(COLUMNS[name])
 
 
@@ -48,7 +49,7 @@ def from_text(name: str, text: str) -> pd.DataFrame:
 
 
 def pack_hits(hits: NDArray[np.bool_]) -> str:
-    """A bit a row, in base 32, which has no sign that would start a spreadsheet's formula."""
+    """Return a bit for each row as base-32 text, which a spreadsheet never takes for a formula."""
     return base64.b32encode(np.packbits(hits).tobytes()).decode()
 
 

@@ -15,13 +15,14 @@ from hdarepro.usercode.output_checks import checked_predictions
 
 
 def build(factory: Any, params: Mapping[str, Any], train_on: str | None, seed: int) -> Any:
-    """A fresh method, with the job's seed as its `random_state` unless it is given one."""
+    """Return a fresh method, with the job's seed as its `random_state` unless it is given one."""
     with config_context(enable_metadata_routing=True):  # skada's reweighting needs it already here
         model = _fresh(factory, deepcopy(dict(params)), seed)
     name = type(model).__name__
     if not (hasattr(model, "fit") and hasattr(model, "predict")):
         raise InputError(f"{name} needs the methods `fit` and `predict`")
     takes = inspect.signature(model.fit).parameters
+    _check_arguments_are_known(name, takes)
     if _is_skada(model) or "X_unlabeled" in takes:
         if train_on:
             raise InputError(f"`train_on` is for plain classifiers, and {name} is not one")
@@ -34,6 +35,18 @@ def build(factory: Any, params: Mapping[str, Any], train_on: str | None, seed: i
         f"{name}.fit takes no X_unlabeled; for a plain classifier, set `train_on` to source, "
         "target or both"
     )
+
+
+def _check_arguments_are_known(name: str, takes: Mapping[str, inspect.Parameter]) -> None:
+    """Refuse a `fit` that needs, after the source's rows and labels, an argument it never gets."""
+    for argument in list(takes.values())[2:]:
+        is_variadic = argument.kind in (argument.VAR_POSITIONAL, argument.VAR_KEYWORD)
+        is_required = argument.default is argument.empty and not is_variadic
+        if is_required and argument.name not in ("X_unlabeled", "X_labeled", "y_labeled"):
+            raise InputError(
+                f"{name}.fit needs the argument '{argument.name}', which it would not get; if that "
+                "is the target's rows, rename it X_unlabeled, or else give it a default"
+            )
 
 
 def is_instance(factory: Any) -> bool:

@@ -24,17 +24,23 @@ def fresh_imports() -> Iterator[None]:
     try:
         yield
     finally:
-        files = users_modules()
-        # Compiled code cannot be imported twice, so a package that has some stays as it is.
-        compiled = {_top(name) for name, file in files.items() if file and file.suffix != ".py"}
-        for name in files.keys() - before:
-            if _top(name) not in compiled:
-                del sys.modules[name]
+        if new := sys.modules.keys() - before:
+            _forget(new)
         sys.path[:], sys.dont_write_bytecode = path, no_bytecode
 
 
+def _forget(names: set[str]) -> None:
+    """Unload those of these modules that are the user's."""
+    files = users_modules()
+    # Compiled code cannot be imported twice, so a package that has some stays as it is.
+    compiled = {_top(name) for name, file in files.items() if file and file.suffix != ".py"}
+    for name in files.keys() & names:
+        if _top(name) not in compiled:
+            del sys.modules[name]
+
+
 def users_modules() -> dict[str, Path | None]:
-    """The loaded modules that are the user's, and their files. A bare folder has none."""
+    """Return the loaded modules that are the user's, and their files. A bare folder has none."""
     found: dict[str, Path | None] = {}
     for name, module in list(sys.modules.items()):
         names = getattr(module, "__dict__", {})  # asking a lazy module would import it
@@ -49,13 +55,14 @@ def users_modules() -> dict[str, Path | None]:
     return found
 
 
-def imported_files(since: float) -> dict[str, str]:
-    """A checksum of each of the user's loaded files; none for one edited after that time."""
+def loaded_file_checksums(since: float) -> dict[str, str]:
+    """Return a checksum of each of the user's loaded files; "" for one edited after that time."""
     files = (file.absolute() for file in users_modules().values() if file and file.is_file())
     return {str(file): "" if file.stat().st_mtime > since else _checksum(file) for file in files}
 
 
 def are_unchanged(files: dict[str, str]) -> bool:
+    """Whether these files still have these checksums."""
     return all(Path(file).is_file() and _checksum(Path(file)) == old for file, old in files.items())
 
 

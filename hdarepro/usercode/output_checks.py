@@ -15,7 +15,7 @@ _OURS = "accuracy", "balanced_accuracy", "macro_f1", "chance"
 
 
 def checked_predictions(returned: Any, n_rows: int, classes: Labels, by: str = "predict") -> Labels:
-    """Refused unless it is one known label for each row."""
+    """Return a method's predictions, or refuse them unless each row has one known label."""
     labels = np.asarray(returned)
     if labels.shape not in ((n_rows,), (n_rows, 1)):
         raise InputError(f"{by} returned shape {labels.shape} for {n_rows} rows")
@@ -29,7 +29,7 @@ def checked_predictions(returned: Any, n_rows: int, classes: Labels, by: str = "
 
 
 def checked_embeddings(returned: Any, n_source: int, n_target: int) -> list[tuple[Floats, Floats]]:
-    """Refused unless it is a list of pairs of finite matrices, with a row for each row given."""
+    """Return what `embed` gave, or refuse it unless it is a list of pairs of finite matrices."""
     wanted = f"a list of (source, target) matrices of {n_source} and {n_target} rows, equally wide"
     try:
         pairs = [
@@ -49,7 +49,7 @@ def checked_embeddings(returned: Any, n_source: int, n_target: int) -> list[tupl
 
 
 def checked_diagnostics(model: Any) -> Iterator[Diagnostic]:
-    """The rows of `diagnostics_`. One named like a score of ours would pass for it."""
+    """Yield the rows of `diagnostics_`. One that is named like a score gets the prefix "own"."""
     for row in getattr(model, "diagnostics_", ()):
         try:
             step, metric, value = row

@@ -13,7 +13,7 @@ from sklearn.preprocessing import StandardScaler
 import hdarepro
 from hdarepro.errors import InputError
 from hdarepro.methods import DCA
-from tests.lab import CONFIG
+from tests.lab import CONFIG, method_file
 
 
 class MyMethod:
@@ -159,3 +159,62 @@ def test_a_script_without_a_main_guard_runs_its_own_class_on_several_workers(lab
     command = [sys.executable, lab.write("script.py", SCRIPT)]
     done = subprocess.run(command, capture_output=True, text=True, check=True)
     assert done.stdout == "started\nTrue {'ok'}\n"
+
+
+def test_a_study_runs_at_once_and_run_each_only_as_it_is_iterated(lab):
+    configs = [lab.config(f"{name}.yaml", trials=1, methods=["svm"]) for name in ("one", "two")]
+    finished = hdarepro.Study(configs).run("now")
+    assert (lab.folder / "now/two/trials.csv").exists()
+    assert next(finished).name == "one"
+    assert [result.name for result in finished] == ["two"]
+    each = hdarepro.Study(configs).run_each("later")
+    assert next(each).name == "one"
+    assert not (lab.folder / "later/two").exists()
+    each.close()
+
+
+def test_a_table_is_printed_before_a_later_config_stops_the_run(lab):
+    lab.write("mine.py", method_file("raise KeyboardInterrupt"))
+    first = lab.config("first.yaml", title="The first table", trials=1, methods=["svm"])
+    second = lab.config("second.yaml", trials=1, methods={"mine": {"use": "mine.py:Mine"}})
+    output = lab.call("run", first, second)
+    assert "interrupted" in output.err
+    assert "The first table" in output.out
+
+
+@pytest.mark.parametrize("held", ["data", "code", "config"])
+def test_a_results_folder_may_hold_no_input(lab, held):
+    lab.write("study/mine.py", method_file())
+    lab.write("study/lab.csv", (lab.folder / "lab.csv").read_text())
+    if held == "data":
+        config = lab.config(dataset={"domains": {"lab": "study/lab.csv", "field": "field.csv"}})
+    elif held == "code":
+        config = lab.config(methods={"mine": {"use": "study/mine.py:Mine"}})
+    else:
+        config = lab.write("study/study.yaml", "extends: quickstart")
+    assert "study holds the input" in lab.refused("run", config, "--out", ".")
+
+
+def test_splits_are_not_written_over_the_file_that_the_config_reads(lab):
+    path, _ = hdarepro.export_splits(lab.config())
+    before = path.read_bytes()
+    assert "is an input" in lab.refused("splits", lab.config(splits=str(path), trials=1))
+    assert path.read_bytes() == before
+
+
+def test_a_huge_seed_runs_and_a_huge_value_is_named(lab):
+    table = lab.domain("big")
+    table.loc[3, "x2"] = 1.7e308
+    table.to_csv("big.csv", index=False)
+    message = lab.refuses(dataset={"domains": {"lab": "lab.csv", "field": "big.csv"}})
+    assert "'x2'" in message
+    assert set(lab.run(seed=10**30, trials=1).trials.status) == {"ok"}
+
+
+def test_own_domains_are_told_apart_by_their_content(lab):
+    def digests():
+        return hdarepro.run(lab.config(trials=1, methods=["svm"])).manifest.domain_digests[""]
+
+    before = digests()
+    lab.domain("field", seed=9)
+    assert [before[name] == digests()[name] for name in ("lab", "field")] == [True, False]

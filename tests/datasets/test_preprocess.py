@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy.stats import zscore
 from sklearn.decomposition import PCA
-from sklearn.preprocessing import binarize, normalize, scale
+from sklearn.preprocessing import OneHotEncoder, binarize, normalize, scale
 
 from hdarepro.datasets.domain import Domain
 from hdarepro.datasets.preprocess import Preprocessing, missing_steps, preprocess, width_after
@@ -82,3 +82,39 @@ def test_the_steps_that_a_domain_lacks_are_named():
 
 def test_the_digest_covers_the_categories():
     assert table().digest == table().digest != table(("blue", "green", "red", "tan")).digest
+
+
+def test_onehot_equals_scikit_learns_for_several_columns():
+    rng = np.random.default_rng(0)
+    codes = np.c_[rng.integers(-1, 3, 30), rng.normal(size=30), rng.integers(0, 4, 30)]
+    encoder = OneHotEncoder(categories=[[0, 1, 2], [0, 1, 2, 3]], handle_unknown="ignore")
+    expected = np.c_[codes[:, 1], encoder.fit_transform(codes[:, [0, 2]]).toarray()]
+    found = preprocess(codes, ["onehot"], categories={2: tuple("wxyz"), 0: tuple("abc")})
+    np.testing.assert_array_equal(found, expected)
+
+
+def test_a_one_hot_coding_over_the_limit_is_refused_by_its_column():
+    rows, towns = np.arange(200_000), tuple(map(str, range(900)))
+    keys = {"columns": ("side", "town"), "categories": {0: ("l", "r"), 1: towns}}
+    domain = Domain(np.c_[rows % 2, rows % 900].astype(float), rows % 2, rows, {}, **keys)
+    with pytest.raises(InputError, match=r"column 'town' has 900 categories.* `ignore`"):
+        width_after(domain, ["onehot"])
+    with pytest.raises(InputError, match="over the limit"):
+        preprocess(domain.X, ["onehot"], categories=domain.categories)
+
+
+@pytest.mark.parametrize("step", ["center", "zscore", "pca:1"])
+def test_one_row_can_be_transformed_but_not_scaled_by_itself(step):
+    assert Preprocessing([step]).fit(X).transform(X[:1]).any()
+    for rows, unseen in (X[:1], None), (X[:3], np.array([0, 2])):
+        with pytest.raises(InputError, match="would turn a single row into zeros"):
+            preprocess(rows, [step], unseen)
+
+
+@pytest.mark.parametrize("huge", [1.7e308, -1e200])
+def test_a_value_whose_square_overflows_is_refused(huge):
+    filled = X.copy()
+    filled[2, 1] = huge
+    for use in Preprocessing(["zscore"]).fit, Preprocessing(["zscore"]).fit(X).transform:
+        with pytest.raises(InputError, match=r"feature 2 holds .* too large"):
+            use(filled)

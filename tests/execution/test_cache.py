@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from hdarepro.planning.fingerprint import library_versions
+from hdarepro.usercode.fingerprint import library_versions
 from tests.lab import CONFIG, method_file
 
 

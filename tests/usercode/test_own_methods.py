@@ -1,4 +1,5 @@
 import json
+import os
 
 import numpy as np
 import pandas as pd
@@ -203,3 +204,21 @@ def test_an_error_text_stays_text(lab):
     code, out, err = lab.call("run", lab.config(methods={"mine": MINE, "svm": {}}))
     assert (code, "±" in out, "\x1b[2J" in err) == (1, True, False)
     assert r"caf\udce9 \x1b[2J" in lab.result().trials.message[0]
+
+
+@pytest.mark.parametrize("keys", [{}, {"train_on": "source"}])
+def test_a_third_argument_of_fit_is_refused_by_its_name(lab, keys):
+    lab.write("mine.py", method_file().replace("X_unlabeled=None", "Z"))
+    message = lab.refuses(methods={"mine": {"use": "mine.py:Mine", **keys}})
+    assert "needs the argument 'Z'" in message
+    assert "rename it X_unlabeled" in message
+
+
+def test_an_own_method_is_timed_in_processor_time_with_its_child_processes(lab, monkeypatch):
+    clock = {"processor": 0.0, "children": 0.0}
+    monkeypatch.setattr("time.process_time", lambda: clock["processor"])
+    monkeypatch.setattr("os.times", lambda: os.times_result((0, 0, clock["children"], 0, 0)))
+    monkeypatch.setattr("time.test_clock", clock, raising=False)
+    lab.write("mine.py", method_file("time.test_clock.update(processor=100, children=20)"))
+    manifest = lab.run(methods={"mine": {"use": "mine.py:Mine"}}, trials=1).manifest
+    assert (manifest.clock, manifest.seconds) == ("processor", {"mine": 120})

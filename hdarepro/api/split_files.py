@@ -10,24 +10,23 @@ from scipy.io import savemat
 
 from hdarepro.config.experiment import Experiment
 from hdarepro.planning.inputs import Inputs
-from hdarepro.planning.trials import Trial, trials_of
+from hdarepro.planning.trials import Trial, trials_of, with_available_tasks
 from hdarepro.protocol.splits import Split
-from hdarepro.storage import write_files
+from hdarepro.reports.formats.spreadsheet import inert
+from hdarepro.storage import check_not_inputs, write_files
 
 
 def write_split_files(experiment: Experiment, out: Path) -> list[Path]:
-    """Write <name>_splits.csv and .mat."""
-    inputs, name = Inputs(), experiment.config.name
-    folder = experiment.folder
-    trials = [
-        each for variant in experiment.variants for each in trials_of(variant, folder, inputs)
-    ]
-    files: dict[Path, bytes | str] = {
-        out / f"{name}_splits.csv": _as_csv(trials),
-        out / f"{name}_splits.mat": _as_mat(trials),
-    }
-    write_files(files)
-    return list(files)
+    """Write NAME_splits.csv and NAME_splits.mat into the folder `out`, and return their paths."""
+    inputs, folder, trials = Inputs(), experiment.folder, list[Trial]()
+    for variant in experiment.variants:
+        if experiment.config.skip_unavailable:
+            variant = with_available_tasks(variant, folder, inputs)
+        trials += trials_of(variant, folder, inputs)
+    csv, mat = (out / f"{experiment.config.name}_splits.{suffix}" for suffix in ("csv", "mat"))
+    check_not_inputs([csv, mat], experiment.paths({name for each in trials for name in each.files}))
+    write_files({csv: _as_csv(trials), mat: _as_mat(trials)})
+    return [csv, mat]
 
 
 def _as_csv(trials: Sequence[Trial]) -> str:
@@ -38,7 +37,8 @@ def _as_csv(trials: Sequence[Trial]) -> str:
             domain = trial.source if role == "source" else trial.target
             labels = domain.y[positions].astype(str)
             # A spreadsheet would run a label such as =A1, and the column is only a check.
-            shown = role in ("source", "labeled") and not any(map(_is_formula, set(labels)))
+            has_formula = any(inert(label) != label for label in set(labels))
+            shown = role in ("source", "labeled") and not has_formula
             columns = {
                 "role": role,
                 "row": domain.rows[positions],
@@ -64,7 +64,3 @@ def _as_mat(trials: Sequence[Trial]) -> bytes:
 
 def _names(trial: Trial) -> dict[str, object]:
     return {**trial.task._asdict(), "variant": trial.variant.label, "trial": trial.number}
-
-
-def _is_formula(label: str) -> bool:
-    return label.startswith(("=", "+", "-", "@")) and not label[1:].isdigit()

@@ -1,4 +1,4 @@
-"""What a column's `use` names: a built-in method, a file, a module or an object."""
+"""Finding what a column's `use` names: a built-in method, or a class in a file or a module."""
 
 import ast
 import os
@@ -11,16 +11,15 @@ from pathlib import Path
 
 from hdarepro.errors import InputError, suggest
 from hdarepro.methods import METHODS
-from hdarepro.planning.fingerprint import (
+from hdarepro.usercode.factory import Factory, UserCode
+from hdarepro.usercode.fingerprint import (
     ROOT,
     digest,
-    imported_files,
     module_file,
     own_code,
     package_code,
+    source_files,
 )
-from hdarepro.protocol.recipe import Factory
-from hdarepro.usercode.files import UserCode
 from hdarepro.usercode.imports import is_users
 
 ALIAS = "hdarepro_user_method"  # a file called select.py must not stand in for that module
@@ -31,6 +30,7 @@ def built_in_factory(cls: type) -> Factory:
 
 
 def find_factory(use: str, folder: Path) -> Factory:
+    """Return the factory that `use` names, without running any of its code."""
     place, colon, name = (part.strip() for part in use.rpartition(":"))
     if not colon:
         if use not in METHODS:
@@ -52,7 +52,7 @@ def find_factory(use: str, folder: Path) -> Factory:
 
 
 def _from_file(path: Path, name: str, folder: Path) -> Factory:
-    """The file under the name that Python would give it, so that its relative imports work."""
+    """Return a file's factory, in a module so named that the file's relative imports work."""
     if not path.is_file():
         raise InputError(f"there is no file {path}; paths are relative to the config")
     path = Path(os.path.normpath(path.absolute()))
@@ -78,7 +78,8 @@ def _is_taken(top: str) -> bool:
 
 
 def _carried(roots: list[Path], module: str, name: str, path: Path | None = None) -> Factory:
-    files = imported_files(roots, module, path)
+    """Return a factory that carries the text of its module, and of the local ones it imports."""
+    files = source_files(roots, module, path)
     modules = {
         each: (str(file.absolute()), decode_source(file.read_bytes()))
         for each, file in sorted(files.items())
@@ -89,7 +90,7 @@ def _carried(roots: list[Path], module: str, name: str, path: Path | None = None
 
 
 def _surroundings() -> list[object]:
-    """A user's method may build on any of ours, and its imports depend on the search path."""
+    """Return what else decides a user's method: the code of ours, and its search path."""
     folders = (str(Path(entry).absolute()) for entry in sys.path)
     scripts = sysconfig.get_path("scripts")
     searched = [f for f in folders if is_users(f) and f != scripts and Path(f).is_dir()]
@@ -102,6 +103,7 @@ def _library_code() -> list[str]:
 
 
 def _installed(module: str) -> Path:
+    """Return the folder or file of the installed package that holds this module."""
     top = module.partition(".")[0]
     spec = None if top == "__main__" else find_spec(top)
     if spec is None or not (spec.submodule_search_locations or spec.has_location):

@@ -4,8 +4,8 @@ import sys
 import pytest
 
 from hdarepro.methods import METHODS
-from hdarepro.planning.fingerprint import ROOT, files_digest, imported_files, own_code, package_code
 from hdarepro.protocol.job import Job
+from hdarepro.usercode.fingerprint import ROOT, files_digest, own_code, package_code, source_files
 from tests.problems import blobs
 
 MODULES = {name: cls.__module__ for name, cls in METHODS.items()} | {"every job": Job.__module__}
@@ -67,7 +67,7 @@ def test_the_key_covers_every_file_that_a_fit_runs(name):
     finally:
         sys.setprofile(None)
     ours = {file for file in ran if file.startswith(str(ROOT / "hdarepro"))}
-    covered = imported_files([ROOT], MODULES[name], within="hdarepro").values()
+    covered = source_files([ROOT], MODULES[name], within="hdarepro").values()
     assert ours
     assert ours <= set(map(str, covered))
 

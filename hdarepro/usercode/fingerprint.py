@@ -19,7 +19,7 @@ _REGISTRIES = "hdarepro", "hdarepro.methods"
 
 
 def digest(*parts: Any) -> str:
-    """The order of a mapping counts: a grid's order breaks its ties."""
+    """Return a hash of some JSON data. The order of a mapping counts, as a grid's breaks ties."""
     return hashlib.sha256(json.dumps(parts).encode()).hexdigest()
 
 
@@ -31,14 +31,15 @@ def library_versions() -> dict[str, str]:
 
 @cache
 def own_code(module: str, root: Path = ROOT) -> str:
-    """A module of this package, and all of the package that it imports."""
-    files = imported_files([root], module, within="hdarepro")
+    """Return a digest of a module of hdarepro, and of all of hdarepro that it imports."""
+    files = source_files([root], module, within="hdarepro")
     if module not in files:
         raise FileNotFoundError(f"found no Python source of {module} to make a cache key from")
     return files_digest(files)
 
 
 def package_code(package: Path) -> str:
+    """Return a digest of all the Python files in a folder, or of one file."""
     if not package.is_dir():
         return files_digest({package.name: package})
     files = package.rglob("*.py")
@@ -63,10 +64,10 @@ def module_file(roots: Sequence[Path], module: str) -> Path | None:
     return None
 
 
-def imported_files(
+def source_files(
     roots: Sequence[Path], module: str, path: Path | None = None, within: str = ""
 ) -> dict[str, Path]:
-    """The module's file, and those under the roots that it imports, directly or not.
+    """Return the module's file, and those under the roots that it imports, directly or not.
 
     `path` is the module's file, if its name does not lead there. `within` names the only package
     to follow.
@@ -86,7 +87,7 @@ def imported_files(
 
 
 def _files_run_by(imported: str, roots: Sequence[Path]) -> dict[str, Path]:
-    """Importing a.b.c runs a/__init__.py and a/b/__init__.py too."""
+    """Return the files that an import runs: for a.b.c, those of a and of a.b too."""
     parts = imported.split(".")
     names = (".".join(parts[:end]) for end in range(1, len(parts) + 1))
     files = {name: file for name in names if (file := module_file(roots, name))}
