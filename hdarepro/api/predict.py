@@ -1,23 +1,17 @@
-"""From a labeled source and a barely labeled target to predictions."""
+"""`fit` and `predict`: from a labeled source and a barely labeled target to predictions."""
 
-import logging
-import re
-import warnings
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-import pandas as pd
+from hdarepro.prediction.fitting import fit_model
+from hdarepro.prediction.model import Model, OnStep
+from hdarepro.prediction.output import as_text, check_format, file_contents
+from hdarepro.prediction.request import read_request
+from hdarepro.reports.formats.spreadsheet import inert
+from hdarepro.storage import check_not_inputs, write_files
 
-from hdarepro.errors import InputError
-from hdarepro.methods.base.leaks import LeakWarning
-from hdarepro.planning.pairs import label_leak, row_leak
-from hdarepro.prediction.fitting import Fitting, OnStep
-from hdarepro.prediction.model import Model
-from hdarepro.prediction.request import FitRequest, from_config, from_two_domains
-from hdarepro.storage import write_files
-
-log = logging.getLogger(__name__)
+__all__ = ["Model", "as_csv", "fit", "predict"]
 
 
 def fit(
@@ -29,82 +23,89 @@ def fit(
     task: str | None = None,
     seed: int | None = None,
     scores: bool = False,
+    scale: str = "auto",
+    metric: str | None = None,
+    group: str | int | None = None,
+    ignore: Sequence[str | int] = (),
+    pair_by: str = "auto",
+    header: bool | None = None,
     on_step: OnStep = lambda total: None,
 ) -> Model:
-    """Fit a model that labels raw target rows. `model.predictions` has those of `target`.
+    """Fit a model that labels a target's rows, from a labeled source and few target labels or none.
 
-    With labeled target rows, cross-validation on them picks the method. Without any, it is `vote`.
+    By default it blends several classifiers. If some target rows have labels, it weighs them by
+    cross-validation and estimates its accuracy. Each flag that a message names is an argument here.
 
     Parameters
     ----------
-    source : a pair (X, y), a file, or a DataFrame with the column `label`. Given alone, a config.
-    target : the same. Its y holds None or NaN for an unlabeled row, or is None.
-    method : a built-in id, a column of the config, an estimator, or a column's keys as a dict.
-    label : the column of labels in files and DataFrames.
-    task : which of a config's tasks.
-    seed : the root of every random choice. Default: the config's, or 0.
-    scores : add each class's probability or score to `model.predictions`.
+    source : path, DataFrame or (X, y)
+        The labeled rows. Given alone, it is a config: a YAML file or a dict.
+    target : path, DataFrame, (X, y) or X, optional
+        The rows to label. An unlabeled row has an empty label, None or NaN.
+    method : str, estimator or dict, optional
+        In place of the default: a built-in method's id, a column of the config, an estimator, or
+        a column's keys. Its accuracy is not estimated.
+    label : str or int, optional
+        The column of labels, by name or by number from 1. Default: label, labels or class.
+    task : str, optional
+        Which of a config's tasks, as "source:target".
+    seed : int, optional
+        The root of every random choice. Default: the config's, or 0.
+    scores : bool, default=False
+        Add each class's probability or score to `model.predictions`.
+    scale : {"auto", "source", "own"}, default="auto"
+        Whose mean and deviation z-score the target's shared columns. "source" suits a target
+        that is measured as the source is, and "own" one with similar shares of the classes.
+        Without labels and a `method`, "auto" hedges between them. Otherwise it means "own", or
+        "source" for a target of fewer than 30 rows.
+    metric : {"accuracy", "balanced_accuracy", "macro_f1"}, optional
+        What a method's `tune` maximises. With "balanced_accuracy" the default treats the classes
+        as equally common, and with "macro_f1" it reports that too. Default: the config's.
+    group : str or int, optional
+        The target's column of subjects or sites. It is no feature, and the estimate holds out a
+        group's rows together.
+    ignore : sequence of str or int, default=()
+        Columns that are no features, in whichever domain has them.
+    pair_by : {"auto", "name", "position", "none"}, default="auto"
+        Which columns are the same feature in both domains. "auto" goes by name, or by position
+        where there are no names, and distrusts names such as x0, x1 in tables of unequal width.
+    header : bool, optional
+        False for files whose first line is data.
+    on_step : callable, optional
+        Called with the number of steps as each one starts, for a progress bar.
+
+    Returns
+    -------
+    Model
+        Its `predictions` are those for `target`, and its `predict` takes new raw rows.
+
+    Examples
+    --------
+    >>> import hdarepro
+    >>> from sklearn.datasets import load_iris
+    >>> X, y = load_iris(return_X_y=True)
+    >>> model = hdarepro.fit((X[::2], y[::2]), X[1::2], scale="source")
+    >>> model.predictions.head(2)
+       row  prediction
+    0    1           0
+    1    2           0
     """
-    return fit_request(read(source, target, label, task), method, seed, scores, on_step)
-
-
-def read(source: Any, target: Any, label: str | int | None, task: str | None) -> FitRequest:
-    if target is not None:
-        if task is not None:
-            raise InputError("a task picks two of a config's domains; here the two are given")
-        return from_two_domains(source, target, label)
-    request = from_config(source, task)
-    if label is not None:
-        raise InputError("in a config, each domain has its own key `label`")
-    return request
-
-
-def fit_request(
-    request: FitRequest, method: Any, seed: int | None, scores: bool, on_step: OnStep
-) -> Model:
-    data = request.data
-    for note in dict.fromkeys(data.source.notes + data.target.notes):
-        log.warning("%s", note)
-    fitting = Fitting(request, request.seed if seed is None else seed, on_step)
-    with warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("ignore", LeakWarning)  # it is looked for below, by name
-        if column := request.column(method):
-            model = fitting.named(*column)
-        else:
-            model = fitting.chosen() if data.labeled.any() else fitting.voted()
-        model.predictions = _predictions(model, request, scores)
-    leaks = (
-        label_leak("source", data.source),
-        label_leak("target", data.target, data.labeled),
-        row_leak(("source", "target"), data.source, data.target),
+    return predict(
+        source,
+        target,
+        method=method,
+        label=label,
+        task=task,
+        seed=seed,
+        scores=scores,
+        scale=scale,
+        metric=metric,
+        group=group,
+        ignore=ignore,
+        pair_by=pair_by,
+        header=header,
+        on_step=on_step,
     )
-    texts = *data.source.warnings, *data.target.warnings, *leaks, *(str(w.message) for w in caught)
-    for text in dict.fromkeys(filter(None, texts)):
-        log.warning("warning: %s", text)
-    return model
-
-
-def _predictions(model: Model, request: FitRequest, with_scores: bool) -> pd.DataFrame:
-    data = request.data
-    table = pd.DataFrame(
-        {"row": data.target.rows, "prediction": model.predict_coded(data.target.X)}
-    )
-    if data.labeled.any():
-        given = np.full(len(table), None)
-        given[data.labeled] = model.spelled(data.target.y)
-        table["given_label"] = pd.Series(given, dtype=object)
-    if with_scores:
-        scores = model.class_scores(data.target.X)
-        if scores is None:
-            raise InputError(f"{model.name} gives no class scores")
-        table = table.join(scores)
-    ids = data.ids.reset_index(drop=True)
-    ids.columns = [f"{name}_in_file" if name in table else name for name in ids.columns]
-    return pd.concat([table, ids], axis=1)
-
-
-# Labels such as -1, + and -ve compute nothing in a spreadsheet, and keep their spelling.
-_FORMULA = re.compile(r"[=@].|[+-].*([(|!*/^&]|[^eE][+-])", re.DOTALL)
 
 
 def predict(
@@ -117,35 +118,67 @@ def predict(
     task: str | None = None,
     seed: int | None = None,
     scores: bool = False,
+    scale: str = "auto",
+    metric: str | None = None,
+    group: str | int | None = None,
+    ignore: Sequence[str | int] = (),
+    pair_by: str = "auto",
+    header: bool | None = None,
     on_step: OnStep = lambda total: None,
 ) -> Model:
-    """`fit`, and write `model.predictions` to the CSV file `out`."""
-    request = read(source, target, label, task)
+    """Fit a model as `fit` does, and write its predictions to a file.
+
+    Parameters
+    ----------
+    source, target : path, DataFrame or (X, y)
+        As for `fit`.
+    out : str or Path, optional
+        The file to write, in the format of its suffix: .csv, .tsv, .json, .xlsx or .parquet. The
+        first three may be followed by .gz, .bz2 or .xz. A file that is in the way is moved aside,
+        unless it holds earlier predictions as they were written. An input is refused.
+    method, label, task, seed, scores, scale, metric, group, ignore, pair_by, header, on_step
+        As for `fit`.
+
+    Returns
+    -------
+    Model
+        The fitted model. Its `predictions` are what was written.
+
+    Examples
+    --------
+    >>> from pathlib import Path
+    >>> import hdarepro
+    >>> from sklearn.datasets import load_iris
+    >>> X, y = load_iris(return_X_y=True)
+    >>> model = hdarepro.predict((X[::2], y[::2]), X[1::2], method="nn", out="irises.csv")
+    >>> Path("irises.csv").read_text().splitlines()[:2]
+    ['row,prediction', '1,0']
+    """
     path = None if out is None else Path(out).expanduser()
-    if path and path.exists():
-        _check_replaceable(path, request.files)
-    model = fit_request(request, method, seed, scores, on_step)
     if path:
-        write_files({path: as_csv(model.predictions)})
+        check_format(path)
+    request = read_request(
+        source,
+        target,
+        method=method,
+        task=task,
+        scale=scale,
+        metric=metric,
+        seed=seed,
+        label=label,
+        header=header,
+        group=group,
+        ignore=ignore,
+        pair_by=pair_by,
+    )
+    if path:
+        check_not_inputs([path], request.data.files)
+    model = fit_model(request, scores, on_step)
+    if path:
+        write_files({path: file_contents(model, path, inert)})
     return model
 
 
-def as_csv(predictions: pd.DataFrame) -> str:
-    """Text that a spreadsheet would run gets an apostrophe in front."""
-    inert = predictions.astype(object).map(_inert).rename(columns=_inert)
-    if inert.to_csv() != predictions.astype(object).to_csv():
-        log.warning("text that a spreadsheet would take for a formula has a ' in front")
-    return inert.to_csv(index=False, lineterminator="\n")
-
-
-def _inert(value: Any) -> Any:
-    return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else value
-
-
-def _check_replaceable(path: Path, inputs: tuple[Path, ...]) -> None:
-    if not path.is_file() or any(file.exists() and path.samefile(file) for file in inputs):
-        raise InputError(f"{path} is an input, or not a plain file; give another --out")
-    with path.open("rb") as file:
-        start = file.read(len(b"row,prediction"))
-    if start not in (b"", b"row,prediction"):
-        raise InputError(f"{path} holds something other than predictions; give another --out")
+def as_csv(model: Model) -> str:
+    """The text that `predict` writes to a .csv file."""
+    return as_text(model, inert)

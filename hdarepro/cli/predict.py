@@ -21,10 +21,37 @@ def predict(
         typer.Option(metavar="ID", help="A built-in method, or a config's column. Default: auto."),
     ] = None,
     out: Annotated[
-        str, typer.Option(metavar="FILE", help="The CSV file to write; - for stdout.")
+        str, typer.Option(metavar="FILE", help="A .csv, .tsv, .json, .xlsx or .parquet; - is stdout.")
     ] = "predictions.csv",
     scores: Annotated[
         bool, typer.Option("--scores", help="Add each class's probability or score.")
+    ] = False,
+    scale: Annotated[
+        str,
+        typer.Option(
+            metavar="auto|source|own",
+            help="source: the target is measured alike. own: it has similar class shares.",
+        ),
+    ] = "auto",
+    metric: Annotated[
+        str | None,
+        typer.Option(metavar="SCORE", help="accuracy, balanced_accuracy or macro_f1."),
+    ] = None,
+    group: Annotated[
+        str | None,
+        typer.Option(metavar="COLUMN", help="Subjects or sites, whose rows are held out together."),
+    ] = None,
+    ignore: Annotated[
+        list[str] | None, typer.Option(metavar="COLUMN,...", help="Columns that are no features.")
+    ] = None,
+    pair_by: Annotated[
+        str,
+        typer.Option(
+            metavar="auto|name|position|none", help="Which columns are the same in both files."
+        ),
+    ] = "auto",
+    no_header: Annotated[
+        bool, typer.Option("--no-header", help="The files' first lines are data.")
     ] = False,
     task: Annotated[
         str | None, typer.Option(metavar="S:T", help="Which of a config's tasks.")
@@ -49,12 +76,21 @@ def predict(
             task=task,
             seed=seed,
             scores=scores,
+            scale=scale,
+            metric=metric,
+            group=group,
+            ignore=[name.strip() for names in ignore or () for name in names.split(",")],
+            pair_by=pair_by,
+            header=False if no_header else None,
             on_step=advance,
         )
     if out == "-":
         for note in model.notes:
             say(note)
-        print(predicting.as_csv(model.predictions), end="")
+        print(predicting.as_csv(model), end="")
         return
+    wrapper = textwrap.TextWrapper(
+        100, subsequent_indent="  ", break_long_words=False, break_on_hyphens=False
+    )
     for note in [*model.notes, f"Wrote {len(model.predictions):,} predictions to {out}"]:
-        print(textwrap.fill(printable(note), 100, break_long_words=False, break_on_hyphens=False))
+        print(wrapper.fill(printable(note)))

@@ -31,6 +31,9 @@ BIBTEX = """\
   author = {Kittler, Josef and Hatef, Mohamad and Duin, Robert P. W. and Matas, Jiri},
   title = {On Combining Classifiers},
   journal = {IEEE Transactions on Pattern Analysis and Machine Intelligence},
+  volume = {20},
+  number = {3},
+  pages = {226--239},
   year = {1998},
 }"""
 
@@ -65,13 +68,33 @@ class Vote(DomainScorer):
 
     Parameters
     ----------
-    max_rows : the most rows of each domain that MEDA and JGSA fit on, since they compare all pairs
-        of rows. Beyond it they fit on a random sample, and predict the rest. The source's sample
+    max_rows : int, default=3000
+        The most rows of each domain that MEDA and JGSA fit on, since they compare all pairs of
+        rows. Beyond it they fit on a random sample, and predict the rest. The source's sample
         keeps the classes' shares, and a row of every class.
-    random_state : the seed of that sample.
+    random_state : int, Generator or None, default=0
+        The seed of that sample.
 
-    After `fit`, `members_` holds the fitted members by heading, and `note_` is a sentence that
-    states the sample, or None if every member saw every row.
+    Attributes
+    ----------
+    members_ : dict
+        The fitted members, by heading.
+    note_ : str or None
+        A sentence that states the sample, or None if every member saw every row.
+
+    References
+    ----------
+    Kittler, Hatef, Duin and Matas, On combining classifiers, TPAMI 20(3), 1998.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_wine
+    >>> from hdarepro.methods import Vote
+    >>> X, y = load_wine(return_X_y=True)
+    >>> X_target = 10 * X[1::2] + 3  # the same features, in other units
+    >>> model = Vote().fit(X[::2], y[::2], X_unlabeled=X_target)
+    >>> model.score(X_target, y[1::2]) > 0.9
+    True
     """
 
     max_rows: Annotated[int, Field(ge=2)] = 3000

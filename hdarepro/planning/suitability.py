@@ -1,6 +1,7 @@
-"""Whether a method fits a task."""
+"""Whether a method suits some data. `run` and `predict` both ask here, before any work starts."""
 
 import inspect
+from collections.abc import Sequence
 from typing import Any
 
 from hdarepro.config.spec import Spec
@@ -13,8 +14,22 @@ from hdarepro.usercode.adapters import PlainClassifier, accepts
 
 
 def check_fitness(recipe: Recipe, model: Any, spec: Spec, sizes: Sizes) -> None:
-    """Refuse a method that needs what this task does not give."""
-    is_reduced = pca_width(spec.source.preprocess + spec.target.preprocess) is not None
+    """`check_suitability` for one of an experiment's tasks, whose metric may need more."""
+    steps = spec.source.preprocess + spec.target.preprocess
+    check_suitability(recipe, model, sizes, steps, "set target.labeled_per_class")
+    if spec.metric == "divergence" and not hasattr(model, "embed"):
+        raise InputError("`metric: divergence` needs a method that offers `embed`")
+
+
+def check_suitability(
+    recipe: Recipe, model: Any, sizes: Sizes, steps: Sequence[str], how_to_label: str
+) -> None:
+    """Refuse a method, or a way of tuning it, that needs what the data does not give.
+
+    `model` is the recipe's unfitted method, and `steps` are both domains' preprocessing.
+    `how_to_label` tells the user how to get labeled target rows.
+    """
+    is_reduced = pca_width(steps) is not None
 
     def lacks(method: Any) -> str | None:
         if is_reduced and "equal_widths" in getattr(method, "requires", ()):
@@ -25,20 +40,24 @@ def check_fitness(recipe: Recipe, model: Any, spec: Spec, sizes: Sizes) -> None:
         fitting = [name for name, cls in METHODS.items() if not lacks(cls())]
         advice = f"methods that fit: {', '.join(fitting)}"
         if not fitting:
-            advice = "no built-in method fits until target.labeled_per_class is set"
+            advice = f"no built-in method fits until you {how_to_label}"
         raise InputError(f"needs {unmet}; {advice}")
-    _check_calls(model, sizes)
+    _check_calls(model, sizes, how_to_label)
+
     by = recipe.search.by if recipe.search else None
     has_one_space = sizes.source_width == sizes.target_width and not is_reduced
     if by == "source_cv" and not (has_one_space or hasattr(model, "predict_source")):
         raise InputError("source_cv needs a method that classifies source rows; use target_cv")
     if by == "target_cv" and not sizes.n_labeled:
-        raise InputError("target_cv needs labeled target rows; set target.labeled_per_class")
-    if spec.metric == "divergence" and not hasattr(model, "embed"):
-        raise InputError("`metric: divergence` needs a method that offers `embed`")
+        raise InputError(f"target_cv needs labeled target rows; {how_to_label}")
+    if by == "reverse_cv" and "labeled_target" in getattr(model, "requires", ()):
+        raise InputError("reverse_cv is for methods that need no target labels; use target_cv")
+    if by == "reverse_cv" and not has_one_space:
+        raise InputError("reverse_cv needs one feature space for both domains; use target_cv")
 
 
-def _check_calls(model: Any, sizes: Sizes) -> None:
+def _check_calls(model: Any, sizes: Sizes, how_to_label: str) -> None:
+    """Refuse a method whose `fit` or `predict` does not take the arguments that it would get."""
     if isinstance(model, PlainClassifier):
         model = model.classifier
         _check_call(model, "fit", ["X", "y"], [])
@@ -48,7 +67,7 @@ def _check_calls(model: Any, sizes: Sizes) -> None:
             if sizes.n_labeled:
                 named += ["X_labeled", "y_labeled"]
             else:
-                hint = "; there are no labeled target rows until target.labeled_per_class is set"
+                hint = f"; there are no labeled target rows until you {how_to_label}"
         _check_call(model, "fit", ["X_source", "y_source"], named, hint)
     _check_call(model, "predict", ["X"], [])
 

@@ -1,5 +1,6 @@
-"""A fitted method with all that stands between raw rows and the user's own labels."""
+"""A fitted method, with all that stands between raw rows and the user's own labels."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -9,40 +10,81 @@ from sklearn.utils.metaestimators import available_if
 
 from hdarepro.arrays import Floats, Labels
 from hdarepro.datasets.own.coding import FeatureCoding
-from hdarepro.datasets.preprocess import Preprocessing
+from hdarepro.prediction.estimate import validation_table
+from hdarepro.prediction.preparation import Preparation
 from hdarepro.usercode.adapters import PlainClassifier
 from hdarepro.usercode.output_checks import checked_labels
 
+# Called as each step of a fit starts, with the number of steps.
+OnStep = Callable[[int], object]
 
-def _scores_by(name: str) -> Any:
+
+@dataclass(frozen=True)
+class Fitted:
+    """What each of the three ways of fitting returns, before it is put in the user's terms."""
+
+    name: str
+    method: Any
+    preparation: Preparation
+    labels: Labels  # for the target's rows
+    notes: list[str]
+    first_notes: list[str] = field(default_factory=list)  # those that come before all else
+    validation: pd.DataFrame = field(default_factory=lambda: validation_table({}, {}))
+    embedding: list[tuple[Floats, Floats]] = field(default_factory=list)
+
+
+def _if_the_method_has(name: str) -> Any:
     return available_if(lambda model: hasattr(model._scorer, name))
 
 
 @dataclass(eq=False, repr=False)
 class Model:
-    """What `hdarepro.fit` returns. It takes raw target rows, and pickles within one version.
+    """A model that labels raw target rows, as `hdarepro.fit` returns it.
+
+    It holds its own preprocessing, and pickles within one version of hdarepro. Printing it shows
+    what was read and used, and how good it seems.
 
     Attributes
     ----------
-    name : the method, in words.
-    method : the fitted estimator, which takes preprocessed rows.
-    notes : sentences on what was chosen and done, and on the estimated accuracy.
-    validation : each contender's `accuracy` on held-out labeled target rows, in percent, with
-        its 95% interval from `low` to `high`. Empty if nothing could be validated.
-    embedding : the source's and the target's rows as the method maps them: a list of one pair
-        for most methods, and an empty one where the method learns no embedding.
-    predictions : the target's rows: `row` (from 1), `prediction`, any given label and any ids.
+    predictions : DataFrame
+        A row for each of the target's: `row` (from 1), `prediction`, any `given_label`, any
+        scores and any ids. It has the index of a target that was a DataFrame.
+    classes_ : ndarray
+        The labels that it can give, in the order of the scores' columns.
+    notes : list of str
+        The sentences that printing it shows.
+    validation : DataFrame
+        The `accuracy` of the blend, then of each member, on `rows` held-out labeled rows, in
+        percent; its 95% interval from `low` to `high`; the `balanced_accuracy`; and the `weight`
+        in the blend. Empty if nothing was estimated.
+    embedding : list of (ndarray, ndarray)
+        The source's and the target's rows as the method, or the blend's CDSPP, maps them. Most
+        methods give one pair, and those that learn no such map give none.
+    name : str
+        The method, in words.
+    method : estimator
+        The fitted method. It takes rows from `preprocessing.transform(coding.code(X))`.
+
+    Examples
+    --------
+    >>> import hdarepro
+    >>> from sklearn.datasets import load_iris
+    >>> X, y = load_iris(return_X_y=True)
+    >>> model = hdarepro.fit((X[::2], y[::2]), X[1::2], method="nn")
+    >>> model.predict([[5.0, 3.4, 1.5, 0.2], [7.5, 3.0, 6.5, 2.1]])
+    array([0, 2])
     """
 
     name: str
     method: Any
     coding: FeatureCoding
-    preprocessing: Preprocessing
-    spellings: dict[Any, Any]
+    preprocessing: Preparation
+    spellings: dict[Any, Any]  # for each label that the method knows, the user's value
     notes: list[str] = field(default_factory=list)
     validation: pd.DataFrame = field(default_factory=pd.DataFrame)
     embedding: list[tuple[Floats, Floats]] = field(default_factory=list)
     predictions: pd.DataFrame = field(default_factory=pd.DataFrame)
+    written: dict[Any, str] = field(default_factory=dict)  # for each value, its text in the files
 
     @property
     def classes_(self) -> Labels:
@@ -50,34 +92,71 @@ class Model:
         return np.sort(self._scored_classes)
 
     def predict(self, X: Any) -> Labels:
+        """Label raw target rows.
+
+        Parameters
+        ----------
+        X : DataFrame or array-like of shape (n_rows, n_columns)
+            A DataFrame's columns are found by name. Gaps are filled as in `fit`, and a category
+            that `fit` did not see gives a warning.
+
+        Returns
+        -------
+        ndarray of shape (n_rows,)
+            The labels, in the type that pandas reads them as.
+        """
         return self.predict_coded(self.coding.code(X))
+
+    @_if_the_method_has("predict_proba")
+    def predict_proba(self, X: Any) -> Floats:
+        """Give each class's probability. The default has this, but not every named method.
+
+        Parameters
+        ----------
+        X : DataFrame or array-like of shape (n_rows, n_columns)
+            Raw target rows, as for `predict`.
+
+        Returns
+        -------
+        ndarray of shape (n_rows, n_classes)
+            The columns follow `classes_`.
+        """
+        return self._scores("predict_proba", self.coding.code(X))
+
+    @_if_the_method_has("decision_function")
+    def decision_function(self, X: Any) -> Floats:
+        """Give each class's score. The default's are the logs of its probabilities.
+
+        Parameters
+        ----------
+        X : DataFrame or array-like of shape (n_rows, n_columns)
+            Raw target rows, as for `predict`.
+
+        Returns
+        -------
+        ndarray of shape (n_rows, n_classes), or (n_rows,)
+            The columns follow `classes_`. With two classes, one score that favours the second.
+        """
+        return self._scores("decision_function", self.coding.code(X))
 
     def predict_coded(self, X: Floats) -> Labels:
         """`predict`, for rows that are numbers in the order of the fitted features."""
         labels = self.method.predict(self.preprocessing.transform(X))
         return self.spelled(checked_labels(labels, len(X), np.array(list(self.spellings))))
 
-    @_scores_by("predict_proba")
-    def predict_proba(self, X: Any) -> Floats:
-        return self._in_order(self._scorer.predict_proba(self._rows(X)))
-
-    @_scores_by("decision_function")
-    def decision_function(self, X: Any) -> Floats:
-        """A column for each class. With two classes, one score that favours the second."""
-        return self._in_order(self._scorer.decision_function(self._rows(X)))
-
     def class_scores(self, X: Floats) -> pd.DataFrame | None:
         """A column for each class, for rows as `predict_coded` takes them; None if it has none."""
         for function, prefix in (("predict_proba", "probability"), ("decision_function", "score")):
             if hasattr(self._scorer, function):
-                rows = self.preprocessing.transform(X)
-                scores = self._in_order(getattr(self._scorer, function)(rows))
+                scores = self._scores(function, X)
                 if scores.ndim == 1:
                     scores = np.column_stack([-scores, scores])
-                return pd.DataFrame(scores, columns=[f"{prefix}_{c}" for c in self.classes_])
+                texts = [self.written.get(label, label) for label in self.classes_.tolist()]
+                return pd.DataFrame(scores, columns=[f"{prefix}_{text}" for text in texts])
         return None
 
     def spelled(self, labels: Labels) -> Labels:
+        """The user's own values for labels that the method gave."""
         return np.array([self.spellings[label] for label in labels.tolist()])
 
     def __repr__(self) -> str:
@@ -91,12 +170,9 @@ class Model:
     def _scored_classes(self) -> Labels:
         return self.spelled(np.asarray(getattr(self.method, "classes_", list(self.spellings))))
 
-    def _rows(self, X: Any) -> Floats:
-        return self.preprocessing.transform(self.coding.code(X))
-
-    def _in_order(self, scores: Floats) -> Floats:
-        """The user's spellings may sort otherwise than the labels that the method saw."""
-        order = np.argsort(self._scored_classes)
+    def _scores(self, function: str, X: Floats) -> Floats:
+        scores = getattr(self._scorer, function)(self.preprocessing.transform(X))
+        order = np.argsort(self._scored_classes)  # the user's values may sort in another way
         if scores.ndim == 1:
             return scores if order[0] == 0 else -scores
         return scores[:, order]

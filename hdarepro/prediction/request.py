@@ -1,106 +1,131 @@
-"""What `fit` and `predict` are asked for: two domains, and perhaps a method and its steps."""
+"""What `fit` and `predict` are asked for: two domains, and how to label the second."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
-from os import PathLike
+from dataclasses import dataclass, replace
+from numbers import Integral
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from hdarepro.config.load import Overrides, load_experiment
 from hdarepro.config.objects import Arrays, as_document
-from hdarepro.config.spec import Column, OwnData, OwnFile
+from hdarepro.config.spec import Column, OwnData, Side, Spec
 from hdarepro.config.validation import validated
-from hdarepro.datasets.domain import Domain
-from hdarepro.datasets.own.domains import Given, SourceAndTarget, own_domains, source_and_target
+from hdarepro.datasets.own.domains import SourceAndTarget, source_and_target
+from hdarepro.datasets.preprocess import CLEANING_STEPS
 from hdarepro.errors import InputError, check_known, located
 from hdarepro.planning.inputs import members
 from hdarepro.planning.pooling import pooled
 
 AUTOMATIC = "auto"
+SCALES = (AUTOMATIC, "source", "own")
+METRICS = ("accuracy", "balanced_accuracy", "macro_f1")
+
+# A config's `preprocess` for one domain, less the cleaning steps. None if it has no such key.
+Steps = tuple[str, ...] | None
 
 
 @dataclass(frozen=True)
-class FitRequest:
+class Request:
+    """The data, and every choice that decides the predictions."""
+
     data: SourceAndTarget
-    folder: Path = Path()
-    seed: int = 0
+    method: tuple[str, Column] | None = None  # with its name; None for the default
+    scale: str = AUTOMATIC
     metric: str = "accuracy"
-    columns: dict[str, Column] = field(default_factory=dict)  # those that the config defines
-    steps: tuple[list[str], list[str]] = ([], [])  # the config's, for the source and the target
-    files: tuple[Path, ...] = ()
+    seed: int = 0
+    source_steps: Steps = None
+    target_steps: Steps = None
+    folder: Path = Path()  # where a method's file is looked for
 
-    def column(self, method: Any) -> tuple[str, Column] | None:
-        """The method that was asked for, by name; None leaves the choice to the data."""
-        if method is None and len(self.columns) == 1:
-            method = next(iter(self.columns))
-        if method is None or (isinstance(method, str) and method == AUTOMATIC):
-            return None
-        if isinstance(method, str):
-            return method, self.columns.get(method, Column())
-        document = as_document({"methods": {"method": method}})["methods"]["method"]
-        with located("method"):
-            return "method", validated(Column, document)
+    @property
+    def has_steps(self) -> bool:
+        """Whether a config's `preprocess` replaces the standardising of either domain."""
+        return self.source_steps is not None or self.target_steps is not None
+
+    @property
+    def all_steps(self) -> list[str]:
+        return [*(self.source_steps or ()), *(self.target_steps or ())]
 
 
-def from_two_domains(source: Any, target: Any, label: str | int | None) -> FitRequest:
-    """Each is a file, a pair (X, y), or a DataFrame with the column `label`."""
-    given = _given(source, label, "source"), _given(target, label, "target")
-    files = tuple(Path(each.path).expanduser() for each in given if isinstance(each, OwnFile))
-    return FitRequest(source_and_target(*given, Path()), files=files)
+def read_request(
+    source: Any,
+    target: Any,
+    *,
+    method: Any,
+    task: str | None,
+    scale: str,
+    metric: str | None,
+    seed: int | None,
+    **reading: Any,
+) -> Request:
+    """Read two domains, or the config `source`. `reading` goes to `source_and_target`.
+
+    A method, metric or seed that is given here overrules the config's.
+    """
+    check_known("scale", scale, SCALES)
+    if metric is not None:
+        check_known("metric", metric, METRICS)
+    if seed is not None and (not isinstance(seed, Integral) or seed < 0):
+        raise InputError(f"the seed must be a whole number from 0 up, not {seed!r}")
+
+    if target is None:
+        request = _from_config(source, task, method, reading)
+    elif task is None:
+        request = Request(source_and_target(source, target, **reading), _named(method, {}))
+    else:
+        raise InputError("a task picks two of a config's domains; here the two are given")
+
+    if request.has_steps and scale != AUTOMATIC:
+        raise InputError(
+            "the config's `preprocess` replaces the standardising that --scale chooses; "
+            "leave out one of them"
+        )
+    seed = request.seed if seed is None else int(seed)
+    return replace(request, scale=scale, metric=metric or request.metric, seed=seed)
 
 
-def from_config(config: str | Path | Mapping[str, Any], task: str | None) -> FitRequest:
-    """A config for `predict` needs no `methods`, and with two domains no `tasks`."""
+def _named(method: Any, columns: Mapping[str, Column]) -> tuple[str, Column] | None:
+    """The method that was asked for, or the only one of a config's `columns`."""
+    if method is None:
+        method = next(iter(columns)) if len(columns) == 1 else AUTOMATIC
+    if isinstance(method, str):
+        return None if method == AUTOMATIC else (method, columns.get(method, Column()))
+    document = as_document({"methods": {"method": method}})["methods"]["method"]
+    with located("method"):
+        return "method", validated(Column, document)
+
+
+def _from_config(config: Any, task: str | None, method: Any, reading: dict[str, Any]) -> Request:
     if isinstance(config, str | Path) and Path(config).suffix not in ("", ".yaml", ".yml"):
         raise InputError(f"{config} is no YAML config; give a source file and a target file")
     if not isinstance(config, str | Path | Mapping):
         raise InputError("give a source and a target, or a config")
+    for key in ("label", "header"):
+        if reading[key] is not None:
+            raise InputError(f"in a config, each domain has its own key `{key}`")
+
     experiment = load_experiment(config, Overrides(tasks=task), _with_defaults)
-    spec, folder = experiment.variants[0].spec, experiment.folder
-    if not isinstance(spec.dataset, OwnData):
-        raise InputError("`predict` is for your own `domains`; `run` scores a named data set")
     if len(experiment.variants) > 1:
         raise InputError("`predict` fits one model; remove `sweep` and `variants`")
-    if len(spec.tasks) > 1:
-        raise InputError(f"choose a task, such as --task {':'.join(spec.tasks[0])}")
-    (chosen,) = spec.tasks
-    domains = {
-        name: (each.X, each.y) if isinstance(each, Arrays) else each
-        for name, each in spec.dataset.domains.items()
-    }
-    sources = {name: domains[name] for name in members(spec, chosen.source)}
-    source = _pool(sources, folder) if len(sources) > 1 else sources[chosen.source]
-    data = source_and_target(source, domains[check_known("domain", chosen.target, domains)], folder)
-    if spec.classes == "shared":
-        data = _with_the_targets_classes(data)
-    return FitRequest(
-        data,
-        folder,
-        spec.seed,
-        "accuracy" if spec.metric == "divergence" else spec.metric,
-        spec.methods,
-        (spec.source.preprocess, spec.target.preprocess),
-        tuple(folder / each.path for each in domains.values() if isinstance(each, OwnFile)),
+    spec = experiment.variants[0].spec
+    data = _read_task(spec, experiment.folder, reading)
+    if isinstance(config, str | Path):
+        data = replace(data, files=(*data.files, Path(config).expanduser()))
+    return Request(
+        _with_the_targets_classes(data) if spec.classes == "shared" else data,
+        _named(method, spec.methods),
+        metric=spec.metric if spec.metric in METRICS else "accuracy",
+        seed=spec.seed,
+        source_steps=_stated_steps(spec.source),
+        target_steps=_stated_steps(spec.target),
+        folder=experiment.folder,
     )
 
 
-def _given(domain: Any, label: str | int | None, role: str) -> Given:
-    if isinstance(domain, str | PathLike):
-        with located(role):
-            return validated(OwnFile, {"path": str(domain), "label": label})
-    if isinstance(domain, tuple):
-        return domain
-    if isinstance(domain, pd.DataFrame) and label in domain:
-        return domain.drop(columns=label), domain[label]
-    if role == "source":
-        raise InputError("give the source as a file, as (X, y), or as a DataFrame with `label`")
-    return domain, None
-
-
 def _with_defaults(document: dict[str, Any]) -> dict[str, Any]:
+    """A config for `predict` needs no `methods`, and with two domains no `tasks`."""
     defaults: dict[str, Any] = {"methods": {AUTOMATIC: {}}}
     dataset = document.get("dataset")
     domains = dataset.get("domains") if isinstance(dataset, dict) else None
@@ -109,20 +134,32 @@ def _with_defaults(document: dict[str, Any]) -> dict[str, Any]:
     return defaults | document
 
 
-def _pool(sources: Mapping[str, Given], folder: Path) -> Given:
-    domain = pooled(own_domains(sources, folder))
-    table = pd.DataFrame(domain.X)
-    for at, names in domain.categories.items():
-        table[at] = table[at].map(dict(enumerate(names))).astype("category")
-    return table.set_axis(domain.columns or table.columns, axis=1), domain.y
+def _read_task(spec: Spec, folder: Path, reading: dict[str, Any]) -> SourceAndTarget:
+    if not isinstance(spec.dataset, OwnData):
+        raise InputError("`predict` is for your own `domains`; `run` scores a named data set")
+    if len(spec.tasks) > 1:
+        raise InputError(f"choose a task, such as --task {':'.join(spec.tasks[0])}")
+    (task,) = spec.tasks
+    domains = {
+        name: (given.X, given.y) if isinstance(given, Arrays) else given
+        for name, given in spec.dataset.domains.items()
+    }
+    sources = {name: domains[name] for name in members(spec, task.source)}
+    source = sources if len(sources) > 1 else sources[task.source]
+    target = domains[check_known("domain", task.target, domains)]
+    return source_and_target(source, target, folder, pool=pooled, **reading)
+
+
+def _stated_steps(side: Side) -> Steps:
+    if "preprocess" not in side.model_fields_set:
+        return None
+    return tuple(step for step in side.preprocess if step not in CLEANING_STEPS)
 
 
 def _with_the_targets_classes(data: SourceAndTarget) -> SourceAndTarget:
-    source: Domain = data.source
-    kept = np.isin(source.y, data.target.y)
-    if len(np.unique(source.y[kept])) < 2:
+    source = data.source.take(np.flatnonzero(np.isin(data.source.y, data.target.y)))
+    if len(np.unique(source.y)) < 2:
         raise InputError(
             "`classes: shared` needs labeled target rows of two source classes or more"
         )
-    source = replace(source, X=source.X[kept], y=source.y[kept], rows=source.rows[kept])
     return replace(data, source=source)

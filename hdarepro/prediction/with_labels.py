@@ -1,0 +1,218 @@
+"""The default where some target rows have labels: a blend of four members, weighed on folds.
+
+A few labels cannot tell which method is best, so none is picked. A member's weight is
+
+    prior · exp(−√n · b),
+
+where b is its Brier score on held-out labeled rows, and n the number of labeled rows.
+"""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property, partial
+
+import numpy as np
+from scipy.special import softmax
+
+from hdarepro.arrays import Floats, Ints
+from hdarepro.errors import InputError
+from hdarepro.methods import CDSPP
+from hdarepro.methods.poisson import NeighborGraph, spread_labels
+from hdarepro.numerics.rows import one_hot
+from hdarepro.prediction import notes
+from hdarepro.prediction.blend import (
+    FOREST,
+    LOGISTIC,
+    TREES,
+    Blend,
+    ClassifierMember,
+    ConstantMember,
+    Member,
+    ScoreMember,
+    logistic_regression,
+    random_forest,
+)
+from hdarepro.prediction.estimate import Estimate, is_random_sample, make_folds, validation_table
+from hdarepro.prediction.model import Fitted, OnStep
+from hdarepro.prediction.preparation import Rows, Scale, prepare_rows, takes_source_scale
+from hdarepro.prediction.request import Request
+
+NAME = "blend"
+POISSON, PROJECTION = "Poisson", "CDSPP"
+TREES_IN_A_FOLD = 20
+HEAVIEST_TARGET_ROW = 10
+UNPAIRED_PRIOR = 0.3  # of the members that make nothing of shared columns, where there are some
+
+
+def fit_with_labels(request: Request, on_step: OnStep) -> Fitted:
+    """Fit each member on the folds and on all labels, weigh the members, and estimate."""
+    rows = prepare_rows(request, shared_only=False)
+    y, groups = rows.y_labeled, request.data.groups
+    groups = None if groups is None else groups[rows.labeled]
+    is_random, has_shared = is_random_sample(rows.y_source, y), rows.n_shared > 0
+    on_source_scale = takes_source_scale(request, rows)
+    trainer = Trainer(rows, rows.target_scale(on_source_scale), request.seed)
+    folds = make_folds(y, groups, request.seed)
+
+    names = [LOGISTIC, FOREST]
+    if len(np.unique(y)) > 1 and (is_random or not has_shared):
+        names += [POISSON, PROJECTION]  # they never predict a class that has no target label
+    step = partial(on_step, len(names) * (len(folds) + 1))
+    members, on_target, held_out = {}, {}, {}
+    for name in names:
+        # Poisson refuses a target of equal rows, and CDSPP domains with no class in common.
+        with suppress(InputError):
+            held_out[name] = trainer.cross_validate(name, folds, step)
+            step()
+            members[name], on_target[name] = trainer.fit(name, np.arange(len(y)), TREES)
+
+    held = np.concatenate([np.empty(0, int), *folds])
+    briers = {name: brier_score(held_out[name], y[held]) for name in members}
+    blend = Blend(members, member_weights(briers, len(y), has_shared), rows.classes)
+    if request.metric == "balanced_accuracy":
+        blend.balance(on_target)
+
+    estimates = {}
+    if folds and is_random:
+        n_groups = None if groups is None else len(np.unique(groups))
+        by_name = {NAME: blend.combine(held_out)} | {name: held_out[name] for name in members}
+        for name, probabilities in by_name.items():
+            estimates[name] = Estimate(y[held], probabilities.argmax(axis=1), n_groups)
+    return Fitted(
+        NAME,
+        blend,
+        rows.preparation,
+        labels=rows.classes[blend.combine(on_target).argmax(axis=1)],
+        first_notes=[] if is_random else [notes.no_random_sample(request.data, has_shared)],
+        notes=[
+            notes.blend_of(blend.weights_, request.metric),
+            *([notes.on_source_scale(request)] if on_source_scale else []),
+            *(notes.accuracy(request, estimates.get(NAME), has_shared) if is_random else []),
+        ],
+        validation=validation_table(estimates, blend.weights_),
+        embedding=trainer.embedding if PROJECTION in members else [],
+    )
+
+
+def brier_score(probabilities: Floats, y: Ints) -> float:
+    """The squared error of a row's probabilities, averaged over the rows; 0 without any."""
+    errors = probabilities - one_hot(y, probabilities.shape[1])
+    return float(np.sum(errors**2) / max(len(y), 1))
+
+
+def member_weights(briers: dict[str, float], n_labeled: int, has_shared: bool) -> dict[str, float]:
+    """The more labels there are, the more a better Brier score counts."""
+    logs = []
+    for name, brier in briers.items():
+        prior = UNPAIRED_PRIOR if has_shared and name in (POISSON, PROJECTION) else 1
+        logs.append(np.log(prior) - np.sqrt(n_labeled) * brier)
+    return dict(zip(briers, softmax(logs).tolist(), strict=True))
+
+
+@dataclass(frozen=True)
+class MarkedAsTarget:
+    """Scales target rows, and adds a column of ones, which is 0 in source rows."""
+
+    scale: Scale
+
+    def __call__(self, X: Floats) -> Floats:
+        return np.column_stack([self.scale(X), np.ones(len(X))])
+
+
+class Trainer:
+    """Fits any member on some of the labeled target rows. The others count as unlabeled."""
+
+    def __init__(self, rows: Rows, target_scale: Scale, seed: int) -> None:
+        self.rows, self.target_scale, self.seed = rows, target_scale, seed
+        self.n_classes = len(rows.classes)
+        self.unit_scale = rows.own_scale.with_unit_rows()
+        self.embedding: list[tuple[Floats, Floats]] = []  # of the last CDSPP that was fitted
+
+    def cross_validate(self, name: str, folds: list[Ints], step: Callable[[], object]) -> Floats:
+        """The member's probabilities for each fold's rows in turn, fitted without their labels."""
+        parts = [np.empty((0, self.n_classes))]
+        for held in folds:
+            step()
+            kept = np.delete(np.arange(len(self.rows.labeled)), held)
+            _, on_target = self.fit(name, kept, TREES_IN_A_FOLD)
+            parts.append(on_target[self.rows.labeled[held]])
+        return np.vstack(parts)
+
+    def fit(self, name: str, kept: Ints, n_trees: int) -> tuple[Member, Floats]:
+        """The member that learns from these labeled rows, and its probabilities for the target."""
+        rows = self.rows
+        labeled, y = rows.labeled[kept], rows.y_labeled[kept]
+        is_pooled = name in (LOGISTIC, FOREST) and rows.n_shared > 0
+        seen = np.union1d(y, rows.y_source) if is_pooled else np.unique(y)
+        member: Member
+        if len(seen) == 1:
+            member = ConstantMember(int(seen[0]), self.n_classes)
+        elif name == POISSON:
+            return self._poisson(labeled, y)
+        elif name == PROJECTION:
+            return self._cdspp(labeled, y)
+        else:
+            member = self._classifier(name, labeled, y, n_trees)
+        return member, member.probabilities(rows.X_target)
+
+    def _classifier(self, name: str, labeled: Ints, y: Ints, n_trees: int) -> Member:
+        """Logistic regression or the forest, on the source too where columns are shared."""
+        rows, n_shared = self.rows, self.rows.n_shared
+        if name == LOGISTIC:
+            classifier = logistic_regression(n_shared or rows.X_target.shape[1])
+            source_scale, target_scale = rows.source_scale.first(n_shared), self.target_scale
+        else:
+            classifier = random_forest(self.seed, n_trees)
+            source_scale = self._common_scale
+            target_scale = rows.own_scale.starting_with(source_scale)
+        if not n_shared:
+            member = ClassifierMember(classifier, target_scale, self.n_classes)
+            return member.fit(target_scale(rows.X_target[labeled]), y)
+
+        view = MarkedAsTarget(target_scale)
+        X_labeled = view(rows.X_target[labeled])
+        X_source = np.zeros((len(rows.X_source), X_labeled.shape[1]))
+        X_source[:, :n_shared] = source_scale(rows.X_source)
+        weight = np.clip(len(X_source) / (2 * len(y)), 1, HEAVIEST_TARGET_ROW)
+        return ClassifierMember(classifier, view, self.n_classes).fit(
+            np.vstack([X_source, X_labeled]),
+            np.concatenate([rows.y_source, y]),
+            np.repeat([1, weight], [len(X_source), len(y)]),
+        )
+
+    def _poisson(self, labeled: Ints, y: Ints) -> tuple[Member, Floats]:
+        scorer, scores = spread_labels(self._graph, self._unit_target, labeled, y, self.n_classes)
+        member = ScoreMember.calibrated(scorer.scores, self.unit_scale, y, scores)
+        return member, member.from_scores(scores)
+
+    def _cdspp(self, labeled: Ints, y: Ints) -> tuple[Member, Floats]:
+        rows, X = self.rows, self._unit_target
+        X_source = rows.source_scale.with_unit_rows()(rows.X_source)
+        method = CDSPP().fit(X_source, rows.y_source, np.delete(X, labeled, axis=0), X[labeled], y)
+        self.embedding = method.embed(X_source, X)
+        score = partial(_scores_of_every_class, method, self.n_classes)
+        scores = score(X)
+        member = ScoreMember.calibrated(score, self.unit_scale, y, scores)
+        return member, member.from_scores(scores)
+
+    @cached_property
+    def _common_scale(self) -> Scale:
+        """One scale for both domains. To a forest that is as good as none, and safe in float32."""
+        rows, n_shared = self.rows, self.rows.n_shared
+        return Scale.of(np.vstack([rows.X_source[:, :n_shared], rows.X_target[:, :n_shared]]))
+
+    @cached_property
+    def _unit_target(self) -> Floats:
+        return self.unit_scale(self.rows.X_target)
+
+    @cached_property
+    def _graph(self) -> NeighborGraph:
+        return NeighborGraph(self._unit_target)
+
+
+def _scores_of_every_class(method: CDSPP, n_classes: int, X: Floats) -> Floats:
+    """A fold may lack a class that only the target has."""
+    scores = np.zeros((len(X), n_classes))
+    scores[:, method.classes_] = method.class_scores(X)
+    return scores
