@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
+import cloudpickle
 import numpy as np
 import pandas as pd
 from sklearn.utils.metaestimators import available_if
@@ -13,7 +14,7 @@ from hdarepro.datasets.own.coding import FeatureCoding
 from hdarepro.prediction.estimate import validation_table
 from hdarepro.prediction.preparation import Preparation
 from hdarepro.usercode.adapters import PlainClassifier
-from hdarepro.usercode.output_checks import checked_labels
+from hdarepro.usercode.output_checks import checked_predictions
 
 # Called as each step of a fit starts, with the number of steps.
 OnStep = Callable[[int], object]
@@ -142,7 +143,7 @@ class Model:
     def predict_coded(self, X: Floats) -> Labels:
         """`predict`, for rows that are numbers in the order of the fitted features."""
         labels = self.method.predict(self.preprocessing.transform(X))
-        return self.spelled(checked_labels(labels, len(X), np.array(list(self.spellings))))
+        return self.spelled(checked_predictions(labels, len(X), np.array(list(self.spellings))))
 
     def class_scores(self, X: Floats) -> pd.DataFrame | None:
         """A column for each class, for rows as `predict_coded` takes them; None if it has none."""
@@ -161,6 +162,13 @@ class Model:
 
     def __repr__(self) -> str:
         return "\n".join(self.notes)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A method from the user's own file cannot be imported later, so its code goes along."""
+        return vars(self) | {"method": cloudpickle.dumps(self.method)}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, method=cloudpickle.loads(state["method"]))
 
     @property
     def _scorer(self) -> Any:

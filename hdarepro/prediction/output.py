@@ -22,8 +22,14 @@ from hdarepro.prediction.model import Model
 
 log = logging.getLogger(__name__)
 
-SEPARATORS = {"": ",", ".csv": ",", ".txt": ",", ".dat": ",", ".out": ",", ".tsv": "\t", ".tab": "\t"}
+# A suffix that is in none of these names no format, and gets CSV.
+TABS = (".tsv", ".tab")
 LIBRARIES = {".xlsx": "openpyxl", ".parquet": "pyarrow", ".pq": "pyarrow"}
+UNWRITTEN = (
+    *(".arff", ".db", ".feather", ".h5", ".hdf5", ".html", ".jsonl", ".libsvm", ".mat", ".npy"),
+    *(".npz", ".ods", ".pdf", ".pickle", ".pkl", ".py", ".rds", ".sqlite", ".tar", ".xls"),
+    *(".xlsm", ".xml", ".yaml", ".yml", ".zip", ".zst"),
+)
 COMPRESSORS: dict[str, Callable[[bytes], bytes]] = {
     ".gz": partial(gzip.compress, mtime=0),
     ".bz2": bz2.compress,
@@ -56,7 +62,7 @@ def check_format(path: Path) -> None:
     if library := LIBRARIES.get(path.suffix.lower()):
         if not find_spec(library):
             raise InputError(f"writing {path} needs {library}; run: pip install {library}")
-    elif plain_suffix(path.name) not in (*SEPARATORS, ".json"):
+    elif plain_suffix(path.name) in (*UNWRITTEN, *LIBRARIES):
         raise InputError(
             f"cannot write the format of {path}; end --out in .csv, .tsv, .json, .xlsx or "
             ".parquet. The first three may be followed by .gz, .bz2 or .xz"
@@ -73,7 +79,7 @@ def file_contents(model: Model, path: Path, inert: Callable[[Any], Any]) -> byte
     if suffix == ".json":
         text = model.predictions.to_json(orient="records", double_precision=15, date_format="iso")
     else:
-        text = as_text(model, inert, SEPARATORS[suffix])
+        text = as_text(model, inert, "\t" if suffix in TABS else ",")
     compress = COMPRESSORS.get(path.suffix.lower(), bytes)
     return compress(text.encode(errors="backslashreplace"))
 

@@ -11,6 +11,7 @@ from hdarepro.datasets.domain import Domain
 from hdarepro.datasets.preprocess import CLEANING_STEPS, Preprocessing, pca_width
 from hdarepro.errors import InputError
 from hdarepro.numerics.rows import unit_rows
+from hdarepro.planning.pooling import pooled
 from hdarepro.prediction.request import Request, Steps
 
 FEW_ROWS = 30  # A smaller target has no mean and deviation of its own that could be trusted.
@@ -139,6 +140,8 @@ def prepare_rows(request: Request, *, shared_only: bool) -> Rows:
         raise InputError("--scale source needs columns that both domains have; leave it out")
 
     X_source, source_scale, _ = _prepared(source, for_source, request.source_steps)
+    if request.source_ends and request.source_steps:
+        X_source = _each_source_alone(request, Preparation(for_source, Preprocessing(())))
     X_target, own_scale, preparation = _prepared(target, for_target, request.target_steps)
     classes = np.union1d(source.y, target.y)
     return Rows(
@@ -188,3 +191,15 @@ def _prepared(
     preparation = Preparation(cleanings, Preprocessing(steps or ()))
     X = preparation.stated.fit_transform(preparation.clean(domain.X))
     return X, Scale.of(X) if steps is None else Scale.unchanged(X.shape[1]), preparation
+
+
+def _each_source_alone(request: Request, cleaning: Preparation) -> Floats:
+    """The pooled source's rows, with the config's steps fitted on each of its parts."""
+    source = request.data.source
+    cleaned = replace(source, X=cleaning.clean(source.X), categories={})
+    part_of_row = np.searchsorted(request.source_ends, source.rows)
+    parts = {
+        f"source {part + 1}": cleaned.take(np.flatnonzero(part_of_row == part))
+        for part in np.unique(part_of_row)
+    }
+    return pooled(parts, request.source_steps or ()).X

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from itertools import accumulate
 from numbers import Integral
 from pathlib import Path
 from typing import Any
@@ -12,6 +13,7 @@ from hdarepro.config.load import Overrides, load_experiment
 from hdarepro.config.objects import Arrays, as_document
 from hdarepro.config.spec import Column, OwnData, Side, Spec
 from hdarepro.config.validation import validated
+from hdarepro.datasets.domain import Domain
 from hdarepro.datasets.own.domains import SourceAndTarget, source_and_target
 from hdarepro.datasets.preprocess import CLEANING_STEPS
 from hdarepro.errors import InputError, check_known, located
@@ -37,6 +39,7 @@ class Request:
     seed: int = 0
     source_steps: Steps = None
     target_steps: Steps = None
+    source_ends: tuple[int, ...] = ()  # the last row of each source that takes its steps alone
     folder: Path = Path()  # where a method's file is looked for
 
     @property
@@ -110,7 +113,7 @@ def _from_config(config: Any, task: str | None, method: Any, reading: dict[str, 
     if len(experiment.variants) > 1:
         raise InputError("`predict` fits one model; remove `sweep` and `variants`")
     spec = experiment.variants[0].spec
-    data = _read_task(spec, experiment.folder, reading)
+    data, sizes = _read_task(spec, experiment.folder, reading)
     if isinstance(config, str | Path):
         data = replace(data, files=(*data.files, Path(config).expanduser()))
     return Request(
@@ -120,6 +123,7 @@ def _from_config(config: Any, task: str | None, method: Any, reading: dict[str, 
         seed=spec.seed,
         source_steps=_stated_steps(spec.source),
         target_steps=_stated_steps(spec.target),
+        source_ends=tuple(accumulate(sizes)) if spec.source.preprocess_each else (),
         folder=experiment.folder,
     )
 
@@ -134,7 +138,10 @@ def _with_defaults(document: dict[str, Any]) -> dict[str, Any]:
     return defaults | document
 
 
-def _read_task(spec: Spec, folder: Path, reading: dict[str, Any]) -> SourceAndTarget:
+def _read_task(
+    spec: Spec, folder: Path, reading: dict[str, Any]
+) -> tuple[SourceAndTarget, list[int]]:
+    """The data of the config's one task, and the size of each source that was pooled."""
     if not isinstance(spec.dataset, OwnData):
         raise InputError("`predict` is for your own `domains`; `run` scores a named data set")
     if len(spec.tasks) > 1:
@@ -147,7 +154,13 @@ def _read_task(spec: Spec, folder: Path, reading: dict[str, Any]) -> SourceAndTa
     sources = {name: domains[name] for name in members(spec, task.source)}
     source = sources if len(sources) > 1 else sources[task.source]
     target = domains[check_known("domain", task.target, domains)]
-    return source_and_target(source, target, folder, pool=pooled, **reading)
+    sizes: list[int] = []
+
+    def pool(parts: Mapping[str, Domain]) -> Domain:
+        sizes.extend(len(part.X) for part in parts.values())
+        return pooled(parts)
+
+    return source_and_target(source, target, folder, pool=pool, **reading), sizes
 
 
 def _stated_steps(side: Side) -> Steps:

@@ -1,6 +1,7 @@
 """Readers for the few data sets that a file's keys cannot describe."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +11,12 @@ from hdarepro.datasets.files.mat import read_mat
 from hdarepro.datasets.files.spec import DataFile
 
 Fetch = Callable[[str], Path]
+
+_ADULT_COLUMNS = (
+    *("age", "workclass", "fnlwgt", "education", "education-num", "marital-status", "occupation"),
+    *("relationship", "race", "sex", "capital-gain", "capital-loss", "hours-per-week"),
+    *("native-country", "income"),
+)
 
 
 def _wifi(file: DataFile, fetch: Fetch) -> Domain:
@@ -45,4 +52,25 @@ def _digits(file: DataFile, _: Fetch) -> Domain:
     return whole_file(np.column_stack([images.sum(axis=1), images.sum(axis=2), *diagonals]), y, {})
 
 
-LAYOUTS = {"wifi": _wifi, "wikipedia": _wikipedia, "digits": _digits}
+def _adult(file: DataFile, fetch: Fetch) -> Domain:
+    """The census rows that `where` takes, with the categories coded alike in every domain.
+
+    Two columns are left out: a sampling weight, and `education-num` again in words.
+    """
+    import pandas as pd
+
+    path = fetch(file.path)
+    table = pd.read_csv(path, names=_ADULT_COLUMNS, skipinitialspace=True, na_values="?")
+    [(selector, wanted)] = (file.where or {}).items()
+    features = table.drop(columns=["fnlwgt", "education", "income"])
+    categories = {}
+    for at, name in enumerate(features.columns):
+        if not pd.api.types.is_numeric_dtype(features[name]):
+            codes, names = pd.factorize(features[name], sort=True)
+            features[name], categories[at] = np.where(codes < 0, np.nan, codes), tuple(names)
+    whole = whole_file(features.to_numpy(float), np.array(table.income.tolist()), {file.path: path})
+    whole = replace(whole, columns=tuple(features.columns), categories=categories)
+    return whole.take(np.flatnonzero(table[selector].isin(wanted)))
+
+
+LAYOUTS = {"wifi": _wifi, "wikipedia": _wikipedia, "digits": _digits, "adult": _adult}
