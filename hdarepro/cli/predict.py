@@ -21,7 +21,8 @@ def predict(
         typer.Option(metavar="ID", help="A built-in method, or a config's column. Default: auto."),
     ] = None,
     out: Annotated[
-        str, typer.Option(metavar="FILE", help="A .csv, .tsv, .json, .xlsx or .parquet; - is stdout.")
+        str,
+        typer.Option(metavar="FILE", help="A .csv, .tsv, .json, .xlsx or .parquet; - is stdout."),
     ] = "predictions.csv",
     scores: Annotated[
         bool, typer.Option("--scores", help="Add each class's probability or score.")

@@ -63,7 +63,9 @@ def nothing_shared(data: SourceAndTarget) -> str:
 
 def _other_pairing(data: SourceAndTarget) -> list[str]:
     way = data.columns.alternative
-    return [f"If columns of the same {way} are the same feature, pass --pair-by {way}."] if way else []
+    return (
+        [f"If columns of the same {way} are the same feature, pass --pair-by {way}."] if way else []
+    )
 
 
 def blend_of(weights: Mapping[str, float], metric: str) -> str:
@@ -138,7 +140,10 @@ def _estimated(request: Request, estimate: Estimate) -> Iterator[str]:
     if len(missed) > len(named):
         named.append(f"and {len(missed) - len(named)} more")
     sentence = f"Mostly missed: {', '.join(named)}."
-    if request.metric != "balanced_accuracy" and scores["balanced_accuracy"] < scores["accuracy"] - 5:
+    if (
+        request.metric != "balanced_accuracy"
+        and scores["balanced_accuracy"] < scores["accuracy"] - 5
+    ):
         sentence += " To find more of the rare classes, pass --metric balanced_accuracy."
     yield sentence
 

@@ -115,7 +115,9 @@ def _explanations(request: Request, rows: Rows) -> tuple[list[str], str]:
     if request.scale == "own":
         return [ON_OWN, VOTE], f"{with_vote}, with each domain on its own scale, as asked."
     if not np.ptp(rows.X_target, axis=0).any():
-        return [ON_SOURCE], f"{classifiers}, on the source's scale: the target's rows are all equal."
+        return [
+            ON_SOURCE
+        ], f"{classifiers}, on the source's scale: the target's rows are all equal."
     Z_source, Z_target = rows.source_scale(rows.X_source), rows.source_scale(rows.X_target)
     if explained_by_shares(Z_source, rows.y_source, Z_target) > MOSTLY:
         why = "other shares of the classes explain most of how the target differs"

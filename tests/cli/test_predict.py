@@ -5,7 +5,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from tests.prediction.test_fitting import domain, with_few
+from tests.prediction.domains import domain, with_few
 
 
 @pytest.fixture
@@ -24,9 +24,9 @@ def predicted(lab, target, *flags):
     return pd.read_csv(StringIO(out))
 
 
-def test_it_writes_rows_predictions_and_ids_and_says_what_it_picked(lab, truth):
+def test_it_writes_rows_predictions_and_ids_and_says_what_it_used(lab, truth):
     out = lab.ok("predict", "lab.csv", "field.csv", "--label", "tree").out
-    assert all(words in out for words in ("picked by cross-validation", "Estimated accuracy"))
+    assert all(words in out for words in ("a blend of", "Estimated accuracy"))
     table = pd.read_csv("predictions.csv")
     assert list(table.columns) == ["row", "prediction", "given_label", "plot_id"]
     assert (table.row.tolist(), table.plot_id[89]) == (list(range(1, 91)), "field-89")
@@ -56,26 +56,79 @@ def test_a_config_gives_files_their_keys_and_may_name_the_method(lab, truth):
         "{lab: {path: lab.csv, label: tree}, field: {path: field.csv, label: tree, rows: [4, 60]}}"
     )
     lab.write("keys.yaml", f"dataset: {{domains: {files}}}\n")
-    assert "cross-validation" in lab.ok("predict", "keys.yaml").out
+    assert "a blend of" in lab.ok("predict", "keys.yaml").out
     assert pd.read_csv("predictions.csv").row.tolist() == list(range(4, 61))
     lab.write("one.yaml", "extends: keys.yaml\nmethods: {mine: {use: svm, label: Mine}}\n")
     assert "Method: Mine, as asked" in lab.ok("predict", "one.yaml").out
 
 
-def test_no_other_file_is_overwritten(lab, truth):
-    lab.write("notes.csv", "mine")
-    for out in ("field.csv", "notes.csv"):
-        before = Path(out).read_bytes()
-        assert "another --out" in lab.refused(
-            "predict", "lab.csv", "field.csv", "--label", "tree", "--out", out
-        )
-        assert Path(out).read_bytes() == before
+def test_no_input_is_an_output_and_no_edited_file_is_lost(lab, truth):
+    command = "predict", "lab.csv", "field.csv", "--label", "tree", "--method", "nn"
+    before = Path("field.csv").read_bytes()
+    assert "another --out" in lab.refused(*command, "--out", "field.csv")
+    assert Path("field.csv").read_bytes() == before
+
+    lab.ok(*command)
+    lab.ok(*command, "--scores", "--method", "svm")
+    assert len(list(Path().glob("predictions*"))) == 1
+    pd.read_csv("predictions.csv").assign(checked="yes").to_csv("predictions.csv", index=False)
+    assert "predictions.kept-1.csv" in lab.ok(*command).err
+    assert "checked" in pd.read_csv("predictions.kept-1.csv")
+
+
+@pytest.mark.parametrize(
+    ("name", "read"),
+    [
+        ("p.csv.gz", pd.read_csv),
+        ("p.tsv.xz", pd.read_table),
+        ("p.json", pd.read_json),
+        ("p.XLSX", pd.read_excel),
+        ("p.parquet", pd.read_parquet),
+        ("p.v2", pd.read_csv),
+    ],
+)
+def test_the_suffix_names_the_format(lab, truth, name, read):
+    command = "predict", "lab.csv", "field.csv", "--label", "tree", "--method", "svm", "--scores"
+    lab.ok(*command)
+    lab.ok(*command, "--out", name)
+    found, expected = (table.fillna("") for table in (read(name), pd.read_csv("predictions.csv")))
+    pd.testing.assert_frame_equal(found, expected, check_dtype=False)
+
+
+@pytest.mark.parametrize("name", ["p.mat", "p.xlsx.gz", "p.csv.zip"])
+def test_a_format_that_cannot_be_written_is_refused_before_reading(lab, name):
+    assert "end --out in" in lab.refused("predict", "absent.csv", "absent.csv", "--out", name)
+
+
+def test_flags_stand_in_for_a_config(lab, truth):
+    for name in ("lab", "field"):
+        table = pd.read_csv(f"{name}.csv").drop(columns="plot_id").assign(batch=np.arange(90) // 9)
+        table.to_csv(f"{name}.txt", index=False, header=False)
+    flags = "--no-header --label 6 --ignore 4,5 --group 7 --metric macro_f1 --scale source"
+    out = " ".join(lab.ok("predict", "lab.txt", "field.txt", *flags.split()).out.split())
+    for words in ("90 rows of 3 features", "of 2 groups", "macro F1", "source's scale"):
+        assert words in out
+    assert np.mean(pd.read_csv("predictions.csv").prediction == truth) > 0.95
+
+
+def test_numbers_are_written_as_the_files_spell_them(lab, truth):
+    for name in ("lab.csv", "field.csv"):
+        text = Path(name).read_text()
+        Path(name).write_text(text.replace("ash", "01").replace("elm", "02").replace("oak", "10"))
+    lab.ok("predict", "lab.csv", "field.csv", "--label", "tree", "--method", "svm", "--scores")
+    table = pd.read_csv("predictions.csv", dtype=str)
+    assert set(table.prediction) == set(table.given_label.dropna()) == {"01", "02", "10"}
+    assert "score_01" in table
 
 
 def test_labels_keep_their_spelling_but_run_no_formula(lab, truth):
     for name in ("lab.csv", "field.csv"):
         Path(name).write_text(Path(name).read_text().replace("ash", "=2+3").replace("elm", "-ve"))
     assert set(predicted(lab, "field.csv").prediction) == {"'=2+3", "-ve", "oak"}
+    lab.ok(
+        "predict", "lab.csv", "field.csv", "--label", "tree", "--method", "nn", "--out", "p.xlsx"
+    )
+    assert set(pd.read_excel("p.xlsx").prediction) == {"=2+3", "-ve", "oak"}
 
 
 def test_one_data_file_alone_is_refused(lab, truth):
