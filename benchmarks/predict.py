@@ -91,7 +91,7 @@ def _table(dataset: str, name: str, most_rows: int) -> pd.DataFrame:
 
 
 def _draws(y: np.ndarray) -> Iterator[tuple[str, int, Ints, int]]:
-    """Each setting's name, a seed, the target's rows, and how many of the first keep their label."""
+    """Each setting's name, a seed, the target's rows, and how many of the first are labeled."""
     yield "None", 0, np.arange(len(y)), 0
     for label in pd.Series(y).value_counts().index[:2]:
         many = np.flatnonzero(y == label)

@@ -162,8 +162,9 @@ class Vote(DomainScorer):
                 data = X_source[source_rows], y[source_rows], X_target[target_rows]
             else:
                 data = X_source, y, X_target
-            # The vote itself has warned of a leak already.
+            # The vote has warned of any leak already, and offers no `dim` to change.
             with warnings.catch_warnings(action="ignore", category=LeakWarning):
+                warnings.filterwarnings("ignore", "JGSA's default dim")
                 self.members_[member.heading] = member.fit(*data)
 
     def _project(self, X: Floats, *, source: bool) -> Floats:

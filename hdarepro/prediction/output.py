@@ -75,7 +75,7 @@ def file_contents(model: Model, path: Path, inert: Callable[[Any], Any]) -> byte
     if suffix == ".xlsx":
         return _workbook(model.predictions)
     if suffix in LIBRARIES:
-        return model.predictions.convert_dtypes(convert_floating=False).to_parquet(index=False)
+        return model.predictions.to_parquet(index=False)
     if suffix == ".json":
         text = model.predictions.to_json(orient="records", double_precision=15, date_format="iso")
     else:

@@ -1,6 +1,5 @@
 """From each domain's columns to plain numbers, the shared columns first; and their scale."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -15,7 +14,6 @@ from hdarepro.planning.pooling import pooled
 from hdarepro.prediction.request import Request, Steps
 
 FEW_ROWS = 30  # A smaller target has no mean and deviation of its own that could be trusted.
-LARGEST_VALUE = 1e150  # Its square is still a float.
 LARGEST_ZSCORE = 1e30  # A forest computes in single precision.
 
 
@@ -82,7 +80,6 @@ class Preparation:
         return np.hstack(parts)
 
     def transform(self, X: Floats) -> Floats:
-        check_size_of_values("the new rows", X)
         X = self.stated.transform(self.clean(X))
         return self.scale(X) if self.scale else X
 
@@ -119,8 +116,6 @@ def prepare_rows(request: Request, *, shared_only: bool) -> Rows:
     """Clean both domains, and apply a config's steps. Gaps in shared columns follow the source."""
     data, columns = request.data, request.data.columns
     source, target = data.source, data.target
-    check_size_of_values("the source", source.X, source.columns)
-    check_size_of_values("the target", target.X, target.columns)
 
     for_source, for_target, n_shared = [], [], 0
     if columns.shared:
@@ -163,18 +158,6 @@ def takes_source_scale(request: Request, rows: Rows) -> bool:
     if request.scale == "auto":
         return len(rows.X_target) < FEW_ROWS and rows.n_shared > 0 and not request.has_steps
     return request.scale == "source"
-
-
-def check_size_of_values(where: str, X: Floats, names: Sequence[str] | None = None) -> None:
-    """Refuse a value whose square overflows. It is usually some program's mark for a gap."""
-    too_large = np.argwhere(np.abs(X) > LARGEST_VALUE)
-    if len(too_large):
-        row, at = too_large[0]
-        column = f"column {names[at]!r}" if names else f"feature {at + 1}"
-        raise InputError(
-            f"{where}: {column} holds {X[row, at]:.3g}, which is too large to compute with; if it "
-            "marks a missing value, leave the entry empty"
-        )
 
 
 def _cleaning(domain: Domain, columns: list[int]) -> Preprocessing:

@@ -32,5 +32,5 @@ def accuracy(model, y):
     return np.mean(model.predictions.prediction.to_numpy() == y)
 
 
-def config(source, target, **keys):
+def config(source, target, /, **keys):
     return {"dataset": {"domains": {"lab": source, "field": target}}} | keys

@@ -112,7 +112,7 @@ def test_large_values_are_fitted_or_refused_by_name():
     model = hdarepro.fit(table(1e44 * Xs, ys), table(1e44 * X, with_few(y)))
     assert accuracy(model, y) > 0.95
     X[20, 1] = 1.7e308
-    with pytest.raises(InputError, match=r"'iron'.*too large"):
+    with pytest.raises(InputError, match=r"'iron'.*1.7e"):
         hdarepro.fit(table(Xs, ys), table(X, with_few(y)))
-    with pytest.raises(InputError, match="too large"):
+    with pytest.raises(InputError, match=r"1\.7e"):
         model.predict(X)
