@@ -8,11 +8,9 @@ import yaml
 from jinja2 import Template
 
 from hdarepro.api.data import load_domain
-from hdarepro.datasets.own.domains import SourceAndTarget
+from hdarepro.datasets.own.domains import SourceAndTarget, source_and_target
 from hdarepro.datasets.preprocess import missing_steps
 from hdarepro.errors import InputError
-from hdarepro.planning.pairs import feature_difference
-from hdarepro.prediction.request import from_two_domains
 from hdarepro.storage import path_from, write_files
 
 STARTER = Path(__file__).with_name("starter")
@@ -31,7 +29,7 @@ def start_study(
     """
     contents: dict[str, bytes | str]
     if source and target:
-        data = from_two_domains(source, target, label).data
+        data = source_and_target(source, target, label=label)
         files = {"source": _file(source, folder, label), "target": _file(target, folder, label)}
         contents = {"experiment.yaml": _config(data, files)}
         command = "run" if data.labeled.all() else "predict"
@@ -75,7 +73,7 @@ def _config(data: SourceAndTarget, files: dict[str, str]) -> str:
     fewest = min((np.sum(target.y == label) for label in shared), default=0)
     labeled = min(LABELED_PER_CLASS, fewest // 2)
     methods = ["softmax", "dca", "cdspp"] if labeled else []
-    if not feature_difference(source, target):
+    if data.columns.are_same:
         methods += ["na", "vote"]
     if data.labeled.all() and not methods:
         raise InputError("the features differ, so the target needs two or more rows of each class")

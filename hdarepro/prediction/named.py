@@ -5,13 +5,12 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-import numpy as np
-
+from hdarepro.arrays import Floats
 from hdarepro.config.spec import Column
 from hdarepro.errors import InputError, located
 from hdarepro.methods import METHODS, Vote
 from hdarepro.methods.base import Setting, Sizes
-from hdarepro.planning.columns import prepare, users_code
+from hdarepro.planning.columns import check_column
 from hdarepro.planning.suitability import check_suitability
 from hdarepro.prediction import notes
 from hdarepro.prediction.model import Fitted, OnStep
@@ -20,6 +19,7 @@ from hdarepro.prediction.request import Request
 from hdarepro.protocol.seeds import derive_seed, generator
 from hdarepro.protocol.selection import fit_selected
 from hdarepro.protocol.training import Training
+from hdarepro.usercode.factory import users_code
 from hdarepro.usercode.output_checks import checked_embeddings, checked_predictions
 
 
@@ -27,8 +27,8 @@ def fit_named(request: Request, name: str, column: Column, on_step: OnStep) -> F
     """Prepare the rows that the method takes, refuse it if they do not suit it, and fit it."""
     _check_is_plain(name, column)
     with located(name):
-        prepared = prepare(name, column, request.folder)
-    specimen, data = prepared.model, request.data
+        checked = check_column(name, column, request.folder)
+    specimen, data = checked.model, request.data
 
     needs_one_space = "equal_widths" in getattr(specimen, "requires", ())
     shared_only = bool(data.columns.shared) and (needs_one_space or not data.labeled.any())
@@ -39,7 +39,7 @@ def fit_named(request: Request, name: str, column: Column, on_step: OnStep) -> F
 
     counts = len(X_source), len(training.X_labeled), len(training.X_unlabeled)
     sizes = Sizes(*counts, X_source.shape[1], X_target.shape[1], len(rows.classes))
-    recipe = prepared.recipe_for(sizes)
+    recipe = checked.recipe_for(sizes)
     with located(name):
         check_suitability(recipe, specimen, sizes, request.all_steps, "label some target rows")
     if needs_one_space and not data.columns.shared:
@@ -98,7 +98,7 @@ def _scales(request: Request, rows: Rows, method: Any, column: Column) -> tuple[
     return source.with_unit_rows(), target.with_unit_rows(), on_source
 
 
-def _shuffled(request: Request, X_source: np.ndarray, X_target: np.ndarray) -> Training:
+def _shuffled(request: Request, X_source: Floats, X_target: Floats) -> Training:
     """The rows in a random order, or the folds would follow that of the files."""
     data, rng = request.data, generator(request.seed, "row order")
     source_order = rng.permutation(len(data.source.y))

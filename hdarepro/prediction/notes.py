@@ -7,7 +7,7 @@ import numpy as np
 from hdarepro.datasets.files.names import listing
 from hdarepro.datasets.own.domains import SourceAndTarget
 from hdarepro.datasets.preprocess import missing_steps
-from hdarepro.planning.pairs import label_leak, row_leak
+from hdarepro.planning.leaks import leak_warnings
 from hdarepro.prediction.estimate import Estimate
 from hdarepro.prediction.model import Fitted
 from hdarepro.prediction.preparation import FEW_ROWS, Preparation
@@ -157,12 +157,7 @@ def doubts(data: SourceAndTarget, fitted: Fitted) -> Iterator[str]:
     """Warnings on what may be wrong with the data or the predictions, but could be intended."""
     yield from data.source.warnings
     yield from data.target.warnings
-    leaks = (
-        label_leak("source", data.source),
-        label_leak("target", data.target, data.labeled),
-        row_leak(("source", "target"), data.source, data.target),
-    )
-    yield from filter(None, leaks)
+    yield from leak_warnings(("source", "target"), data.source, data.target, data.labeled)
 
     if data.groups is None and not fitted.validation.empty:
         for name, ids in data.ids[data.labeled].items():

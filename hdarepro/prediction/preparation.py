@@ -7,8 +7,8 @@ import numpy as np
 
 from hdarepro.arrays import Floats, Ints, Labels
 from hdarepro.datasets.domain import Domain
-from hdarepro.datasets.preprocess import CLEANING_STEPS, Preprocessing, pca_width
-from hdarepro.errors import InputError
+from hdarepro.datasets.preprocess import CLEANING_STEPS, Preprocessing, pca_width, width_after
+from hdarepro.errors import InputError, located
 from hdarepro.numerics.rows import unit_rows
 from hdarepro.planning.pooling import pooled
 from hdarepro.prediction.request import Request, Steps
@@ -103,8 +103,7 @@ class Rows:
         """The target's own scale, or one whose shared columns are on the source's."""
         if on_source:
             return self.own_scale.starting_with(self.source_scale.first(self.n_shared))
-        is_centred = {"zscore", "center"} & {*self.preparation.steps, *self.own_scale.steps}
-        if is_centred and len(self.X_target) == 1:
+        if self.own_scale.steps and len(self.X_target) == 1:
             raise InputError(
                 "the target has one row, which its own mean would turn into zeros; give more "
                 "rows, or use --scale source with columns that the source has too"
@@ -116,6 +115,9 @@ def prepare_rows(request: Request, *, shared_only: bool) -> Rows:
     """Clean both domains, and apply a config's steps. Gaps in shared columns follow the source."""
     data, columns = request.data, request.data.columns
     source, target = data.source, data.target
+    for role, domain in (("source", source), ("target", target)):
+        with located(role):
+            width_after(domain, CLEANING_STEPS)  # refuses categories that would take gigabytes
 
     for_source, for_target, n_shared = [], [], 0
     if columns.shared:

@@ -89,11 +89,6 @@ def read_request(
     return replace(request, scale=scale, metric=metric or request.metric, seed=seed)
 
 
-def from_two_domains(source: Any, target: Any, label: str | int | None) -> Request:
-    """The request for two domains, with every default."""
-    return Request(source_and_target(source, target, label=label))
-
-
 def _named(method: Any, columns: Mapping[str, Column]) -> tuple[str, Column] | None:
     """The method that was asked for, or the only one of a config's `columns`."""
     if method is None:
