@@ -39,26 +39,30 @@ class ToyPaper:
     def publish(self, **keys):
         block = {"config": "../../main.yaml", "first_reading": "../../first.yaml", "rerun": "again"}
         paper = {"subject": "Toy", "column": "softmax", "main": True, "claims": [CLAIM]}
+        paper["recovered_caveat"] = "Noise does as well."
         self.write_paper("toy", PUBLISHED, block | keys, caveats=["It is made up."], **paper)
 
-    def write_paper(self, name, figures, block, **keys):
+    def write_paper(self, name, values, block, **keys):
         keys |= {"citation": f"The {name} paper", "blocks": [{"table": "II", "trials": 3, **block}]}
         self.lab.write(f"papers/{name}/paper.yaml", yaml.safe_dump(keys))
         rows = [
             f"II,,{task.replace(' -> ', ',')},{column},{mean},1\n"
-            for (task, column), mean in figures.items()
+            for (task, column), mean in values.items()
         ]
         header = "table,block,source,target,method,mean,std\n"
         self.lab.write(f"papers/{name}/tables.csv", header + "".join(rows))
 
-    def store(self, name, *flags, means=None):
-        """Run a config, and store it with the published means, but for those in `means`."""
+    def store(self, name, *flags, means=None, to=None):
+        """Run a config, and store it with the published means, but for those in `means`.
+
+        `to` names the folder that the flags send the result to.
+        """
         self.lab.ok("run", f"{name}.yaml", *flags)
-        result, wanted = self.lab.result(name), PUBLISHED | (means or {})
+        result, wanted = self.lab.result(to or name), PUBLISHED | (means or {})
         accuracy = [
             wanted.get((f"{job.source} -> {job.target}", job.method), 0)
             + OFFSETS.get(job.method, [0, 1, -1])[job.trial - 1]
             for job in result.trials.itertuples()
         ]
         save_result(replace(result, trials=result.trials.assign(accuracy=accuracy)))
-        return self.lab.result(name)
+        return self.lab.result(to or name)

@@ -1,4 +1,4 @@
-"""Results beside the published figures."""
+"""Results beside the published values: `compare` and `report`."""
 
 from functools import cached_property
 from os import PathLike
@@ -11,23 +11,46 @@ from hdarepro.analysis.verdicts.findings import Verdicts
 from hdarepro.api.results import GivenResults, gather
 from hdarepro.errors import InputError, check_known
 from hdarepro.reports import comparison
+from hdarepro.reports.comparison.answer import answer_tables, papers_left_out
+from hdarepro.reports.comparison.spreadsheet import complete_csv, tidy_csv
 from hdarepro.reports.formats import remark, render
 
 
 class ComparedResults:
-    """What `compare` found. It shows as the answer, and holds the rest as three DataFrames."""
+    """What `compare` found. It prints as the one-screen answer, and holds the rest as DataFrames.
+
+    Each row of a DataFrame belongs to one run, and its `settings` say which kind: "as written",
+    "recovered ⚠" (with choices that were found with the paper's results in view), or "changed".
+
+    Attributes
+    ----------
+    blocks : DataFrame
+        A row for each run of a published block, with its mean and its counts of cells.
+    cells : DataFrame
+        A row for each cell that has a published value, with its verdict and the cause of a miss.
+    claims : DataFrame
+        A row for each comparison of each claim, with its effect, interval, p-value and verdict.
+
+    Examples
+    --------
+    >>> import hdarepro
+    >>> config = {"extends": "quickstart", "claims": [{"method": "svm", "beats": ["softmax"]}]}
+    >>> found = hdarepro.compare(hdarepro.run(config, methods="svm,softmax", trials=3))
+    >>> found.claims[["claim", "tasks", "against"]].values.tolist()
+    [['SVM beats Softmax', 2, 'Softmax']]
+    """
 
     def __init__(self, verdicts: Verdicts) -> None:
         self._verdicts = verdicts
 
     @cached_property
     def blocks(self) -> pd.DataFrame:
-        """A row for each published block: our average, the published one, and the counts."""
+        """A row for each run of a published block."""
         return tidy.blocks_frame(self._verdicts)
 
     @cached_property
     def cells(self) -> pd.DataFrame:
-        """A row for each cell beside a published figure, with its verdict and cause."""
+        """A row for each cell that has a published value."""
         return tidy.cells_frame(self._verdicts)
 
     @cached_property
@@ -43,34 +66,77 @@ class ComparedResults:
         only: str | None = None,
         terminal: bool = False,
     ) -> str:
-        """What `hdarepro compare` prints. CSV always has the details."""
+        """Return what `hdarepro compare` prints.
+
+        Parameters
+        ----------
+        form : {"text", "markdown", "latex", "csv", "html"}, default="text"
+            The format. CSV always has the details.
+        details : bool, default=False
+            Add the further papers, and every cell, cause and interval.
+        only : {"cells", "claims"}, optional
+            Give just these. In CSV they are one tidy table.
+        terminal : bool, default=False
+            In text, use terminal escapes for bold.
+
+        Returns
+        -------
+        str
+        """
         verdicts = self._verdicts
         if only is not None:
             is_cells = check_known("table", only, ["cells", "claims"]) == "cells"
             if form == "csv":
-                return comparison.tidy_csv(self.cells if is_cells else self.claims)
+                return tidy_csv(self.cells if is_cells else self.claims)
             make = comparison.cell_tables if is_cells else comparison.claim_tables
             return render(make(verdicts), form, terminal)
         if form == "csv":
-            return render(comparison.complete_tables(verdicts), form)
-        answer = comparison.answer_tables(verdicts)
+            return complete_csv(verdicts)
+        answer = answer_tables(verdicts, with_further=details)
         if details or not answer:
             return render([*answer, *comparison.detail_tables(verdicts)], form, terminal)
-        more = "--details gives every cell, cause and interval, with the rules and caveats."
-        return render(answer, form, terminal) + remark(more, form)
+        return render(answer, form, terminal) + remark(self._more("--details"), form)
+
+    def _more(self, option: str) -> str:
+        number = len(papers_left_out(self._verdicts))
+        further = f"{number} further paper{'s' if number > 1 else ''}, and " if number else ""
+        return f"{option} adds {further}every cell, cause and interval, with the rules."
+
+    def _answer(self, form: str) -> str:
+        more = remark(self._more(".text(details=True)"), form)
+        return render(answer_tables(self._verdicts), form) + more
 
     def __repr__(self) -> str:
-        return render(comparison.answer_tables(self._verdicts), "text")
+        return self._answer("text")
 
     def _repr_html_(self) -> str:
-        return render(comparison.answer_tables(self._verdicts), "html")
+        return self._answer("html")
 
 
 def compare(results: GivenResults) -> ComparedResults:
-    """Set results beside the published figures, and judge their configs' claims.
+    """Set results beside the published values, and judge their configs' claims.
 
-    `results` is a result, its folder, a folder of results, or a list of those. The runs that show a
-    cause are looked for among them, and beside them on disk.
+    A block's other runs, and the runs that show the cause of a miss, are looked for among the
+    results and beside them on disk.
+
+    Parameters
+    ----------
+    results : RunResult, path, or a list of these
+        A path names one result's folder, or a folder of results.
+
+    Returns
+    -------
+    ComparedResults
+        It prints as the answer, and has the DataFrames `blocks`, `cells` and `claims`.
+
+    Examples
+    --------
+    >>> import hdarepro
+    >>> claim = {"method": "svm", "matches": ["softmax"], "within": 30}
+    >>> config = {"extends": "quickstart", "claims": [claim]}
+    >>> result = hdarepro.run(config, methods="svm,softmax", trials=3)
+    >>> hdarepro.compare(result).claims.verdict.tolist()
+    ['supported']
     """
     verdicts = Verdicts(gather(results)[0])
     if not verdicts.blocks and not verdicts.claims:
@@ -80,10 +146,28 @@ def compare(results: GivenResults) -> ComparedResults:
 
 
 def report(results: GivenResults, out: str | PathLike[str] | None = None) -> list[Path]:
-    """Write report.html and report.md, and return their paths.
+    """Write report.html, which holds everything, and report.md, which is short and links onward.
 
-    They go into `out`: by default, the folder that `results` names. Each result's figures are
-    drawn again in its own folder.
+    Each result's figures are drawn again in its own folder.
+
+    Parameters
+    ----------
+    results : RunResult, path, or a list of these
+        A path names one result's folder, or a folder of results.
+    out : path, optional
+        The folder for the two pages. By default, the folder that `results` names.
+
+    Returns
+    -------
+    list of Path
+        The two pages.
+
+    Examples
+    --------
+    >>> import hdarepro
+    >>> result = hdarepro.run("quickstart", methods="svm", trials=2)
+    >>> [page.name for page in hdarepro.report(result, out="pages")]
+    ['report.html', 'report.md']
     """
     from hdarepro.reports.page.writing import write_report  # matplotlib is slow to import
 

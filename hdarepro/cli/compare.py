@@ -18,13 +18,16 @@ def compare(
         typer.Option("--format", help="The form of the output. Default: text, or csv with --only."),
     ] = None,
     details: Annotated[
-        bool, typer.Option("--details", help="Add every cell, cause and interval, and the rules.")
+        bool,
+        typer.Option(
+            "--details", help="Add the further papers, and every cell, cause and interval."
+        ),
     ] = False,
     only: Annotated[
         Only | None, typer.Option(help="Just the cells or the claims; in CSV, one tidy table.")
     ] = None,
 ) -> None:
-    """Set results beside the published figures, and judge the configs' claims.
+    """Set results beside the published values, and judge the configs' claims.
 
     Example: hdarepro compare results/ --only cells > cells.csv
     """

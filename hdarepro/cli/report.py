@@ -5,7 +5,7 @@ from hdarepro.errors import printable
 
 
 def report(path: Results) -> None:
-    """Write report.html and report.md into the folder.
+    """Write report.html, which holds everything, and a short report.md into the folder.
 
     Example: hdarepro report results/
     """

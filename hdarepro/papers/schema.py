@@ -107,6 +107,8 @@ class PaperKeys(Section):
     order: int = 100
     """Lower comes first. Ties go by id."""
     bibtex: str | None = None
+    column_bibtex: dict[Id, str] = {}  # noqa: RUF012
+    """By published column: the entry of a method that is not built in, for tables that quote it."""
     caveats: list[Text] = []  # noqa: RUF012
     """A main paper's first is printed with the answer, and all of them with the details."""
     recovered_caveat: Text | None = None

@@ -23,7 +23,7 @@ citation: A made-up paper
 blocks:
   - {table: README, config: trees.yaml, trials: 3}
 """
-FIGURES = """table,block,source,target,method,mean,std
+VALUES = """table,block,source,target,method,mean,std
 README,,lab,field,softmax,60,30
 README,,lab,field,svm,1,
 """
@@ -35,7 +35,7 @@ def test_a_paper_and_a_data_set_need_only_their_files(lab, monkeypatch):
     monkeypatch.setenv("HDAREPRO_PAPERS", str(lab.folder / "papers"))
     lab.write("catalogue/trees.yaml", DATA_SET)
     lab.write("papers/trees2020/paper.yaml", PAPER)
-    lab.write("papers/trees2020/tables.csv", FIGURES)
+    lab.write("papers/trees2020/tables.csv", VALUES)
     lab.ok("run", lab.write("papers/trees2020/trees.yaml", CONFIG))
     assert [cell.verdict for cell in compare_cells(lab.result("trees"))] == ["agrees", "higher"]
     assert "A made-up paper" in lab.ok("compare", "results").out

@@ -27,7 +27,7 @@ class Runs:
         if name is None:
             return None
         if name not in self._named:
-            given = [result for result in self._given if _is_run_of(result, name)]
+            given = [result for result in self._given if is_run_of(result, name)]
             self._named[name] = given[0] if given else self._from_disk(name)
         return self._named[name]
 
@@ -48,10 +48,10 @@ class Runs:
     def counterpart(
         self, cell: Agreement, name: str | None, method: str | None
     ) -> Agreement | None:
-        """The run's cell for the same published figure: in this column, or in the counted one."""
+        """The run's cell for the same published value: in this column, or in the counted one."""
         for other in self.cells(self.named(name)):
             is_wanted = other.method == method if method else not other.is_extra
-            if is_wanted and other.figure_name == cell.figure_name:
+            if is_wanted and other.place == cell.place:
                 return other
         return None
 
@@ -60,14 +60,15 @@ class Runs:
             try:
                 if holds_result(parent / name):
                     result = load_result(parent / name)
-                    if _is_run_of(result, name):
+                    if is_run_of(result, name):
                         return result
             except (InputError, OSError) as error:
                 log.warning("warning: %s shows no cause: %s", name, error)
         return None
 
 
-def _is_run_of(result: Result, name: str) -> bool:
+def is_run_of(result: Result, name: str | None) -> bool:
+    """Whether it comes from the config of this name, with no setting changed by a flag."""
     flags = result.manifest.overrides
     return result.manifest.config.name == name and all(
         flag.startswith(_NARROWING_FLAGS) for flag in flags

@@ -75,7 +75,7 @@ blocks:
         columns: [jcsl]
         text: One run of JCSL moves with its batch order; ten seeds are stored beside it.
   - table: 2
-    title: HΔH
+    title: HΔH divergence
     config: jcsl_divergence
     first_reading: jcsl_divergence_first
     rerun: jcsl_divergence_seed1

@@ -1,138 +1,213 @@
-"""The answer in one screen: a line for each block, each claim and each further paper."""
+"""The answer in one screen: each paper's blocks, why cells miss, and the claims."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple, Self
 
-from hdarepro.analysis.pairing import MCNEMAR
-from hdarepro.analysis.verdicts.claims import SINGLE_RUN_RULE
-from hdarepro.analysis.verdicts.findings import BlockFindings, ClaimFindings, Verdicts, judged_means
-from hdarepro.reports.comparison.claims import claim_place
+from hdarepro.analysis.headings import headings
+from hdarepro.analysis.verdicts.agreement import Agreement, judged_means
+from hdarepro.analysis.verdicts.findings import SideBySide, Verdicts
+from hdarepro.papers.folder import Paper
+from hdarepro.reports.comparison.claims import own_claims_table, paper_claims_table
 from hdarepro.reports.comparison.parts import (
-    OUTCOME_HEADER,
-    OUTCOME_LEGEND,
+    AS_WRITTEN,
+    RECOVERED,
+    SECOND_SEED,
+    agreeing,
     average,
     block_label,
+    block_title,
+    cause_words,
+    changed_note,
+    count,
     filled,
-    outcome_counts,
+    recovered_note,
+    with_mark,
 )
-from hdarepro.reports.tables.table import READING, Table, Value
+from hdarepro.reports.tables.table import ABSENT, READING, Table, Value
 
-_SPLITS_RULE = "A verdict covers the choice of split on this data set, no more."
+_RUNS_HEADER = ["Published", AS_WRITTEN, "Agreeing", RECOVERED, f"Agreeing {READING}", SECOND_SEED]
+_CELL = "A cell is one method's mean on one task."
+
+Means = tuple[float | None, float | None, float | None]  # published, as written and recovered
 
 
-def answer_tables(verdicts: Verdicts) -> list[Table]:
+class RunCells(NamedTuple):
+    """The compared cells of some blocks, run by run."""
+
+    as_written: list[Agreement]
+    recovered: list[Agreement]
+    second_seed: list[Agreement]
+
+    @classmethod
+    def of(cls, blocks: Sequence[SideBySide], column: str | None = None) -> Self:
+        """The cells of one published column, or of all."""
+        found = cls([], [], [])
+        for each in blocks:
+            runs = each.as_written, each.recovered, each.rerun if each.recovered else None
+            for cells, run in zip(found, runs, strict=True):
+                cells += [c for c in run.compared if column in (None, c.column)] if run else []
+        return found
+
+    def means(self) -> Means:
+        """Over the published values that both runs have, so that the three can be compared."""
+        runs = self.as_written, self.recovered
+        places = [{cell.place for cell in cells} for cells in runs if cells]
+        shared = set.intersection(*places) if places else set()
+        written, recovered = (judged_means(c for c in cells if c.place in shared) for cells in runs)
+        _, published = written or recovered or (None, None)
+        return published, written[0] if written else None, recovered[0] if recovered else None
+
+    def row(self, name: str, means: Means | None = None) -> list[Value]:
+        """A row under _RUNS_HEADER, in which each run's count follows its mean."""
+        published, as_written, recovered = map(average, means) if means else [Value("")] * 3
+        return [
+            *(Value(name), published),
+            *(as_written, agreeing(self.as_written)),
+            *(recovered, agreeing(self.recovered), agreeing(self.second_seed)),
+        ]
+
+
+def answer_tables(verdicts: Verdicts, with_further: bool = False) -> list[Table]:
+    """The answer. Beside a main paper, the shipped further papers are shown only if asked for."""
+    left_out = [] if with_further else papers_left_out(verdicts)
+    further = [paper for paper in shown_papers(verdicts, main=False) if paper not in left_out]
     return filled(
-        main_blocks_table(verdicts),
-        main_claims_table(verdicts),
-        further_papers_table(verdicts),
+        *paper_tables(verdicts),
+        misses_table(verdicts),
+        paper_claims_table(verdicts),
+        further_papers_table(verdicts, further),
         own_claims_table(verdicts),
     )
 
 
-def main_blocks_table(verdicts: Verdicts) -> Table:
-    blocks, rows = _shown_blocks(verdicts, main=True), []
-    for each in blocks:
-        keys = each.block.paper.keys
-        label = block_label(each.result, each.block, each.is_reading)
-        rows.append(
-            [
-                Value(f"{keys.subject or keys.citation} {label}"),
-                *map(average, each.subject_means or (None, None)),
-                *outcome_counts(each.counted),
-            ]
+def shown_papers(verdicts: Verdicts, main: bool) -> list[Paper]:
+    papers = dict.fromkeys(each.block.paper for each in verdicts.side_by_side)
+    return [paper for paper in papers if paper.keys.main == main]
+
+
+def papers_left_out(verdicts: Verdicts) -> list[Paper]:
+    """The further papers for which one screen has no room."""
+    if not shown_papers(verdicts, main=True):
+        return []
+    return [paper for paper in shown_papers(verdicts, main=False) if paper.is_shipped]
+
+
+def paper_tables(verdicts: Verdicts) -> list[Table]:
+    """For each main paper: its method's mean in each block and run, and the cells that agree."""
+    tables = []
+    for paper in shown_papers(verdicts, main=True):
+        blocks, rows = blocks_of(paper, verdicts), []
+        for each in blocks:
+            means = RunCells.of([each], paper.keys.column).means()
+            rows.append(RunCells.of([each]).row(block_label(each.given.result, each.block), means))
+        totals = list(_total_rows(paper, blocks))
+        mean = f"{paper.keys.subject}'s mean" if paper.keys.subject else "the mean"
+        sentences = list(_left_out(blocks)) if tables else [_CELL, *_left_out(blocks)]
+        table = Table(
+            f"{paper.name}: {mean}, and the cells that agree with the published ones",
+            ["Block", *_RUNS_HEADER],
+            [*rows, *totals],
+            legend=" ".join(sentences),
+            footnotes=list(_notes(paper, blocks)),
+            rules={len(rows)} if totals else set(),
         )
-    papers = dict.fromkeys(each.block.paper for each in blocks)
-    title = " and ".join(paper.name for paper in papers)
-    caveats = [caveat for paper in papers for caveat in paper.keys.caveats[:1]]
-    legend = f"The paper's own method, averaged over the rows without fallback. {OUTCOME_LEGEND}"
-    header = ["Block", "Ours", "Published", *OUTCOME_HEADER]
-    return Table(title, header, rows, legend, [*caveats, *_changes(blocks)])
+        tables.append(_without_unused_columns(table))
+    return tables
 
 
-def further_papers_table(verdicts: Verdicts) -> Table:
-    blocks, rows = _shown_blocks(verdicts, main=False), []
-    for paper in dict.fromkeys(each.block.paper for each in blocks):
-        own = [each for each in blocks if each.block.paper is paper]
-        findings = [finding for each in own for finding in each.counted]
-        is_marked = any(each.block.keys.marks for each in own)
-        rows.append(
-            [
-                Value(f"{paper.name} ?" if is_marked else paper.name),
-                *map(average, judged_means(f.cell for f in findings) or (None, None)),
-                *outcome_counts(findings),
-            ]
-        )
-    legend = "Averages of all the judged cells."
-    if any(each.block.keys.marks for each in blocks):
-        legend += " ? Some published figures are second-hand, or look misprinted."
-    if not _shown_blocks(verdicts, main=True):
-        legend += f" {OUTCOME_LEGEND}"
-    return Table("Further papers", ["Paper", "Ours", "Published", *OUTCOME_HEADER], rows, legend)
-
-
-def main_claims_table(verdicts: Verdicts) -> Table:
-    """A paper's claim about one of its plots is shown although its run is a supporting one."""
-    claims = [
-        each
-        for each in verdicts.claims
-        if (paper := each.judgement.paper)
-        and (verdicts.is_shown(each.result) or each.block is None)
-        and (paper.keys.main or not _shown_blocks(verdicts, main=True))
-    ]
-    claims.sort(key=lambda each: each.judgement.paper.keys.order if each.judgement.paper else 0)
-    header = ["Claim", "On", "Verdict"]
-    rows = [
-        list(map(Value, [each.judgement.statement, _subject(each), each.judgement.verdict]))
-        for each in claims
-    ]
-    notes = _rules(claims)
-    if any(each.differs_from_first_reading for each in claims):
-        header.append("First reading")
-        notes.insert(0, f"The first reading's verdict is given where the {READING} one differs.")
-        for row, each in zip(rows, claims, strict=True):
-            first = each.first_reading if each.differs_from_first_reading else None
-            row.append(Value(first.verdict if first else ""))
-    return Table("The papers' claims", header, rows, " ".join(notes))
-
-
-def own_claims_table(verdicts: Verdicts) -> Table:
-    claims = [
-        each
-        for each in verdicts.claims
-        if each.judgement.paper is None and verdicts.is_shown(each.result)
-    ]
+def misses_table(verdicts: Verdicts) -> Table:
+    """The causes of each block's misses as written, or with ⚠ if it has no such run."""
+    runs = [each.runs[0] for each in verdicts.side_by_side if each.block.paper.keys.main]
     rows = []
-    for each in claims:
-        found = each.judgement
-        words = found.statement, claim_place(each), found.verdict
-        rows.append(
-            [*map(Value, words), Value.signed(found.weakest.mean), Value(found.weakest.against)]
-        )
-    header = ["Claim", "On", "Verdict", "Effect", "Against"]
-    legend = " ".join(["The effect is the claim's weakest, in points.", *_rules(claims)])
-    return Table("Claims", header, rows, legend)
+    for run in runs:
+        causes = Counter(cause_words(f) for f in run.missed if f.outcome != "open")
+        words = ", ".join(f"{cause} ({number})" for cause, number in causes.items())
+        name = with_mark(block_title(run), run.is_recovered)
+        unexplained = count(len(run.missed) - causes.total())
+        rows += [[Value(name), Value(words or ABSENT), unexplained]] if run.missed else []
+    settings = "" if any(run.is_recovered for run in runs) else " as written"
+    title = f"Cells that miss{settings}: what reaches the published value, not what its authors did"
+    return Table(title, ["Block", "Reached by", "Unexplained"], rows)
 
 
-def _shown_blocks(verdicts: Verdicts, main: bool) -> list[BlockFindings]:
-    return [
-        each
-        for each in verdicts.blocks
-        if each.block.paper.keys.main == main and verdicts.is_shown(each.result)
-    ]
+def further_papers_table(verdicts: Verdicts, papers: Sequence[Paper]) -> Table:
+    """A line for each paper, over all its blocks and columns."""
+    rows = []
+    for paper in papers:
+        blocks = blocks_of(paper, verdicts)
+        is_doubted = any(each.block.keys.marks for each in blocks)
+        cells = RunCells.of(blocks)
+        rows.append(cells.row(f"{paper.name} ?" if is_doubted else paper.name, cells.means()))
+    blocks = [each for paper in papers for each in blocks_of(paper, verdicts)]
+    notes = [note for each in blocks for note in changed_note(each.given.result)]
+    if any(each.block.keys.marks for each in blocks):
+        notes.append("? Some published values are second-hand, or look misprinted.")
+    if recovered := [each.block for each in blocks if each.recovered]:
+        notes.append(recovered_note(recovered))
+    legend = "Means of all the compared cells, and the number that agree with the published ones."
+    header = ["Paper", *_RUNS_HEADER]
+    table = Table("Further papers", header, rows, legend, list(dict.fromkeys(notes)))
+    return _without_unused_columns(table)
 
 
-def _subject(each: ClaimFindings) -> str:
-    if each.block:
-        return block_label(each.result, each.block, each.is_reading)
-    return f"{each.result.name} {READING}" if each.is_reading else each.result.name
+def _total_rows(paper: Paper, blocks: Sequence[SideBySide]) -> Iterator[list[Value]]:
+    """The counts over all blocks, and those of the paper's own method."""
+    if len({each.block for each in blocks}) < len(blocks):
+        return  # Two results of one block would count its cells twice.
+    if len(blocks) > 1:
+        yield RunCells.of(blocks).row("All cells")
+    if column := paper.keys.column:
+        name = f"{paper.keys.subject or column}'s own cells"
+        yield RunCells.of(blocks, column).row(name)
 
 
-def _rules(claims: Sequence[ClaimFindings]) -> list[str]:
-    tests = {each.judgement.test for each in claims}
-    rules = [_SPLITS_RULE] if tests - {None, MCNEMAR} else []
-    return [*rules, SINGLE_RUN_RULE] if MCNEMAR in tests else rules
-
-
-def _changes(blocks: Sequence[BlockFindings]) -> Iterator[str]:
+def _left_out(blocks: Sequence[SideBySide]) -> Iterator[str]:
+    """Sentences on the cells that the counts lack."""
+    verdicts = Counter(finding.cell.verdict for each in blocks for finding in each.given.counted)
+    reasons = {"fallback": "on stand-in data", "failed": "with a failed trial"}
+    if apart := [f"{verdicts[name]} {words}" for name, words in reasons.items() if verdicts[name]]:
+        yield f"Not compared: {', '.join(apart)}."
+    lacking = []
     for each in blocks:
-        if keys := dict.fromkeys(change.key for change in each.result.manifest.changes):
-            yield f"{each.result.name} is not a full reproduction. Changed: {', '.join(keys)}."
+        cells, names = RunCells.of([each]), headings(each.given.result.manifest)
+        if rerun := {cell.method for cell in cells.second_seed}:
+            lacking += [names[cell.method] for cell in cells.recovered if cell.method not in rerun]
+    if lacking:
+        yield f"Second seed: no {', '.join(dict.fromkeys(lacking))}."
+
+
+def _notes(paper: Paper, blocks: Sequence[SideBySide]) -> Iterator[str]:
+    if recovered := [each.block for each in blocks if each.recovered]:
+        yield recovered_note(recovered, _baselines_above(paper, blocks))
+    yield from paper.keys.caveats[:1]
+    for each in blocks:
+        yield from changed_note(each.given.result)
+
+
+def _baselines_above(paper: Paper, blocks: Sequence[SideBySide]) -> list[str]:
+    """A sentence for recovered settings that lift more baseline cells past the published ones."""
+    both = RunCells.of([each for each in blocks if each.as_written and each.recovered])
+    before, after = (
+        sum(cell.verdict == "higher" and cell.column != paper.keys.column for cell in cells)
+        for cells in (both.as_written, both.recovered)
+    )
+    if paper.keys.column is None or after <= before:
+        return []
+    return [f"They put {after} baseline cells above the published ones ({before} as written)."]
+
+
+def blocks_of(paper: Paper, verdicts: Verdicts) -> list[SideBySide]:
+    return [each for each in verdicts.side_by_side if each.block.paper is paper]
+
+
+def _without_unused_columns(table: Table) -> Table:
+    """Drop the ⚠ columns that are empty."""
+    kept = [
+        at
+        for at, heading in enumerate(table.header)
+        if READING not in heading or any(row[at].number is not None for row in table.rows)
+    ]
+    rows = [[row[at] for at in kept] for row in table.rows]
+    return replace(table, header=[table.header[at] for at in kept], rows=rows)

@@ -1,127 +1,112 @@
-"""Cells beside the published ones: one by one, by method, and by result."""
+"""Each cell of a block beside the published value."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from hdarepro.analysis.headings import headings
 from hdarepro.analysis.summary import Summary
-from hdarepro.analysis.verdicts.agreement import JUDGED, RULE, Agreement
+from hdarepro.analysis.verdicts.agreement import (
+    JUDGED,
+    MISSED,
+    Agreement,
+)
 from hdarepro.analysis.verdicts.causes import Finding
-from hdarepro.analysis.verdicts.findings import BlockFindings, Verdicts, judged_means
+from hdarepro.analysis.verdicts.findings import BlockRun, SideBySide
 from hdarepro.reports.comparison.parts import (
-    OUTCOME_HEADER,
-    OUTCOME_LEGEND,
-    average,
+    AS_WRITTEN,
+    RECOVERED,
     block_title,
-    count,
-    outcome_counts,
+    cause_words,
+    changed_note,
+    recovered_note,
+    with_mark,
 )
-from hdarepro.reports.tables.table import FALLBACK, READING, Table, Value
+from hdarepro.reports.tables.table import ABSENT, FALLBACK, Table, Value
 
-_TALLY = "Agrees", "Higher", "Lower", "Set apart"
-_FALLBACK_NOTE = (
-    f"{FALLBACK} Computed with fallback data, so not comparable with the published figure."
-)
+STAND_IN_NOTE = f"{FALLBACK} Computed with stand-in data, so not compared with the published value."
 
 
-def cell_table(each: BlockFindings, spelled_out: bool = False) -> Table:
-    """A cause is a number with a footnote or, `spelled_out`, columns of its own."""
-    names, rows = headings(each.result.manifest), []
-    causes = list(dict.fromkeys(map(_cause_note, (f for f in each.findings if f.cause))))
-    for finding in sorted(each.findings, key=lambda f: f.cell.verdict not in JUDGED):
-        cell, cause = finding.cell, finding.cause
-        marks = ", ".join(each.block.doubts(cell.task, cell.column))
-        published = Value.of(Summary(cell.published.mean, cell.published.std, 0), 2)
-        if spelled_out:
-            why = (cause.kind, cause.text, cause.run or "") if cause else ("", "", "")
-            last = [finding.outcome, *why, marks]
-        else:
-            last = [f"{cause.kind} ({causes.index(_cause_note(finding)) + 1})" if cause else ""]
-            published = published._replace(text=f"{published.text} ?") if marks else published
-        rows.append(
-            [
-                Value(_task_label(cell)),
-                Value(names[cell.method]),
-                Value.of(cell.ours, 2) if cell.ours else Value("–"),
-                published,
-                Value.signed(cell.difference),
-                *map(Value, [cell.verdict, *last]),
-            ]
-        )
-    header = ["S → T", "Method", "Ours", "Published", "Difference", "Verdict"]
-    footnotes = list(_footnotes(each))
-    if spelled_out:
-        header += ["Outcome", "Cause kind", "Cause", "Cause run", "Marks"]
-    else:
-        header.append("Cause")
-        footnotes += [f"({number}) {text}" for number, text in enumerate(causes, 1)]
-    legend = f"Published figures: {each.block.paper.keys.citation}, {each.block.table_name}."
-    return Table(f"{block_title(each)}: cells", header, rows, legend, footnotes)
+def cell_table(each: SideBySide) -> Table:
+    """Each published value, then each run's value and verdict. A miss's cause is a footnote."""
+    names = headings(each.given.result.manifest)
+    missed = [f for run in each.runs for f in run.findings if f.cell.verdict in MISSED]
+    causes = list(dict.fromkeys(map(cause_sentence, missed)))
+    is_alone = len(each.runs) == 1
 
-
-def method_table(each: BlockFindings) -> Table:
-    """Each method's average over the rows without fallback, ours and published."""
-    objectives = each.result.final_values("objective").groupby("method").value.median()
     rows = []
-    for method, heading in headings(each.result.manifest).items():
-        cells = [finding.cell for finding in each.findings if finding.cell.method == method]
-        if means := judged_means(cells):
-            ours, published = means
-            objective = Value("–")
-            if method in objectives:
-                reached = float(f"{objectives[method]:.3g}")
-                objective = Value(f"{reached:g}", reached)
-            numbers = average(ours), average(published), Value.signed(ours - published)
-            rows.append([Value(heading), *numbers, *_tally(cells), objective])
-    header = ["Method", "Ours", "Published", "Difference", *_TALLY, "Objective"]
-    legend = (
-        "Averages are over the same rows on both sides: those without fallback. Objective is the "
-        "median final value of the method's own objective, at the parameters that each cell used."
-    )
-    return Table(f"{block_title(each)}: averages", header, rows, legend)
+    for finding in judged_first(each.given):
+        cell = finding.cell
+        published = published_value(cell)
+        if each.block.doubts(cell.task, cell.column):
+            published = published._replace(text=f"{published.text} ?")
+        row = [Value(task_label(cell)), Value(names[cell.method]), published]
+        for run in each.runs:
+            own = run.finding_for(cell)
+            row += [our_value(own.cell), _verdict(own, causes)] if own else [Value(ABSENT)] * 2
+        rows.append([*row, Value.signed(cell.difference)] if is_alone else row)
+
+    header = ["S → T", "Method", "Published"]
+    for run in each.runs:
+        header += [run_heading(run), with_mark("Verdict", run.is_recovered)]
+    if is_alone:
+        header.append("Difference")
+    legend = f"Published values: {each.block.paper.keys.citation}, {each.block.table_name}."
+    notes = list(cell_notes(each.given, each.recovered))
+    notes += [f"({number}) {cause}" for number, cause in enumerate(causes, 1)]
+    return Table(f"{block_title(each.given)}: cells", header, rows, legend, notes)
 
 
-def tally_table(verdicts: Verdicts) -> Table:
-    rows = [
-        [
-            Value(block_title(each)),
-            *_tally([finding.cell for finding in each.findings]),
-            *outcome_counts(each.counted),
-        ]
-        for each in verdicts.blocks
-    ]
-    notes = [f"The last five columns count each published figure once. {OUTCOME_LEGEND}"]
-    header = ["Experiment", *_TALLY, *OUTCOME_HEADER]
-    return Table("Cells against the published ones", header, rows, RULE, notes)
+def judged_first(run: BlockRun) -> list[Finding]:
+    return sorted(run.findings, key=lambda finding: finding.cell.verdict not in JUDGED)
 
 
-def _tally(cells: Sequence[Agreement]) -> list[Value]:
-    counts = Counter(cell.verdict for cell in cells)
-    apart = ", ".join(f"{n} {verdict}" for verdict, n in counts.items() if verdict not in JUDGED)
-    return [*(count(counts[name]) for name in JUDGED), Value(apart or "–")]
-
-
-def _task_label(cell: Agreement) -> str:
+def task_label(cell: Agreement) -> str:
     label = f"{cell.task} [{cell.variant.label}]" if cell.variant.label else str(cell.task)
     return label + FALLBACK if cell.is_fallback else label
 
 
-def _cause_note(finding: Finding) -> str:
+def our_value(cell: Agreement) -> Value:
+    return Value.of(cell.ours, 2) if cell.ours else Value(ABSENT)
+
+
+def published_value(cell: Agreement) -> Value:
+    return Value.of(Summary(cell.published.mean, cell.published.std, 0), 2)
+
+
+def cell_notes(run: BlockRun, recovered: BlockRun | None) -> Iterator[str]:
+    """The footnotes for the marks on a run's cells, and on the recovered run's beside them."""
+    if any(finding.cell.is_fallback for finding in run.findings):
+        yield STAND_IN_NOTE
+    yield from changed_note(run.result)
+    yield from recovered_notes(recovered)
+    for mark in run.block.keys.marks:
+        yield f"? {mark.kind.capitalize()}: {mark.text}"
+
+
+def recovered_notes(run: BlockRun | None) -> list[str]:
+    if run is None:
+        return []
+    sentences = [finding.cell.variant.spec.reading for finding in run.findings]
+    return [recovered_note([run.block], list(filter(None, sentences)))]
+
+
+def run_heading(run: BlockRun) -> str:
+    """A run under a changed protocol does not follow the paper as written."""
+    if run.is_changed:
+        return with_mark("Ours", run.is_recovered)
+    return RECOVERED if run.is_recovered else AS_WRITTEN
+
+
+def cause_sentence(finding: Finding) -> str:
     cause = finding.cause
     assert cause
-    return f"{cause.text} Run: {cause.run}." if cause.run else cause.text
+    sentence = f"{cause_words(finding).capitalize()}. {cause.text}"
+    return f"{sentence} Run: {cause.run}." if cause.run else sentence
 
 
-def _footnotes(each: BlockFindings) -> Iterator[str]:
-    cells = [finding.cell for finding in each.findings]
-    if any(cell.is_fallback for cell in cells):
-        yield _FALLBACK_NOTE
-    if changed := dict.fromkeys(change.key for change in each.result.manifest.changes):
-        yield f"Not a full reproduction. Changed from the shipped config: {', '.join(changed)}."
-    if each.is_reading:
-        readings = dict.fromkeys(cell.variant.spec.reading for cell in cells)
-        yield " ".join(
-            [f"{READING} Found with the published figures in view.", *filter(None, readings)]
-        )
-    for mark in each.block.keys.marks:
-        yield f"? {mark.kind.capitalize()}: {mark.text}"
+def _verdict(finding: Finding, causes: list[str]) -> Value:
+    cell = finding.cell
+    if cell.verdict in MISSED:
+        return Value(f"{cell.verdict} ({causes.index(cause_sentence(finding)) + 1})")
+    if cell.verdict == "agrees":
+        return Value(with_mark("agrees", cell.is_recovered))
+    return Value("not compared" if cell.verdict == "fallback" else cell.verdict)

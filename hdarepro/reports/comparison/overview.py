@@ -1,11 +1,15 @@
-"""Every reproduced accuracy against its published value, in one picture."""
+"""Every compared cell against its published value, in one picture."""
 
-from collections import defaultdict
 from typing import Any
 
+from matplotlib.axes import Axes
+
+from hdarepro.analysis.verdicts.agreement import Agreement
 from hdarepro.analysis.verdicts.findings import Verdicts
+from hdarepro.papers.folder import Paper
+from hdarepro.reports.comparison.answer import RunCells, blocks_of, shown_papers
+from hdarepro.reports.comparison.parts import agreeing, recovered_note
 from hdarepro.reports.figures._canvas import (
-    BLUE,
     GREEN,
     GREY,
     VERMILION,
@@ -14,58 +18,68 @@ from hdarepro.reports.figures._canvas import (
     panels,
     styled,
 )
+from hdarepro.reports.tables.table import READING
 
-_LOOKS: dict[str, dict[str, Any]] = {
-    "fallback": {"marker": "x", "color": GREY, "linewidths": 0.8},
-    "stated": {"marker": "o", "color": GREEN, "linewidths": 0},
-    "reading": {"marker": "D", "color": BLUE, "linewidths": 0},
-    "other cause": {"marker": "s", "facecolors": "none", "edgecolors": "black", "linewidths": 0.7},
-    "open": {"marker": "v", "color": VERMILION, "linewidths": 0},
-}
-_NAMES = {
-    "stated": "Agrees as stated",
-    "reading": "Agrees under a reading",
-    "other cause": "Reached otherwise",
-    "open": "Open",
-    "fallback": "Fallback data",
-}
-_NOTE = "A cell also counts as stated where only its first reading, which is not drawn, agrees."
+TITLE = "Each cell's mean, ours against published"
 
-Points = dict[str, list[tuple[float, float]]]  # by look: published and ours
+# By whether the cell is of the paper's own method, and whether it agrees. Shape tells the second
+# too, so that nothing rests on colour alone.
+_BASELINE: dict[str, Any] = {"s": 16, "linewidths": 0, "alpha": 0.7}
+_SUBJECT: dict[str, Any] = {"s": 36, "linewidths": 0.9, "edgecolors": "black"}
+_AGREES: dict[str, Any] = {"marker": "o", "color": GREEN}
+_MISSES: dict[str, Any] = {"marker": "^", "color": VERMILION}
+_LOOKS = {
+    (False, True): _BASELINE | _AGREES | {"label": "Baseline agrees"},
+    (False, False): _BASELINE | _MISSES | {"label": "Baseline misses"},
+    (True, True): _SUBJECT | _AGREES | {"label": "Paper's method agrees"},
+    (True, False): _SUBJECT | _MISSES | {"label": "Paper's method misses"},
+}
 
 
 def draw_overview(verdicts: Verdicts, main: bool = True) -> Drawing | None:
-    """A panel for each of the main papers, or for each of the further ones."""
-    by_paper = _points(verdicts, main)
-    if not by_paper:
+    """A panel for each run of each main paper, or of each further one. None if there is no cell."""
+    runs: list[tuple[Paper, str, list[Agreement]]] = []
+    for paper in shown_papers(verdicts, main):
+        found = RunCells.of(blocks_of(paper, verdicts))
+        runs += [(paper, "as written", found.as_written)]
+        runs += [(paper, f"recovered settings {READING}", found.recovered)]
+    runs = [run for run in runs if run[2]]
+    if not runs:
         return None
-    title, handles = "Each cell's mean accuracy, ours against published", {}
-    has_reading = any(each.is_reading for each in verdicts.blocks)
+
+    recovered = [cell.block for _, _, cells in runs for cell in cells if cell.is_recovered]
+    note = recovered_note(recovered) if recovered else ""
     with styled():
-        figure, axes = panels(len(by_paper), title, _NOTE if has_reading else "")
-        for ax, (paper, points) in zip(axes, by_paper.items(), strict=True):
-            for name, look in _LOOKS.items():
-                if name in points:
-                    published, ours = zip(*points[name], strict=True)
-                    handles[name] = ax.scatter(published, ours, s=20, alpha=0.85, **look)
-            ends = min(*ax.get_xlim(), *ax.get_ylim()), max(*ax.get_xlim(), *ax.get_ylim())
-            ax.plot(ends, ends, color=GREY, linewidth=0.7, zorder=0)
-            ax.set(title=paper, xlabel="Published (%)", ylabel="Ours (%)", xlim=ends, ylim=ends)
-        add_legend(
-            figure, {text: handles[name] for name, text in _NAMES.items() if name in handles}
-        )
+        figure, axes = panels(len(runs), TITLE, note, width=3.2, height=2.8)
+        handles = {}
+        for ax, (paper, settings, cells) in zip(axes, runs, strict=True):
+            handles |= _draw_cells(ax, cells)
+            _frame(ax, [cell for other, _, own in runs if other is paper for cell in own])
+            ax.set_title(f"{paper.name}\n{settings}: {agreeing(cells).text} agree")
+        labels = {look["label"]: handles[key] for key, look in _LOOKS.items() if key in handles}
+        add_legend(figure, labels)
         stem = "ours_against_published" if main else "ours_against_further_papers"
-        return Drawing.of(figure, stem, title)
+        return Drawing.of(figure, stem, TITLE)
 
 
-def _points(verdicts: Verdicts, main: bool) -> dict[str, Points]:
-    by_paper: dict[str, Points] = defaultdict(lambda: defaultdict(list))
-    for each in verdicts.blocks:
-        if each.block.paper.keys.main != main or not verdicts.is_shown(each.result):
-            continue
-        for finding in each.counted:
-            cell = finding.cell
-            look = "fallback" if cell.verdict == "fallback" else finding.outcome
-            if cell.ours and cell.variant.spec.metric == "accuracy" and look in _LOOKS:
-                by_paper[each.block.paper.name][look].append((cell.published.mean, cell.ours.mean))
-    return by_paper
+def _draw_cells(ax: Axes, cells: list[Agreement]) -> dict[tuple[bool, bool], Any]:
+    """Draw each cell at its own value, with the mark of its own verdict."""
+    handles = {}
+    for key, look in _LOOKS.items():
+        points = [(c.published.mean, c.ours.mean) for c in cells if c.ours and _key(c) == key]
+        if points:
+            handles[key] = ax.scatter(*zip(*points, strict=True), **look)
+    return handles
+
+
+def _key(cell: Agreement) -> tuple[bool, bool]:
+    return cell.column == cell.block.paper.keys.column, cell.verdict == "agrees"
+
+
+def _frame(ax: Axes, cells: list[Agreement]) -> None:
+    """Draw the diagonal, with room for these cells, so that a paper's panels share one scale."""
+    means = [mean for c in cells if c.ours for mean in (c.published.mean, c.ours.mean)]
+    margin = max(1, 0.05 * (max(means) - min(means)))
+    ends = min(means) - margin, max(means) + margin
+    ax.plot(ends, ends, color=GREY, linewidth=0.7, zorder=0)
+    ax.set(xlabel="Published (%)", ylabel="Ours (%)", xlim=ends, ylim=ends)

@@ -1,29 +1,33 @@
-"""The labels and values that the comparison's tables share."""
+"""The words, labels and values that the comparison's tables share."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
-from hdarepro.analysis.verdicts.blocks import block_of
-from hdarepro.analysis.verdicts.causes import OUTCOMES, Finding, reading_names
-from hdarepro.analysis.verdicts.findings import BlockFindings, count_outcomes
-from hdarepro.papers.folder import Block
-from hdarepro.reports.tables.table import READING, Table, Value
+from hdarepro.analysis.verdicts.agreement import JUDGED, Agreement
+from hdarepro.analysis.verdicts.blocks import run_names
+from hdarepro.analysis.verdicts.causes import Finding
+from hdarepro.analysis.verdicts.findings import BlockRun
+from hdarepro.papers.folder import Block, Paper
+from hdarepro.papers.library import host_of
+from hdarepro.reports.tables.table import ABSENT, READING, Table, Value, marked
 from hdarepro.results.stored import Result
 
-OUTCOME_HEADER = ["Stated", READING, "Other", "Open", "Unjudged"]
-OUTCOME_LEGEND = (
-    f"Cells that agree under the paper's Stated protocol; that agree under a {READING} reading, "
-    "found with the published figures in view; that are reached by an Other cause (an erratum, a "
-    "departure from the paper, selection on test labels); that are Open; and that are Unjudged."
+AS_WRITTEN, RECOVERED, SECOND_SEED = "As written", f"Recovered {READING}", f"Second seed {READING}"
+RECOVERED_NOTE = (
+    f"{READING} Recovered settings: choices that the paper leaves open, found with its results in "
+    "view."
 )
+_CAUSE_WORDS = {
+    "reading": "recovered settings",
+    "erratum": "misprinted row order",
+    "departure": "departure from the paper",
+    "test_labels": "selection on test labels",
+    "open": "no known cause",
+}
 
 
 def filled(*tables: Table) -> list[Table]:
+    """The tables that have a row."""
     return [table for table in tables if table.rows]
-
-
-def outcome_counts(findings: Iterable[Finding]) -> list[Value]:
-    counts = count_outcomes(findings)
-    return [count(counts[outcome]) for outcome in OUTCOMES]
 
 
 def count(number: int) -> Value:
@@ -31,22 +35,49 @@ def count(number: int) -> Value:
 
 
 def average(number: float | None) -> Value:
-    return Value("–") if number is None else Value(f"{number:.2f}", round(number, 2))
+    return Value(ABSENT) if number is None else Value(f"{number:.2f}", round(number, 2))
 
 
-def block_label(result: Result, block: Block, is_reading: bool) -> str:
-    """The block's name. Any result but that of its reference config adds its own."""
-    label = f"{block.name} {READING}" if is_reading else block.name
-    if result.name != reading_names(block)[0]:
-        return f"{label} ({result.name})"
-    if block.keys.first_reading and not is_reading:
-        return f"{label} (first reading)"
-    return label
+def agreeing(cells: Iterable[Agreement]) -> Value:
+    """How many of the cells that have a verdict agree, as "13 of 24"."""
+    verdicts = [cell.verdict for cell in cells if cell.verdict in JUDGED]
+    number = verdicts.count("agrees")
+    return Value(f"{number} of {len(verdicts)}", number) if verdicts else Value(ABSENT)
 
 
-def block_title(each: BlockFindings) -> str:
-    """The result's title, and the block's name where the title alone does not tell which."""
-    title, block = each.result.manifest.title, each.block
-    if set(map(block_of, each.result.manifest.variants)) - {None} == {block}:
-        return title
-    return f"{title}, beside {block.paper.keys.citation}, {block.name}"
+def with_mark(text: str, is_recovered: bool) -> str:
+    return marked(text, f" {READING}", is_recovered)
+
+
+def cause_words(finding: Finding) -> str:
+    """The kind of a miss's cause, with ⚠ if it takes the recovered settings to reach the value."""
+    assert finding.cause
+    if finding.cause.kind == "reading" and not finding.cause_is_recovered:
+        return "the paper as written"
+    return with_mark(_CAUSE_WORDS[finding.cause.kind], finding.cause_is_recovered)
+
+
+def recovered_note(subjects: Iterable[Block | Paper | None], sentences: Sequence[str] = ()) -> str:
+    """What ⚠ means, then these sentences, then what the blocks' papers warn of under it."""
+    papers = [host_of(each).paper if isinstance(each, Block) else each for each in subjects]
+    caveats = [paper.keys.recovered_caveat for paper in papers if paper]
+    return " ".join(dict.fromkeys([RECOVERED_NOTE, *sentences, *filter(None, caveats)]))
+
+
+def block_label(result: Result, block: Block) -> str:
+    """The block's name. A result that is not one of the block's own two runs adds its name."""
+    names = run_names(block)
+    is_its_own = result.name in (names.main, names.as_written)
+    return block.name if is_its_own else f"{block.name} ({result.name})"
+
+
+def block_title(run: BlockRun) -> str:
+    """The paper and the block, such as "DCA Table 1, DeCAF6 → SURF"."""
+    keys = run.block.paper.keys
+    return f"{keys.subject or keys.citation} {block_label(run.result, run.block)}"
+
+
+def changed_note(result: Result) -> list[str]:
+    """A sentence on the keys in which a result differs from its reference config, if any."""
+    keys = ", ".join(dict.fromkeys(change.key for change in result.manifest.changes))
+    return [f"{result.name} is not a full reproduction. Changed: {keys}."] if keys else []

@@ -1,1 +1,1 @@
-"""The report: one HTML page and its Markdown twin."""
+"""The report: one HTML page that holds everything, and a short Markdown page that links onward."""

@@ -10,6 +10,7 @@ from hdarepro.results.stored import Result
 
 
 def choices_table(results: Sequence[Result]) -> Table:
+    """Each note, warning and stand-in once, with the results that it concerns."""
     concerned = defaultdict(list)
     for result in results:
         for remark in _remarks(result):
@@ -19,6 +20,7 @@ def choices_table(results: Sequence[Result]) -> Table:
 
 
 def run_table(results: Sequence[Result]) -> Table:
+    """Each result's jobs, time, seed and checksum, and the libraries that computed it."""
     rows, environments = [], defaultdict(list)
     for result in results:
         manifest = result.manifest
@@ -57,7 +59,7 @@ def _remarks(result: Result) -> Iterator[str]:
         yield f"Changed from the shipped config: {', '.join(changed)}."
     on_fallback = trials[trials.fallback]
     if tasks := dict.fromkeys(map(Task, on_fallback.source, on_fallback.target)):
-        yield f"Fallback data stands in for a missing file in {', '.join(map(str, tasks))}."
+        yield f"Stand-in data takes the place of a missing file in {', '.join(map(str, tasks))}."
     for method, jobs in trials[trials.status != "not_applicable"].groupby("method", sort=False):
         if len(messages := jobs.message[jobs.message != ""]):
             count = f"{len(messages)} of {len(jobs)} jobs"

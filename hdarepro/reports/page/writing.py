@@ -1,7 +1,6 @@
-"""One self-contained HTML page, and its Markdown twin, from one outline."""
+"""Writes report.html, report.md and their pictures."""
 
 import base64
-import html
 import os
 from collections.abc import Iterator
 from pathlib import Path
@@ -9,30 +8,31 @@ from urllib.parse import quote
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from hdarepro.analysis.verdicts.blocks import papers_of
 from hdarepro.analysis.verdicts.findings import Verdicts
 from hdarepro.errors import printable
 from hdarepro.reports.formats import markdown_table, markdown_text
-from hdarepro.reports.page.outline import Folded, Item, Outline, Picture, outline_of, pictures_in
-from hdarepro.reports.tables.table import Table
-from hdarepro.storage import write_files
-
-TITLE = "What reproduces"
-INTRODUCTION = (
-    "Every figure and verdict here is computed from the stored trials. Published figures appear "
-    "only where they are labelled as published."
+from hdarepro.reports.page.outline import (
+    INTRODUCTION,
+    TITLE,
+    Experiment,
+    Outline,
+    Picture,
+    outline_of,
 )
+from hdarepro.storage import path_from, write_files
 
 
 def write_report(verdicts: Verdicts, folder: Path) -> list[Path]:
+    """Write the two pages and their pictures, and return the pages' paths."""
     outline = outline_of(verdicts, folder)
     pages = {
         folder / "report.html": _html(outline),
-        folder / "report.md": _markdown(outline, folder),
+        folder / "report.md": "\n\n".join(_markdown(outline, folder)) + "\n",
     }
     files: dict[Path, bytes | str] = dict(pages)
-    for items in (outline.first_screen, *outline.sections.values()):
-        for picture in pictures_in(items):
-            files |= picture.drawing.paths(picture.folder)
+    for picture in outline.pictures:
+        files |= picture.drawing.paths(picture.folder)
     write_files(files)
     return list(pages)
 
@@ -51,22 +51,56 @@ def _html(outline: Outline) -> str:
     return template.render(title=TITLE, introduction=INTRODUCTION, outline=outline) + "\n"
 
 
-def _markdown(outline: Outline, folder: Path) -> str:
-    parts = [f"# {TITLE}", INTRODUCTION, *_paragraphs(outline.first_screen, folder)]
-    for name, items in outline.sections.items():
-        parts += [f"## {name}", *_paragraphs(items, folder)]
-    return "\n\n".join(parts) + "\n"
+def _markdown(outline: Outline, folder: Path) -> Iterator[str]:
+    """The paragraphs of the short page: the answer, the main tables, and links to the rest."""
+    yield f"# {TITLE}"
+    yield f"{INTRODUCTION} [report.html](report.html) has every cell, cause and interval."
+    yield from map(markdown_table, outline.papers)
+    yield from (_image(picture, folder) for picture in outline.picture)
+    yield from map(markdown_table, [*outline.verdicts, *outline.further_papers])
+
+    has_main_paper = bool(outline.papers)
+    in_full = [each for each in outline.experiments if _is_given_in_full(each, has_main_paper)]
+    linked = [each for each in outline.experiments if not _is_given_in_full(each, has_main_paper)]
+    if in_full:
+        yield "## The tables"
+    for each in in_full:
+        yield from map(markdown_table, each.tables)
+        yield from (_image(picture, folder) for picture in each.pictures)
+    groups = {
+        "Further experiments": [each for each in linked if each.is_shown],
+        "Supporting runs": [each for each in linked if not each.is_shown],
+    }
+    for heading, experiments in groups.items():
+        if experiments:
+            yield f"## {heading}"
+            yield "\n".join(_list_item(each, folder) for each in experiments)
 
 
-def _paragraphs(items: list[Item], folder: Path) -> Iterator[str]:
-    for item in items:
-        match item:
-            case Table():
-                yield markdown_table(item)
-            case Folded(summary, contents):
-                yield f"<details><summary>{html.escape(printable(summary))}</summary>"
-                yield from _paragraphs(contents, folder)
-                yield "</details>"
-            case Picture(drawing, place):
-                path = Path(os.path.relpath(place, folder), f"{drawing.stem}.png").as_posix()
-                yield f"![{markdown_text(drawing.title)}]({quote(os.fsencode(path))})"
+def _is_given_in_full(experiment: Experiment, has_main_paper: bool) -> bool:
+    """Beside a main paper, only its tables are. So is any table that has no file to link to."""
+    result = experiment.result
+    if result.folder is None or not (result.folder / "table.md").is_file():
+        return True
+    is_main = any(paper.keys.main for paper in papers_of(result))
+    return experiment.is_shown and (is_main or not has_main_paper)
+
+
+def _list_item(experiment: Experiment, folder: Path) -> str:
+    assert experiment.result.folder
+    links = [_link(experiment.title, experiment.result.folder / "table.md", folder)]
+    for picture in experiment.pictures:
+        links.append(_link(picture.drawing.stem, _png(picture), folder))
+    return f"- {', '.join(links)}"
+
+
+def _image(picture: Picture, folder: Path) -> str:
+    return f"!{_link(picture.drawing.title, _png(picture), folder)}"
+
+
+def _png(picture: Picture) -> Path:
+    return picture.folder / f"{picture.drawing.stem}.png"
+
+
+def _link(text: str, path: Path, folder: Path) -> str:
+    return f"[{markdown_text(text)}]({quote(os.fsencode(path_from(folder, path)))})"

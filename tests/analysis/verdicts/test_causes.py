@@ -4,6 +4,8 @@ from dataclasses import replace
 import pytest
 
 from hdarepro.analysis.verdicts.findings import Verdicts
+from hdarepro.papers import library
+from hdarepro.results.stored import save_result
 from tests.toy_paper import BACK, PUBLISHED, THERE, ToyPaper
 
 MISS = {(THERE, "softmax"): 60}
@@ -28,19 +30,46 @@ def explained(result, block=0):
     }
 
 
-def test_a_cell_is_stated_only_where_the_first_reading_agrees(toy):
+def test_a_cells_outcome_follows_from_its_own_run(toy):
     toy.publish(causes=[READING])
     first = toy.store("first", means={(THERE, "softmax"): 60, (THERE, "svm"): 40})
     main = toy.store("main", means={(BACK, "svm"): 70, (THERE, "svm"): 40})
     assert explained(main) == {
         (THERE, "softmax"): ("agrees", "reading", "reading"),
+        (BACK, "softmax"): ("agrees", "reading", None),
+        (THERE, "svm"): ("lower", "open", "open"),
+        (BACK, "svm"): ("higher", "other cause", "reading"),
+    }
+    assert explained(first) == {
+        (THERE, "softmax"): ("lower", "other cause", "reading"),
         (BACK, "softmax"): ("agrees", "stated", None),
         (THERE, "svm"): ("lower", "open", "open"),
-        (BACK, "svm"): ("higher", "stated", "reading"),
+        (BACK, "svm"): ("agrees", "stated", None),
     }
-    assert explained(first)[THERE, "softmax"] == ("lower", "reading", "reading")
     shutil.rmtree(first.folder)
-    assert explained(main)[BACK, "softmax"] == ("agrees", "reading", "reading")
+    assert explained(main)[BACK, "svm"] == ("higher", "open", "open")
+
+
+def test_the_recovered_run_is_a_cause_without_being_declared_but_never_of_its_own_kind(toy):
+    toy.publish()
+    toy.store("main")
+    assert explained(toy.store("first", means=MISS))[THERE, "softmax"][1:] == (
+        "other cause",
+        "reading",
+    )
+    toy.publish(causes=[READING])
+    library._papers.cache_clear()
+    assert explained(toy.store("again", means=MISS))[THERE, "softmax"][1] == "open"
+
+
+@pytest.mark.parametrize("run, given", [("trick", "main"), ("main", "first"), ("first", "main")])
+def test_a_run_on_stand_in_data_is_no_cause(toy, run, given):
+    toy.publish(causes=[READING, TRICK])
+    missing = toy.store(given, means=MISS)
+    shown = toy.store(run)
+    assert explained(missing)[THERE, "softmax"][1] == "other cause"
+    save_result(replace(shown, trials=shown.trials.assign(fallback=True)))
+    assert explained(missing)[THERE, "softmax"][1] == "open"
 
 
 def test_a_cause_counts_only_for_its_columns_and_where_its_run_agrees(toy):
@@ -60,24 +89,25 @@ def test_a_run_whose_settings_a_flag_changed_shows_no_cause(toy):
     assert explained(toy.store("main", means=MISS))[THERE, "softmax"][1] == "open"
 
 
-def test_an_erratum_moves_a_printed_figure_to_another_task(toy):
+def test_an_erratum_moves_a_printed_value_to_another_task(toy):
     toy.publish(causes=[{"kind": "erratum", "text": "Misplaced.", "rows": {THERE: BACK}}])
     found = explained(toy.store("main", means={(BACK, "softmax"): 70, (THERE, "svm"): 60}))
     assert found[BACK, "softmax"] == ("lower", "other cause", "erratum")
     assert found[THERE, "svm"] == ("higher", "open", "open")
 
 
-def test_a_result_without_references_is_a_first_reading(toy):
-    """Format 1 has none, and its main configs held what are now the first readings."""
+def test_a_result_without_references_is_as_written(toy):
+    """Format 1 has none, and its main configs held what is now run as written."""
     toy.publish(causes=[READING])
     main = toy.store("main", means=MISS)
     old = replace(main, manifest=main.manifest.model_copy(update={"references": {}}))
-    assert not Verdicts([old]).blocks[0].is_reading
+    (beside,) = Verdicts([old]).side_by_side
+    assert (beside.as_written.result, beside.recovered) == (old, None)
     assert explained(old)[BACK, "softmax"] == ("agrees", "stated", None)
     assert explained(old)[THERE, "softmax"] == ("lower", "open", "open")
 
 
-def test_a_copy_of_either_reading_is_judged_as_what_it_runs_not_what_it_says(toy, lab):
+def test_a_copy_of_either_run_is_judged_as_what_it_runs_not_what_it_says(toy, lab):
     toy.publish()
     lab.write("silent.yaml", "extends: main.yaml\nreading: null\n")
     lab.write("plain.yaml", "extends: main.yaml\ntarget: {preprocess: []}\n")
@@ -96,24 +126,23 @@ def test_a_further_column_changes_no_verdict_and_is_not_counted_twice(toy, lab):
     assert verdicts.claims[0].judgement.verdict == "supported"
 
 
-def test_another_papers_figures_are_compared_with_the_same_run(toy):
+def test_another_papers_values_are_compared_with_the_same_run(toy):
     toy.publish()
-    figures = {(THERE, "linear"): 50, (BACK, "linear"): 90, (THERE, "softmax"): 70}
-    toy.write_paper("later", figures, {"same_run_as": "toy/II", "columns": {"svm": "linear"}})
+    values = {(THERE, "linear"): 50, (BACK, "linear"): 90, (THERE, "softmax"): 70}
+    toy.write_paper("later", values, {"same_run_as": "toy/II", "columns": {"svm": "linear"}})
     assert explained(toy.store("first"), block=1) == {
         (THERE, "svm"): ("agrees", "stated", None),
         (BACK, "svm"): ("lower", "open", "open"),
     }
 
 
-def test_a_claim_carries_its_verdicts_in_the_first_reading_and_on_the_second_seed(toy):
+def test_a_claim_carries_its_verdicts_as_written_and_on_the_second_seed(toy):
     toy.publish()
     toy.store("first", means={(THERE, "softmax"): 0})
     toy.store("again", means={(THERE, "softmax"): 30})
     (claim,) = Verdicts([toy.store("main")]).claims
-    found = [each.verdict for each in (claim.judgement, claim.first_reading, claim.rerun)]
+    found = [each.verdict for each in (claim.recovered, claim.as_written, claim.rerun)]
     assert found == ["supported", "not supported", "inconclusive"]
-    assert claim.differs_from_first_reading
 
 
 def test_a_result_of_a_paper_that_is_not_installed_keeps_its_claims(toy, monkeypatch, caplog):

@@ -23,7 +23,7 @@ def test_fallback_rows_are_set_apart_and_the_untuned_baselines_are_owned_up_to(l
     assert verdicts["amazon", "svm"] == "fallback"
     assert verdicts["webcam", "svm"] in JUDGED
     details = lab.ok("compare", "results", "--details").out
-    assert "Published figures: Yan et al. 2017, Table 1" in details
+    assert "Published values: Yan et al. 2017, Table 1" in details
 
 
 @pytest.mark.parametrize(
