@@ -16,6 +16,8 @@ Categories = Mapping[int, tuple[str, ...]]
 
 @dataclass(frozen=True, eq=False)
 class Domain:
+    """A domain's features and labels, and where they came from."""
+
     X: Floats  # a row a sample; NaN where a value is missing
     y: Labels
     rows: Ints  # each sample's number in its file, from 1, ascending
@@ -27,14 +29,16 @@ class Domain:
     warnings: tuple[str, ...] = ()  # what may be wrong, but could be intended
 
     def as_fallback(self) -> "Domain":
+        """A copy that is marked as a stand-in for data that was not available."""
         return replace(self, is_fallback=True)
 
     def take(self, positions: Ints) -> "Domain":
+        """The samples at these positions."""
         return replace(self, X=self.X[positions], y=self.y[positions], rows=self.rows[positions])
 
     @cached_property
     def digest(self) -> str:
-        """Covers all that decides a score. Names do not: X is already in their order."""
+        """A checksum of all that decides a score: X, y and the categories, but not the names."""
         described = self.X.shape, self.y.tolist(), sorted(self.categories.items())
         content = hashlib.sha256(repr(described).encode())
         content.update(np.ascontiguousarray(self.X).data)
@@ -42,10 +46,12 @@ class Domain:
 
 
 def whole_file(X: Floats, y: Labels, files: dict[str, Path]) -> Domain:
+    """A domain of all the samples in these files."""
     checksums = {name: file_checksum(path) for name, path in files.items()}
     return Domain(np.ascontiguousarray(X, float), y, np.arange(1, len(y) + 1), checksums)
 
 
 def file_checksum(path: Path) -> str:
+    """A file's SHA-256."""
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()

@@ -49,7 +49,7 @@ def test_an_array_is_read_in_the_order_in_which_its_domain_was_given():
     assert not hasattr(model.fit(Xs, ys, Xt), "feature_names_in_")
 
 
-@pytest.mark.parametrize("rename", [{"c": "z"}, {"c": "a"}, str.upper], ids=str)
+@pytest.mark.parametrize("rename", [{"c": "z"}, {"c": "a"}], ids=str)
 def test_other_names_are_paired_by_position_with_a_warning(rename):
     renamed, expected = TARGET.rename(columns=rename), SA().fit(Xs, ys, Xt).predict(Xt)
     with pytest.warns(UserWarning, match="the target has the column .* where the source has"):
@@ -59,6 +59,11 @@ def test_other_names_are_paired_by_position_with_a_warning(rename):
         model.predict(TARGET)
     with pytest.warns(UserWarning, match="X_unlabeled has the column"):
         Softmax().fit(**FRAMES | {"X_unlabeled": renamed})
+
+
+def test_names_match_in_any_case_as_they_do_in_files():
+    model = SA().fit(FRAMES["X_source"], ys, rotated(TARGET).rename(columns=str.upper))
+    assert_array_equal(model.predict(TARGET), SA().fit(Xs, ys, Xt).predict(Xt))
 
 
 def test_a_heterogeneous_method_expects_other_names_and_scales_in_the_source():

@@ -1,4 +1,4 @@
-"""One spelling for each label, whatever stored it."""
+"""Read labels that lie outside a table of features: in a vector, one-hot, or in another file."""
 
 import re
 from collections.abc import Callable
@@ -6,14 +6,23 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy import sparse
 
 from hdarepro.arrays import Labels
 from hdarepro.datasets.files.entries import NUMBER, Entries, canonical
 from hdarepro.datasets.files.mat import Unreadable
-from hdarepro.datasets.files.sheet import dense
+from hdarepro.datasets.files.names import ID_NAME
+from hdarepro.datasets.files.sheet import Sheet, dense
+from hdarepro.datasets.files.spec import ColumnKey
 from hdarepro.errors import InputError
+from hdarepro.names import fold, match_names
 
-__all__ = ["as_labels", "label_entries"]
+__all__ = ["FLATTEN_PIXELS", "as_labels", "label_entries", "labels_in_table"]
+
+FLATTEN_PIXELS = (
+    "flatten the pixels of every image and map, and save them again: X.reshape(-1, X.shape[2]) "
+    "and y.ravel() in NumPy, or reshape(X, [], size(X, 3)) and y(:) in MATLAB"
+)
 
 _NOT_FINITE = re.compile(r"[+-]?(nan|inf|infinity)", re.IGNORECASE)
 
@@ -25,6 +34,11 @@ def as_labels(
 
     1, 1.0 and "1e0" are one label, also among words. A missing value is refused, and so is NaN or
     infinity among numbers; `place` turns its 0-based index into the start of the message.
+
+    Examples
+    --------
+    >>> as_labels(["1", "2.0"]).tolist(), as_labels([1.0, "other"]).tolist()
+    ([1, 2], ['1', 'other'])
     """
     words = Entries(np.ravel(values), place).words()
     texts = {word for word in set(words) if word and not NUMBER.fullmatch(word)}
@@ -38,6 +52,8 @@ def as_labels(
 
 def label_entries(value: Any, where: str, first_class: int = 0) -> Entries:
     """A vector of labels in any orientation, or one-hot rows as the numbers of their columns."""
+    if sparse.issparse(value) and value.shape[0] < value.shape[-1]:
+        value = value.T  # a row for each sample, as the limit on sparse data expects
     labels = np.squeeze(dense(value, where))
     if labels.ndim > 1 and labels.size:
         labels = _hot_positions(labels, where) + first_class
@@ -49,6 +65,48 @@ def label_entries(value: Any, where: str, first_class: int = 0) -> Entries:
     return Entries(labels, lambda at: f"{where}, label {at + 1} (counting from 1)")
 
 
+def labels_in_table(
+    read: Callable[[bool], Sheet], key: ColumnKey | None, samples: Sheet | None
+) -> Entries:
+    """The labels in a table of their own.
+
+    `read` gives that table with a header or without. `samples` is the features' table.
+    """
+    table = read(True)
+    names = table.names or ()
+    column = table.label_column(key)
+    if column is None:
+        others = [at for at, name in enumerate(names) if name and not ID_NAME.fullmatch(name)]
+        if len(others) != 1:
+            raise table.unknown_label_column()
+        column = others[0]
+    if table.header_line and not isinstance(key, str) and _starts_with_a_label(table, column):
+        return read(False).entries(column)
+    if samples is not None:
+        _check_same_order(samples, table)
+    return table.entries(column)
+
+
+def _starts_with_a_label(table: Sheet, column: int) -> bool:
+    """Whether the first line is a label. If this errs, the count of labels is refused later."""
+    names = table.names or ()
+    if "" in names:  # pandas' index, beside which an unnamed column is headed 0
+        return False
+    recurs = fold(names[column]) in map(fold, table.columns[column].tolist())
+    return recurs or bool(NUMBER.fullmatch(names[column]))
+
+
+def _check_same_order(samples: Sheet, table: Sheet) -> None:
+    names = samples.names or ()
+    for ours, theirs in match_names(names, table.names or ()).items():
+        is_id = not names[ours] or ID_NAME.fullmatch(names[ours])
+        if is_id and samples.entries(ours).words() != table.entries(theirs).words():
+            raise InputError(
+                f"{samples.origin} and {table.origin} differ in {samples.title(ours)}; put the "
+                "labels in the order of the samples"
+            )
+
+
 def _hot_positions(matrix: Any, where: str) -> Any:
     if matrix.ndim == 2 and matrix.dtype.kind in "biuf" and np.isin(matrix, (0, 1)).all():
         # There are more samples than classes, whichever way round they are stored.
@@ -58,7 +116,7 @@ def _hot_positions(matrix: Any, where: str) -> Any:
     shape = " x ".join(map(str, matrix.shape))
     raise InputError(
         f"{where} is {shape}, neither a vector of labels nor one-hot with a single 1 for "
-        "each sample; give each sample's class"
+        f"each sample; give each sample's class. If it has a label for each pixel, {FLATTEN_PIXELS}"
     )
 
 

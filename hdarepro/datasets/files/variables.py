@@ -1,4 +1,4 @@
-"""The variables of a NumPy or MATLAB file: which are features and labels, and which way round."""
+"""Find the features and the labels among a NumPy or MATLAB file's variables."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -12,7 +12,7 @@ import pandas as pd
 
 from hdarepro.datasets.files.entries import Entries
 from hdarepro.datasets.files.frames import sheet_of_frame
-from hdarepro.datasets.files.labels import label_entries
+from hdarepro.datasets.files.labels import FLATTEN_PIXELS, label_entries
 from hdarepro.datasets.files.mat import Unreadable
 from hdarepro.datasets.files.names import names_labels
 from hdarepro.datasets.files.sheet import Sheet, dense
@@ -104,11 +104,13 @@ class Variables:
         )
 
     def _fitting_pairs(self, spec: DataFile) -> list[tuple[str, str]]:
+        """Each matrix with each vector as long as one of its sides, but for those of `where`."""
         return [
             (x, y)
             for x in self._shaped("x", self._named("x", spec.x))
             for y in self._shaped("y", self._named("y", spec.y))
             if _sides(self._values[y])[0] in _sides(self._values[x])
+            and (y not in (spec.where or ()) or self._named("y", spec.y))
         ]
 
     def _named(self, key: str, given: str | None) -> list[str]:
@@ -169,7 +171,9 @@ def _samples_as_rows(value: Any, n_labels: int | None, spec: DataFile, where: st
         value = np.squeeze(value)
     if value.ndim not in (1, 2):
         raise InputError(
-            f"{where} is {_shape(value)}, not a matrix; set `x` to one, or flatten each sample"
+            f"{where} is {_shape(value)}, not a matrix; set `x` to one, or reshape it. If each of "
+            f"its {len(value):,} entries is a sample, save X.reshape(len(X), -1). If it is one "
+            f"image of height x width x bands, {FLATTEN_PIXELS}"
         )
     if value.ndim == 1:
         value = value[np.newaxis] if spec.samples == "columns" else value[:, np.newaxis]

@@ -7,11 +7,12 @@ from itertools import combinations, permutations
 import numpy as np
 
 from hdarepro.datasets.files.entries import BOOLEANS
-from hdarepro.datasets.files.names import FEW_COLUMNS, fold, listing, match_names
+from hdarepro.datasets.files.names import FEW_COLUMNS
 from hdarepro.datasets.own.classes import plain
 from hdarepro.datasets.own.pairing import Columns, PairBy, Pairs, columns_of, paired_features
 from hdarepro.datasets.own.samples import Samples
 from hdarepro.errors import InputError
+from hdarepro.names import fold, listing, match_names
 
 __all__ = ["aligned", "aligned_pair", "with_common_labels"]
 
@@ -74,7 +75,7 @@ def _with_numbered_booleans(samples: Samples) -> Samples:
 
 
 def _check_spellings(domains: Sequence[Samples]) -> None:
-    """'Setosa' beside 'setosa' is usually a slip, but 'A' beside 'a' may be two letters."""
+    """Refuse 'Setosa' beside 'setosa', unless `exact_labels` says that they are two classes."""
     seen: dict[str, tuple[str, str]] = {}
     for samples in domains:
         if samples.spec.exact_labels:
@@ -90,7 +91,7 @@ def _check_spellings(domains: Sequence[Samples]) -> None:
 
 
 def _check_libsvm(a: Samples, b: Samples) -> None:
-    """Zeros are not written, so a file shows neither its first feature nor its last."""
+    """Refuse LIBSVM files whose first or last feature is in doubt, since zeros are not written."""
     if a.first_index is None or b.first_index is None:
         return
     one_based = a if a.first_index == 1 else b
@@ -126,7 +127,7 @@ def _in_order_of(model: Samples, samples: Samples) -> Samples:
 
 
 def _name_doubts(a: Samples, b: Samples) -> list[str]:
-    """Methods pair the features of equally wide domains by position, so names must not object."""
+    """Warn of names that differ, and refuse those that contradict a pairing by position."""
     ours, theirs = a.features.coding.names, b.features.coding.names
     if not ours or not theirs:
         return []

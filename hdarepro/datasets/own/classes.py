@@ -1,4 +1,4 @@
-"""From a column of labels to classes: renamed, merged or cut, and never a guess in silence."""
+"""Turn a column of labels into classes, and report the labels that may be none."""
 
 import re
 import unicodedata
@@ -10,11 +10,18 @@ from typing import Any
 import numpy as np
 
 from hdarepro.arrays import Ints, Labels
-from hdarepro.datasets.files.entries import BOOLEANS, GAPS, NUMBER, Entries, canonical, comparable
+from hdarepro.datasets.files.entries import BOOLEANS, NUMBER, Entries, canonical, comparable
 from hdarepro.datasets.files.labels import as_labels
-from hdarepro.datasets.files.names import listing
 from hdarepro.datasets.files.spec import DataFile
 from hdarepro.errors import InputError
+from hdarepro.labels import (
+    MANY_CLASSES,
+    are_continuous,
+    have_fractions,
+    looks_missing,
+    minus_one_may_mean_unlabeled,
+)
+from hdarepro.names import listing
 
 __all__ = ["Classes", "plain", "read_classes", "typed_labels"]
 
@@ -49,8 +56,7 @@ def read_classes(
     """
     written = entries.words()
     words = _parts(written, entries, spec)
-    new_names = {comparable(old): new for old, new in (spec.relabel or {}).items()}
-    renamed = {word: new_names.get(comparable(word), word) for word in set(words)}
+    renamed = _renamed(set(words), spec)
     kept = np.flatnonzero([renamed[word] is not None for word in words])
     if not len(kept):
         raise InputError(f"{origin}: `relabel` leaves no samples")
@@ -59,20 +65,20 @@ def read_classes(
     words = [str(canonical(str(renamed[words[at]]).strip())) for at in kept]
 
     gaps = _gaps(set(words), spec, source_classes)
+    if "-1" in gaps:
+        notes.append(f"{origin}: took the label -1, which the source lacks, to mean unlabeled")
     warnings = []
     if source_classes is not None and not spec.exact_labels and spec.threshold is None:
         mark = _placeholder(words, gaps, source_classes, needs_placeholder)
         if mark is not None:
+            gaps.add(mark)
             warnings.append(
                 f"{origin}: took the label {mark!r}, which {words.count(mark):,} of its "
                 f"{len(words):,} samples have, to mean unlabeled; {_EXACT} it is a class"
             )
-            words = ["" if word == mark else word for word in words]
     is_labeled = np.array([word not in gaps for word in words])
     if source_classes is None and not is_labeled.all():
         raise _missing_label(entries, words, int(is_labeled.argmin()))
-    if "-1" in gaps:
-        notes.append(f"{origin}: took the label -1, which the source lacks, to mean unlabeled")
     labeled = np.flatnonzero(is_labeled)
     entries, words = entries.take(labeled), [words[at] for at in labeled]
 
@@ -121,13 +127,13 @@ def plain(word: str) -> str:
 
 
 def _is_as_typed(value: Any) -> bool:
-    """Whole numbers turn into floats in MATLAB and beside a gap, and text into bytes in ARFF."""
+    """Whether a value is what the user wrote. MATLAB, and pandas beside a gap, make 2 into 2.0."""
     return not isinstance(value, bytes) and not (isinstance(value, float) and value.is_integer())
 
 
 def _parts(words: list[str], entries: Entries, spec: DataFile) -> list[str]:
-    """Of compound labels such as class;dose, the part that is the class."""
-    filled = [at for at, word in enumerate(words) if word.lower() not in GAPS]
+    """Take the part that is the class from compound labels such as class;dose."""
+    filled = [at for at, word in enumerate(words) if not looks_missing(word)]
     if spec.label_part is None:
         is_settled = spec.exact_labels or spec.relabel
         if filled and not is_settled and all(_COMPOUND.fullmatch(words[at]) for at in filled):
@@ -148,6 +154,17 @@ def _parts(words: list[str], entries: Entries, spec: DataFile) -> list[str]:
     return parts
 
 
+def _renamed(words: set[str], spec: DataFile) -> dict[str, str | None]:
+    """Each label's name after `relabel`, or None if it is left out."""
+    new_names = {comparable(old): new for old, new in (spec.relabel or {}).items()}
+    # YAML respells TRUE and 1.10, which must still join the file's class of that name.
+    staying = {
+        comparable(word): word for word in sorted(words) if comparable(word) not in new_names
+    }
+    joined = {old: new and staying.get(comparable(new), new) for old, new in new_names.items()}
+    return {word: joined.get(comparable(word), word) for word in words}
+
+
 def _relabel_notes(words: list[str], n_kept: int, spec: DataFile, origin: str) -> list[str]:
     notes, present = [], set(map(comparable, set(words)))
     if unused := [old for old in spec.relabel or () if comparable(old) not in present]:
@@ -161,12 +178,11 @@ def _gaps(words: set[str], spec: DataFile, source_classes: Collection[str] | Non
     """The words that stand for no label. Among other words, NA may be North America."""
     if spec.exact_labels:
         return {""}
-    doubtful = {word for word in words if word.lower() in {*GAPS, "none"}}
+    doubtful = {word for word in words if looks_missing(word) or word.lower() == "none"}
     if source_classes is not None:
         gaps = doubtful - set(source_classes)
-        # -1 is scikit-learn's mark for an unlabeled row, but -1 and 1 are two classes.
-        is_mark = spec.threshold is None and "-1" not in source_classes
-        if is_mark and "-1" in words and words - gaps != {"-1", "1"}:
+        is_value = spec.threshold is not None or "-1" in source_classes
+        if not is_value and "-1" in words and minus_one_may_mean_unlabeled(words - gaps):
             gaps.add("-1")
         return gaps | {""}
     others = words - doubtful
@@ -217,20 +233,17 @@ def _doubts(words: list[str], entries: Entries, origin: str) -> list[str]:
             f"{entries.place(len(words) - 1)} marks a summary ({words[-1]!r}); remove its row, or "
             f"{_EXACT} it is a class"
         )
-    are_numbers = all(map(NUMBER.fullmatch, classes))
-    has_fractions = are_numbers and any(isinstance(canonical(word), str) for word in classes)
-    are_many = len(classes) > max(len(words) / 2, 10)
     spread = f"{origin} has {len(classes):,} different labels in {len(words):,} samples"
     cure = f"cut them at a `threshold`, or {_EXACT} each is a class"
-    if has_fractions and are_many:
+    if are_continuous(classes, len(words)):
         raise InputError(f"{spread}: continuous values such as {listing(classes[:2])}; {cure}")
 
     doubts = []
-    if has_fractions or are_many:
+    if have_fractions(classes) or len(classes) > max(MANY_CLASSES, len(words) / 2):
         doubts.append(f"{spread} ({listing(classes, 4)}), which may be continuous values; {cure}")
-    if are_numbers and len(classes) > 2 and [word for word in classes if float(word) < 0] == ["-1"]:
+    if len(classes) > 2 and minus_one_may_mean_unlabeled(classes):
         doubts.append(_taken_for_a_class(origin, "-1"))
-    doubts += [_taken_for_a_class(origin, word) for word in classes if word.lower() in GAPS]
+    doubts += [_taken_for_a_class(origin, word) for word in classes if looks_missing(word)]
     if all(";" in word or "|" in word for word in classes):
         doubts.append(
             f"{origin} has compound labels such as {classes[0][:40]!r}, each taken for one class; "

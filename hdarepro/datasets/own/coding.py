@@ -9,11 +9,12 @@ import numpy as np
 
 from hdarepro.arrays import Floats
 from hdarepro.datasets.domain import Categories
-from hdarepro.datasets.files.entries import GAPS, Entries
-from hdarepro.datasets.files.names import listing, match_names
+from hdarepro.datasets.files.entries import Entries
 from hdarepro.datasets.files.sheet import Sheet
 from hdarepro.datasets.own.memory import sheet_of_rows
 from hdarepro.errors import InputError
+from hdarepro.labels import looks_missing
+from hdarepro.names import listing, match_names
 
 __all__ = ["FeatureCoding", "category_codes"]
 
@@ -92,6 +93,6 @@ def category_codes(entries: Entries, categories: tuple[str, ...]) -> Floats:
     codes = {category: code for code, category in enumerate(categories)}
     words = entries.words()
     return np.array(
-        [np.nan if word.lower() in GAPS else codes.get(word, UNKNOWN_CATEGORY) for word in words],
+        [np.nan if looks_missing(word) else codes.get(word, UNKNOWN_CATEGORY) for word in words],
         dtype=float,
     )

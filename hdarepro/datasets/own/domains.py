@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 
 from hdarepro.arrays import Ints
 from hdarepro.datasets.domain import Domain
-from hdarepro.datasets.files.entries import GAPS, Entries
+from hdarepro.datasets.files.entries import Entries
 from hdarepro.datasets.files.formats import paths_of, takes_key
-from hdarepro.datasets.files.names import FEW_COLUMNS, listing, match_names
+from hdarepro.datasets.files.names import FEW_COLUMNS
 from hdarepro.datasets.files.spec import ColumnKey, DataFile
 from hdarepro.datasets.own.alignment import aligned, aligned_pair, with_common_labels
 from hdarepro.datasets.own.classes import typed_labels
@@ -23,6 +23,8 @@ from hdarepro.datasets.own.memory import LabeledTable, index_of
 from hdarepro.datasets.own.pairing import Columns, PairBy
 from hdarepro.datasets.own.samples import Given, Samples, read_samples
 from hdarepro.errors import InputError, check_known
+from hdarepro.labels import looks_missing
+from hdarepro.names import listing, match_names
 
 __all__ = ["Given", "SourceAndTarget", "own_domains", "source_and_target"]
 
@@ -55,6 +57,13 @@ def own_domains(given: Mapping[str, Given], folder: Path) -> dict[str, Domain]:
         Each domain's name, and its file or its data.
     folder : Path
         The folder that the files' paths are relative to.
+
+    Examples
+    --------
+    >>> lab = pd.DataFrame({"mass": [3.1, 9.4], "legs": [2, 4]}), ["emu", "ox"]
+    >>> field = pd.DataFrame({"Legs": [4], "Mass": [8.8]}), ["ox"]
+    >>> own_domains({"lab": lab, "field": field}, Path())["field"].X.tolist()
+    [[8.8, 4.0]]
     """
     domains = {name: read_samples(name, data, folder) for name, data in given.items()}
     for name, from_zero in _libsvm_from_zero(domains).items():
@@ -237,7 +246,7 @@ def _pooled(parts: Mapping[str, Samples], pool: Pool) -> Samples:
 
 def _with_checked_classes(source: Samples, target: Samples) -> Samples:
     for label in target.spellings:
-        if label.lower() in GAPS and not target.spec.exact_labels:
+        if looks_missing(label) and not target.spec.exact_labels:
             raise InputError(
                 f"{source.origin} and {target.origin} both have the label {label!r}; if it marks "
                 f"unlabeled samples, leave them out of the source (`relabel: {{{label!r}: null}}`);"

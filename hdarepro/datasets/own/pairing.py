@@ -8,9 +8,9 @@ from typing import Literal
 
 import numpy as np
 
-from hdarepro.datasets.files.names import fold, listing, match_names
 from hdarepro.datasets.own.samples import Samples
 from hdarepro.errors import InputError
+from hdarepro.names import fold, listing, match_names
 
 __all__ = ["Columns", "PairBy", "Pairs", "columns_of", "paired_features"]
 

@@ -11,10 +11,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from hdarepro.datasets.files.entries import GAPS, Entries, comparable
-from hdarepro.datasets.files.names import LABEL_NAMES, fold, listing, match_names, names_labels
+from hdarepro.datasets.files.entries import Entries, comparable
+from hdarepro.datasets.files.names import LABEL_NAMES, names_labels
 from hdarepro.datasets.files.sheet import Sheet
 from hdarepro.datasets.files.spec import ColumnKey, DataFile
+from hdarepro.labels import looks_missing
+from hdarepro.names import fold, listing, match_names
 
 if TYPE_CHECKING:
     from hdarepro.datasets.own.samples import Samples
@@ -126,7 +128,7 @@ def _extra_columns(sheet: Sheet, source: Samples) -> set[int]:
 
 
 def _values(entries: Entries) -> set[str]:
-    return {comparable(word) for word in set(entries.words()) if word.lower() not in GAPS}
+    return {comparable(word) for word in set(entries.words()) if not looks_missing(word)}
 
 
 def _classes(source: Samples) -> set[str]:

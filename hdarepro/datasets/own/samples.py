@@ -11,7 +11,6 @@ from hdarepro.arrays import Ints, Labels
 from hdarepro.datasets.domain import Domain, file_checksum
 from hdarepro.datasets.files.entries import Entries, comparable
 from hdarepro.datasets.files.formats import paths_of, read_sheet
-from hdarepro.datasets.files.names import listing
 from hdarepro.datasets.files.sheet import Sheet
 from hdarepro.datasets.files.spec import ColumnKey, DataFile
 from hdarepro.datasets.own import roles
@@ -19,6 +18,7 @@ from hdarepro.datasets.own.classes import read_classes
 from hdarepro.datasets.own.features import Features, read_features
 from hdarepro.datasets.own.memory import LabeledTable, sheet_of_pair, sheet_of_rows
 from hdarepro.errors import InputError
+from hdarepro.names import listing
 
 __all__ = ["Given", "Samples", "read_samples"]
 
@@ -214,13 +214,14 @@ def _check_label_count(origin: str, sheet: Sheet, n_labels: int) -> None:
         return
     message = f"{origin} has {len(sheet):,} samples, but {n_labels:,} labels"
     if n_labels in (sheet.width, sheet.width - 1):  # the first column may name the features
-        recipe = "pass X.T"
+        recipe = "X.T"
         if sheet.lines is not None:
-            names = "index_col=0" if n_labels < sheet.width else "index_col=False"
-            recipe = f"save pandas.read_csv(file, {names}).T as a new file"
+            options = "" if sheet.names else ", header=None"
+            options += ", index_col=0" if n_labels < sheet.width else ""
+            recipe = f"pandas.read_csv({origin!r}{options}).T.to_csv('by_sample.csv')"
         message += (
-            f"; if its {n_labels:,} columns are the samples, transpose it to have a row for each "
-            f"sample: {recipe}"
+            f"; if it has a column for each sample, transpose it and any other domain like it, "
+            f"as with {recipe}"
         )
     raise InputError(message)
 

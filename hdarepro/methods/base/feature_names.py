@@ -4,6 +4,8 @@ import warnings
 from collections.abc import Hashable
 from typing import Any
 
+from hdarepro.names import match_names
+
 Names = tuple[Hashable, ...] | None
 Order = list[int] | slice  # Indexes the columns of a matrix.
 
@@ -16,6 +18,7 @@ def names_of(X: Any) -> Names:
 
 
 def are_text(names: Names) -> bool:
+    """Whether there are names, and none is a number or another object."""
     return names is not None and all(isinstance(name, str) for name in names)
 
 
@@ -23,9 +26,9 @@ def column_order(names: Names, wanted: Names, of: str, wanted_by: str) -> Order:
     """The order that turns `names` into `wanted`. Warns if there is none, and changes nothing."""
     if names is None or wanted is None or names == wanted or len(names) != len(wanted):
         return AS_GIVEN
-    places = {name: place for place, name in enumerate(names)}
-    if len(places) == len(names) and places.keys() == set(wanted):
-        return [places[name] for name in wanted]
+    matches = match_names(list(map(str, wanted)), list(map(str, names)))
+    if len(matches) == len(wanted):
+        return [matches[at] for at in range(len(wanted))]
     if are_text(names) and are_text(wanted):  # Other numbers are only another file's positions.
         differing = [pair for pair in zip(names, wanted, strict=True) if pair[0] != pair[1]]
         warnings.warn(

@@ -1,4 +1,4 @@
-"""A caller's labels, checked to be classes."""
+"""Check the labels that an estimator is given, and code them as 0, 1, 2, ..."""
 
 import warnings
 from typing import Any
@@ -9,9 +9,14 @@ from scipy.sparse import issparse
 
 from hdarepro.arrays import Ints, Labels
 from hdarepro.errors import InputError
+from hdarepro.labels import (
+    MANY_CLASSES,
+    are_continuous,
+    have_fractions,
+    looks_missing,
+    minus_one_may_mean_unlabeled,
+)
 
-MISSING_AS_TEXT = {"", "?", "NA", "<NA>", "nan", "NaN"}
-FEW_CLASSES = 10  # So many fractional labels may well be doses or grades.
 UNLABELED_ADVICE = "leave out source rows without a label, and pass such target rows as X_unlabeled"
 
 
@@ -55,7 +60,7 @@ def coded_labels(y_source: Labels, y_labeled: Labels) -> tuple[Labels, Ints, Int
     except TypeError:
         raise InputError("the labels mix types, such as numbers and text; give them one") from None
     _check_discrete(classes, len(known))
-    if missing := sorted(MISSING_AS_TEXT.intersection(classes.tolist())):
+    if missing := list(filter(looks_missing, classes.tolist())):
         _warn(
             f"the label {missing[0]!r} is taken for a class; if it means none, {UNLABELED_ADVICE}"
         )
@@ -66,32 +71,31 @@ def coded_labels(y_source: Labels, y_labeled: Labels) -> tuple[Labels, Ints, Int
 
 
 def warn_of_mask(classes: Labels, y_source: Any, y_labeled: Any) -> None:
-    """scikit-learn marks an unlabeled row with −1. Here it is a class, so say so if in doubt.
+    """Warn that -1 is a class here, if it may be meant as scikit-learn's mark for no label.
 
-    There is none if both domains have it, if other classes are negative too, or if the only other
-    class is +1 and no domain says otherwise. The labels are the caller's own, used or not.
+    There is no doubt if both domains have it. The labels are the caller's own, used or not.
     """
-    if classes.dtype.kind not in "ifO" or classes[0] != -1 or classes[1] < 0:
+    if classes.dtype.kind not in "ifO" or classes[0] != -1:
         return
-    domains = [pd.Series(np.asarray(y, object).ravel()) for y in (y_source, y_labeled)]
-    domains = [labels.dropna() for labels in domains if labels.notna().any()]
-    in_both = sum(labels.isin([-1]).any() for labels in domains) == 2
-    signs = all(labels.isin([-1, 1]).all() for labels in domains)
-    if not (in_both or signs):
+    source, target = (
+        set(pd.Series(np.asarray(y, object).ravel()).dropna()) for y in (y_source, y_labeled)
+    )
+    if -1 not in source & target and minus_one_may_mean_unlabeled(source | target):
         _warn(f"the label -1 is taken for a class; if it means none, {UNLABELED_ADVICE}")
 
 
 def _check_discrete(classes: Labels, n_rows: int) -> None:
-    if not any(isinstance(label, float) and not label.is_integer() for label in classes.tolist()):
+    labels = classes.tolist()
+    # A caller who gives numbers as text means them as names.
+    if any(isinstance(label, str) for label in labels) or not have_fractions(labels):
         return
     message = (
         f"the labels look continuous, with {len(classes):,} values in {n_rows:,} rows; "
         "these methods classify, so cut the values into classes first"
     )
-    many, mostly_single = len(classes) > FEW_CLASSES, len(classes) > n_rows / 2
-    if many and mostly_single:
+    if are_continuous(labels, n_rows):
         raise InputError(message)
-    if many or mostly_single:
+    if len(labels) > min(MANY_CLASSES, n_rows / 2):
         _warn(message)
 
 

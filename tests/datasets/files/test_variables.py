@@ -289,10 +289,56 @@ def test_a_pickle_is_never_run(tmp_path):
     assert not (tmp_path / "ran").exists()
 
 
-def test_the_parts_of_a_scipy_sparse_archive_are_not_taken_for_data(tmp_path):
-    sparse.save_npz(tmp_path / "lab.npz", sparse.csr_array(X))
-    with pytest.raises(InputError, match="set `x` and `y`"):
+@pytest.mark.parametrize("form", [sparse.csr_matrix, sparse.csc_array, sparse.coo_array])
+def test_a_scipy_sparse_archive_is_one_matrix(tmp_path, form):
+    sparse.save_npz(tmp_path / "lab.npz", form(X))
+    np.save(tmp_path / "y.npy", Y)
+    assert_array_equal(load(tmp_path / "lab.npz", label_file="y.npy").X, X)
+    with pytest.raises(InputError, match="`label_file`"):
         load(tmp_path / "lab.npz")
+
+
+def test_a_damaged_sparse_archive_is_refused(tmp_path):
+    parts = {"format": "csr", "shape": [1, 2], "data": [1.0], "indices": [9], "indptr": [0, 1]}
+    with pytest.raises(InputError, match="damaged"):
+        load(save(tmp_path, "npz", parts), label=1)
+
+
+@pytest.mark.parametrize("kind", ["mat", "npz", "memory"])
+def test_a_very_wide_sparse_matrix_is_never_made_dense(tmp_path, domain, monkeypatch, kind):
+    wide = sparse.csr_array(([1.0], ([0], [0])), shape=(3, 1_000_000))
+    for form in sparse.csr_array, sparse.csc_array:
+        monkeypatch.setattr(form, "toarray", lambda _: pytest.fail("it was made dense"))
+    with pytest.raises(InputError, match="3 x 1,000,000, above the limit"):
+        if kind == "mat":
+            load(save(tmp_path, "v5", {"X": wide, "y": Y}))
+        elif kind == "npz":
+            sparse.save_npz(tmp_path / "lab.npz", wide)
+            load(tmp_path / "lab.npz", label=1)
+        else:
+            domain((wide, Y))
+
+
+def test_labels_found_by_shape_alone_are_named(tmp_path):
+    assert "took 'b' for the labels" in load(save(tmp_path, "v5", {"a": X, "b": Y})).notes[0]
+    assert load(save(tmp_path, "v5", {"Xt": X, "Yt": Y})).notes == ()
+    with pytest.raises(InputError, match="set `x` and `y`"):
+        load(save(tmp_path, "v5", {"X": X, "site": Y}), where={"site": 2})
+
+
+def test_label_may_name_a_variable(tmp_path):
+    path = save(tmp_path, "v5", {"X": X, "y": Y + 1, "kind": Y})
+    assert_array_equal(load(path, label="kind").y, Y)
+
+
+@pytest.mark.parametrize("keys", [{}, {"y": "truth"}, {"label": 1}], ids=str)
+def test_an_image_with_a_map_of_labels_is_told_how_to_flatten(tmp_path, keys):
+    truth = np.arange(12).reshape(4, 3) % 5
+    cube = truth[:, :, None] + np.array([0.5, 0.25])
+    with pytest.raises(InputError, match=r"X\.reshape\(-1, X\.shape\[2\]\) and y\.ravel\(\)"):
+        load(save(tmp_path, "npz", {"X": cube, "truth" if keys else "y": truth}), **keys)
+    flat = load(save(tmp_path, "npz", {"X": cube.reshape(-1, cube.shape[2]), "y": truth.ravel()}))
+    assert_array_equal(flat.X[:, 0], flat.y + 0.5)
 
 
 @any_layout

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_array_equal
 
+from hdarepro.datasets.own.domains import source_and_target
 from hdarepro.errors import InputError
 
 
@@ -40,6 +41,19 @@ def test_columns_are_aligned_by_name(file, domains):
     assert (b.columns, b.files) == (("Q", "R", "P"), {})
     assert b.X.flags.c_contiguous
     assert other.X.tolist() == [[7, 8, 9]]
+
+
+def test_categories_and_positions_follow_their_columns(file, tmp_path):
+    """No column stays in place and no two swap, so the order differs from its inverse."""
+    source = file("s.csv", "p,q,colour,r,label\n1,2,red,3,x\n")
+    target = file("t.csv", "id,q,colour,r,p\na,20,tan,30,10\n")
+    data = source_and_target(source, target, tmp_path)
+    assert data.target.columns == ("p", "q", "colour", "r")
+    assert data.target.categories == {2: ("red", "tan")}
+    assert data.target.X.tolist() == [[10, 20, 1, 30]]
+    frame = pd.DataFrame({"r": [30], "p": [10], "q": [20], "colour": ["tan"]})
+    for rows in [["a", 20, "tan", 30, 10]], [[20, "tan", 30, 10]], frame:
+        assert data.coding.code(rows).tolist() == [[10, 20, 1, 30]]
 
 
 def test_names_that_r_rewrote_are_aligned(file, domains):

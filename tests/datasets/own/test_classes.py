@@ -24,6 +24,7 @@ def labeled(file, domain):
         (["1.0", 2, 3], {"relabel": {1: 2, 2: 1}}, [2, 1, 3]),
         (["0.50", 1], {"relabel": {0.5: 0}}, [0, 1]),
         (["TRUE", "FALSE"], {"relabel": {True: "ill", False: "well"}}, ["ill", "well"]),
+        (["TRUE", "odd", "no"], {"relabel": {"odd": True}}, ["TRUE", "TRUE", "no"]),
         (["none", 1, 5], {"relabel": {"none": 0}, "threshold": 2}, [0, 0, 1]),
         (["1;10.0", "2;50.0"], {"label_part": 1}, [1, 2]),
         (["1;10.0", "2;50.0"], {"label_part": 2}, [10, 50]),

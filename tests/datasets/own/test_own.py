@@ -170,12 +170,22 @@ def test_labels_in_memory_keep_their_type(tmp_path):
     assert repr(data.spellings) == "{0: False, 1: True}"
 
 
+def test_new_rows_need_only_the_features_in_use(predict):
+    coding = predict("age,colour,size,mass\n7,red,big,3\n").coding.needing_only([1, 3])
+    frame = pd.DataFrame({"mass": [2], "colour": ["red"]})
+    for new in frame, frame.assign(size="huge"), [["red", 2]], [["old", "red", "huge", 2]]:
+        assert_array_equal(coding.code(new), [[np.nan, 1, np.nan, 2]])
+    with pytest.raises(InputError, match="lack the columns 'mass';"):
+        coding.code(frame[["colour"]])
+
+
 def test_new_rows_are_coded_as_the_target_was(predict):
     coding = pickle.loads(pickle.dumps(predict("id,colour,mass\np,tan,3\n").coding))
     frame = pd.DataFrame({"note": "?", "Mass": [2, None], "colour": ["red", "pink"]})
     rows = [["red", 2], ["pink", np.nan]]
     for new in (frame, rows, pd.DataFrame(rows), [["q", *row] for row in rows]):
-        assert_array_equal(coding.code(new), [[2, 1], [np.nan, -1]])
+        with pytest.warns(UserWarning, match=r"1 of the new rows .*\('pink'\).*'red', 'tan'"):
+            assert_array_equal(coding.code(new), [[2, 1], [np.nan, -1]])
     for new, message in [
         (frame.drop(columns="Mass"), "lack the columns 'mass'"),
         ([[1]], "have 1 columns, but the model takes 2"),
