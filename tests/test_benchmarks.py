@@ -5,7 +5,7 @@ from benchmarks.kernels import without_numba
 from benchmarks.problems import gaussian_classes
 from hdarepro.methods import CDLS, JCSL, NA, SHFA
 from hdarepro.methods.cdls import landmark_qp
-from hdarepro.methods.jcsl import dual_svm, exact, released
+from hdarepro.methods.jcsl import dual_svm, exact, released, sgd
 from hdarepro.methods.shfa import estimator as shfa
 from hdarepro.numerics import svm
 
@@ -15,6 +15,7 @@ from hdarepro.numerics import svm
     [
         ([shfa], SHFA(max_pairs=5)),
         ([landmark_qp], CDLS()),
+        ([sgd], JCSL(dim=3, random_state=0)),
         ([exact, dual_svm], JCSL(solver="exact", dim=3)),
         ([released], JCSL(solver="released", dim=3, random_state=0)),
         ([svm], NA()),

@@ -8,7 +8,7 @@ from scipy.linalg import cho_factor, cho_solve
 
 from hdarepro.arrays import Floats, Ints
 from hdarepro.methods.cdls import landmark_qp
-from hdarepro.methods.jcsl import dual_svm, released
+from hdarepro.methods.jcsl import dual_svm, released, row_products
 from hdarepro.methods.shfa import kernel_weights
 from hdarepro.methods.shfa.working_set import Combination
 from hdarepro.numerics import svm
@@ -107,6 +107,16 @@ def descend(
         if not moved:
             return True
     return False
+
+
+@instead_of(row_products.dot_rows)
+def dot_rows(M: Floats, rows: Ints, count: int, width: int, x: Floats, out: Floats) -> None:
+    out[:count] = M[rows[:count], :width] @ x[:width]
+
+
+@instead_of(row_products.sum_rows)
+def sum_rows(M: Floats, rows: Ints, count: int, width: int, x: Floats, out: Floats) -> None:
+    out[:width] = x[:count] @ M[rows[:count], :width]
 
 
 @instead_of(dual_svm._move)

@@ -1,3 +1,4 @@
+import warnings
 from itertools import product
 
 import numpy as np
@@ -48,6 +49,15 @@ def test_the_grid_equals_the_literal_algorithm(solver):
     models = dict(JCSL(solver=solver, random_state=3).fit_grid(candidates, **DATA))
     for index, weights in enumerate(expected):
         assert_allclose(models[index].weights_, weights, rtol=1e-7, atol=1e-10)
+
+
+def test_a_candidate_gets_the_same_bits_alone_as_after_others_that_share_its_table():
+    grid = [{"alpha": alpha, "beta": beta} for alpha, beta in product([0.01, 1], [0.001, 0.1, 10])]
+    for index, model in JCSL(dim=4, random_state=0).fit_grid(grid, 3 * Xs, ys, Xt):
+        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+            alone = JCSL(dim=4, random_state=0, **grid[index]).fit(3 * Xs, ys, Xt)
+        assert_array_equal(model.weights_, alone.weights_)
+        assert (model.n_iter_, model.diverged_) == (alone.n_iter_, grid[index]["beta"] == 10)
 
 
 @pytest.mark.parametrize("solver", ["sgd", "averaged"])

@@ -1,10 +1,5 @@
 """Joint cross-domain classification and subspace learning (Fernando, Tommasi and Tuytelaars, 2015).
 
-With T the target's principal directions, each class y has its own one-vs-all problem,
-
-    G(V, w) = ‖w‖² + α ‖V − T‖² + β Σ_i max(0, 1 − y_i x_iᵀVw),                             (3)
-
-over the source rows x_i, with y_i = ±1. A target row x goes to the class with the largest xᵀTw.
 The solvers are in `sgd` (Algorithm 1), `exact` and `released`.
 """
 
@@ -40,32 +35,74 @@ DEFAULT_DIM = DefaultDim(10)
 
 @dataclass(eq=False, repr=False)
 class JCSL(UnsupervisedMethod):
-    """JCSL: learn a source basis V, near the target's T, together with the classifier on it.
+    """Learn a source basis V, near the target's principal directions T, with the classifier on it.
+
+    Each class y has its own one-vs-all problem over the source rows x_i, with y_i = ±1:
+
+        G(V, w) = ‖w‖² + α ‖V − T‖² + β Σ_i max(0, 1 − y_i x_iᵀVw).                         (3)
+
+    A target row x goes to the class with the largest xᵀTw.
 
     Parameters
     ----------
-    dim : d, the columns of V and T.
-    alpha : α, the pull of V towards T.
-    beta : β, the weight of the hinge loss.
-    solver : "sgd" is Algorithm 1 as printed. Each of its steps multiplies w by 1 − 2η, so its last
-        iterate remembers only a few batches. "averaged" takes the same steps, and averages their
-        second half. "exact" solves for w and for V in turn. "released" is the update of the
-        authors' program, which has `batch_size` 25 and `max_iter` 1000.
-    max_iter : the steps of "sgd" and "averaged"; the most rounds of "exact", or epochs of
-        "released".
-    step_size, batch_size : η and γ of Algorithm 1. A batch of "all" is the whole source.
-    tol : "exact" stops once a round lowers the objective by less than this share.
-    random_state : the seed of the batches.
-    scores : how the classes' scores xᵀTw, which share no scale, are compared. "raw" is the paper's
+    dim : int, default=10
+        d, the columns of V and T.
+    alpha : float, default=0.1
+        α, the pull of V towards T.
+    beta : float, default=0.1
+        β, the weight of the hinge loss.
+    solver : {"averaged", "sgd", "exact", "released"}, default="averaged"
+        "sgd" is Algorithm 1 as printed. Each step multiplies w by 1 − 2η, which is 0.8 by default,
+        so its last iterate remembers about 50 rows and never converges. "averaged" takes the same
+        steps, and averages their second half. "exact" solves for w and for V in turn, without
+        batches. "released" is the update of the authors' program, which has `batch_size` 25 and
+        `max_iter` 1000. It departs from the paper: its step for V uses one row, with the sign that
+        raises the loss.
+    max_iter : int, default=100
+        The steps of "sgd" and "averaged"; the most rounds of "exact", or epochs of "released".
+    step_size : float, default=0.1
+        η of Algorithm 1.
+    batch_size : int or "all", default=10
+        γ of Algorithm 1. "all" is the whole source, which suits many small classes: a batch of 10
+        rarely holds a row of such a class.
+    tol : float, default=1e-5
+        "exact" stops once a round lowers the objective by less than this share.
+    random_state : int or RandomState, default=None
+        The seed of the batches.
+    scores : {"raw", "unit", "standard"}, default="raw"
+        How the classes' scores xᵀTw, which share no scale, are compared. "raw" is the paper's
         rule. "unit" divides each by its ‖w‖. "standard" z-scores each over the fitted target.
-    start : V starts at the principal directions of the "source", S, or of the "target", T.
+    start : {"source", "target"}, default="source"
+        V starts at this domain's principal directions: S or T.
 
     Attributes
     ----------
-    target_basis_ : T.
-    weights_ : w, in one row for each class.
-    diverged_ : whether some class's steps ran away. That class keeps its last iterate in range.
-    n_iter_ : the most steps, rounds or epochs that a class took.
+    target_basis_ : ndarray of shape (n_features, dim_)
+        T.
+    weights_ : ndarray of shape (n_classes, dim_)
+        w, in one row for each class.
+    diverged_ : bool
+        Whether some class's steps ran away. That class keeps its last iterate in range.
+    n_iter_ : int
+        The most steps, rounds or epochs that a class took.
+
+    References
+    ----------
+    Fernando, Tommasi and Tuytelaars, "Joint Cross-Domain Classification and Subspace Learning for
+    Unsupervised Adaptation", Pattern Recognition Letters 65, 2015.
+
+    Examples
+    --------
+    The target has the source's features on other scales, and no labels.
+
+    >>> from sklearn.datasets import load_wine
+    >>> from sklearn.preprocessing import scale
+    >>> from hdarepro.methods import JCSL
+    >>> X, y = load_wine(return_X_y=True)
+    >>> X_source, X_target = scale(X[::2]), scale(X[1::2] ** 2)
+    >>> model = JCSL(dim=3, random_state=0).fit(X_source, y[::2], X_target)
+    >>> model.predict(X_target[[0, 40, 80]])
+    array([0, 1, 2])
     """
 
     dim: Count = DEFAULT_DIM
@@ -92,17 +129,17 @@ class JCSL(UnsupervisedMethod):
     _batched = ("alpha", "beta", "scores")
 
     def predict_source(self, X: ArrayLike) -> Labels:
-        """The labels of held-out source rows. They are scored with T, as target rows are."""
+        """Return the labels of held-out source rows. They are scored with T, as target rows are."""
         codes = self._predict(self._rows(X, source=True))
         return self.classes_[codes]
 
     def embed(self, X_source: ArrayLike, X_target: ArrayLike) -> list[tuple[Floats, Floats]]:
-        """For each class, the source rows on its V and the target rows on T."""
+        """Return, for each class, the source rows on its V and the target rows on T."""
         Xs, Z_target = self._rows(X_source, source=True), self._rows(X_target) @ self.target_basis_
         return [(Xs @ V, Z_target) for V in self.source_bases()]
 
     def source_bases(self) -> list[Floats]:
-        """V for each class. Prediction has no use for them, so they are formed only on request."""
+        """Return V for each class. Prediction has no use for them, so they are formed anew."""
         return self._form_bases()
 
     def memory_needed(self, sizes: Sizes) -> int:
@@ -118,10 +155,14 @@ class JCSL(UnsupervisedMethod):
         first = models[0]
         T = work.target_basis(first.dim)
         solver = first._solver(work, T)
-        for model in models:
-            alpha, beta = float(model.alpha), float(model.beta)
-            model.weights_, model.n_iter_, model.diverged_ = solver.weights(alpha, beta)
-            model.target_basis_, model._form_bases = T, partial(solver.bases, alpha, beta)
+        points = [(float(model.alpha), float(model.beta)) for model in models]
+        if isinstance(solver, Descent):  # Its runs share work from one point to the next.
+            fits = solver.grid_weights(points)
+        else:
+            fits = {point: solver.weights(*point) for point in set(points)}
+        for model, point in zip(models, points, strict=True):
+            model.weights_, model.n_iter_, model.diverged_ = fits[point]
+            model.target_basis_, model._form_bases = T, partial(solver.bases, *point)
             model.dim_, model.diagnostics_ = T.shape[1], []
             model._set_score_scale(work)
 

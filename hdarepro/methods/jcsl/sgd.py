@@ -6,22 +6,29 @@ then read
     w_(k+1) = (1 − 2η) w_k + ηβ V_kᵀ g_k,         V_(k+1) − T = ρ (V_k − T) + ηβ g_k w_kᵀ,
 
 so that V_k = T + ρᵏ (S − T) + Σ_(j<k) ηβ ρ^(k−1−j) g_j w_jᵀ. A step needs V only through xᵀV for
-the rows of its batch, which follows from XT, X(S − T), XXᵀ and the earlier g and w. Its cost does
-not depend on the number of features, and those three products serve every class, α and β.
+the rows of its batch, which follows from the earlier w and from the rows of the table
+
+    Z = [XT, X(S − T), Xg_0, Xg_1, …].
+
+So its cost does not depend on the number of features. One table serves every class, α and β. Runs
+with near α and β often find the same g_k, and its column is then left as it is.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from hdarepro.arrays import Floats, Ints
 from hdarepro.methods.base import Seed, random_generator
+from hdarepro.methods.jcsl.row_products import dot_rows, padded, padded_zeros, sum_rows
 from hdarepro.numerics.compiled import REORDER_SUMS, compiled
 
 # G(T, 0) = βn, so every minimiser has ‖w‖² ≤ βn. Steps have diverged once w is this many times
 # longer than that, or S − T has grown as many times.
 RUNAWAY = 1e6
+
+Point = tuple[float, float]  # α and β
 
 
 def draw_batches(n_rows: int, steps: int, batch_size: int, seed: Seed) -> Ints:
@@ -58,19 +65,25 @@ class Descent:
         steps = len(draws.batches)
         self.first_kept = steps // 2 + 1 if averaged else steps
 
-    def weights(self, alpha: float, beta: float) -> tuple[Floats, int, bool]:
-        """w for each class, the most steps that a class took, and whether any diverged."""
-        weights, steps = [], []
-        for iterates, _ in self._runs(alpha, beta):
+    def grid_weights(self, points: Sequence[Point]) -> dict[Point, tuple[Floats, int, bool]]:
+        """For each point: w for each class, the most steps of a class, and whether any diverged."""
+        in_order = sorted(set(points), key=lambda point: point[::-1])  # β matters most to g.
+        shape = len(in_order), len(self.draws.labels)
+        weights, steps = np.empty((*shape, self.T.shape[1])), np.empty(shape, int)
+        for run, (iterates, _) in enumerate(self._runs(in_order)):
+            code, place = divmod(run, len(in_order))
             kept = iterates[self._kept(iterates)]
-            weights.append(np.add.reduce(kept) / len(kept))
-            steps.append(len(iterates) - 1)
-        return np.array(weights), max(steps), min(steps) < len(self.draws.batches)
+            weights[place, code] = np.add.reduce(kept) / len(kept)
+            steps[place, code] = len(iterates) - 1
+        return {
+            point: (w.copy(), int(taken.max()), bool(taken.min() < len(self.draws.batches)))
+            for point, w, taken in zip(in_order, weights, steps, strict=True)
+        }
 
     def bases(self, alpha: float, beta: float) -> list[Floats]:
         """V for each class, averaged over the same iterates as its w."""
         rho, bases = 1 - 2 * self.step_size * alpha, []
-        for iterates, signs in self._runs(alpha, beta):
+        for iterates, signs in self._runs([(alpha, beta)]):
             steps = len(signs)
             kept = np.arange(steps + 1)[self._kept(iterates)]
             ages = kept[:, None] - 1 - np.arange(steps)
@@ -86,88 +99,87 @@ class Descent:
         """The iterates to average: only the last one, of a run that was cut short."""
         return slice(self.first_kept if len(iterates) > len(self.draws.batches) else -1, None)
 
-    def _runs(self, alpha: float, beta: float) -> Iterator[tuple[Floats, Floats]]:
+    def _runs(self, points: Sequence[Point]) -> Iterator[tuple[Floats, Floats]]:
+        """Each class at each point; the point changes fastest."""
         _, labels, gram, batches, n_source = self.draws
-        limit = min(RUNAWAY**2 * beta * n_source, 1e100)  # The cap keeps (3) from overflowing.
-        settings = alpha, beta, self.step_size, limit
+        dim = self.T.shape[1]
+        Z, Z_signs = padded_zeros(len(gram), 2 * dim + len(batches)), np.zeros(batches.shape)
+        Z[:, :dim], Z[:, dim : 2 * dim] = self.XT, self.X_shift
         for y in labels:
-            yield _steps(self.XT, self.X_shift, gram, y, batches, *settings)
+            for alpha, beta in points:
+                limit = min(RUNAWAY**2 * beta * n_source, 1e100)  # The cap keeps (3) finite.
+                yield _steps(Z, Z_signs, gram, y, batches, dim, alpha, beta, self.step_size, limit)
 
 
 @compiled(fastmath=REORDER_SUMS)
 def _steps(
-    XT: Floats,
-    X_shift: Floats,
+    Z: Floats,
+    Z_signs: Floats,
     gram: Floats,
     y: Floats,
     batches: Ints,
+    dim: int,
     alpha: float,
     beta: float,
     eta: float,
     limit: float,
 ) -> tuple[Floats, Floats]:
-    """The iterates w_0, w_1 …, and each batch row's weight in g (0 or ±1), until ‖w‖² > limit."""
-    (n, dim), (steps, batch_size) = XT.shape, batches.shape
-    iterates, signs = np.zeros((steps + 1, dim)), np.zeros((steps, batch_size))
-    w, Xg, Vg = np.zeros(dim), np.empty(n), np.empty(dim)
-    rho, shift_decay = 1 - 2 * eta * alpha, 1.0
+    """The iterates w_0, w_1 …, and each batch row's weight in g (0 or ±1), until ‖w‖² > limit.
 
-    # The m rank-one terms of V, one for each earlier step j with g_j ≠ 0.
-    m = 0
-    past_w = np.empty((steps, dim))  # w_j
-    past_Xg = np.empty((n, steps))  # X g_j
+    `Z_signs` holds the weights from which Z's columns Xg were made, and changes with them.
+    """
+    steps, batch_size = batches.shape
+    iterates, signs = padded_zeros(steps + 1, dim), np.zeros((steps, batch_size))
+    rho, shift_decay = 1 - 2 * eta * alpha, 1.0
     decay = np.empty(steps)  # ηβ ρ^(k−1−j)
-    pull = np.empty(steps)  # decay_j w_jᵀw
-    overlap = np.empty(steps)  # decay_j g_jᵀg
+
+    # XVw = Zv, where v = [w, ρᵏw, pull] and pull_j = decay_j w_jᵀw.
+    v, Zg = padded_zeros(1, Z.shape[1])[0], padded_zeros(1, Z.shape[1])[0]
+    pull, overlap = v[2 * dim :], Zg[2 * dim :]  # overlap_j = g_jᵀg
+    scores, Xg, Vg = np.empty(batch_size), np.empty(len(Z)), padded_zeros(1, dim)[0]
+    earlier = np.arange(steps)
+    violators, labels = np.empty(batch_size, np.int64), np.empty(batch_size)
 
     for k in range(steps):
-        # Line 4: the rows with y xᵀVw < 1 make up g, of which Xg and Vᵀg are needed.
-        violated = False
-        for b in range(batch_size):
-            i, score = batches[k, b], 0.0
-            for c in range(dim):
-                score += (XT[i, c] + shift_decay * X_shift[i, c]) * w[c]
-            for j in range(m):
-                score += past_Xg[i, j] * pull[j]
-            if y[i] * score < 1:
-                signs[k, b], violated = y[i], True
-        Vg[:] = 0
-        if violated:
-            Xg[:], overlap[:m] = 0, 0
-            for b in range(batch_size):
-                i, sign = batches[k, b], signs[k, b]
-                if sign != 0:
-                    for row in range(n):
-                        Xg[row] += sign * gram[i, row]
-                    for j in range(m):
-                        overlap[j] += sign * decay[j] * past_Xg[i, j]
-                    for c in range(dim):
-                        Vg[c] += sign * (XT[i, c] + shift_decay * X_shift[i, c])
-            if m:
-                Vg += overlap[:m] @ past_w[:m]
+        w, width = iterates[k], padded(2 * dim + k)
 
-        # Line 6: V − T ← ρ (V − T) + ηβ g wᵀ. It comes first, as it takes the old w.
-        shift_decay *= rho
-        for j in range(m):
-            decay[j] *= rho
-            pull[j] *= rho * (1 - 2 * eta)
-        if violated:
-            decay[m] = eta * beta
-            for c in range(dim):
-                past_w[m, c] = w[c]
-            for row in range(n):
-                past_Xg[row, m] = Xg[row]
-            m += 1
+        # Line 4: the rows with y xᵀVw < 1 make up g, of which Xg and Vᵀg are needed.
+        for c in range(dim):
+            v[c], v[dim + c] = w[c], shift_decay * w[c]
+        dot_rows(Z, batches[k], batch_size, width, v, scores)
+        count, changed = 0, False  # This loop has no branch, as a violation is hard to foresee.
+        for b in range(batch_size):
+            i = batches[k, b]
+            violated = y[i] * scores[b] < 1
+            violators[count], labels[count] = i, y[i]
+            count += violated
+            signs[k, b] = y[i] * violated
+            changed |= signs[k, b] != Z_signs[k, b]
+            Z_signs[k, b] = signs[k, b]
+        if changed:
+            sum_rows(gram, violators, count, len(Xg), labels, Xg)
+            for i in range(len(Xg)):
+                Z[i, 2 * dim + k] = Xg[i]
+        sum_rows(Z, violators, count, width, labels, Zg)
+        for j in range(k):
+            overlap[j] *= decay[j]
+        sum_rows(iterates, earlier, k, len(Vg), overlap, Vg)
 
         # Line 5: w ← (1 − 2η) w + ηβ Vᵀg.
         squared_norm = 0.0
         for c in range(dim):
-            w[c] = iterates[k + 1, c] = (1 - 2 * eta) * w[c] + eta * beta * Vg[c]
-            squared_norm += w[c] * w[c]
+            moved = (1 - 2 * eta) * w[c] + eta * beta * (Zg[c] + shift_decay * Zg[dim + c] + Vg[c])
+            iterates[k + 1, c] = moved
+            squared_norm += moved * moved
+
+        # Line 6: V − T ← ρ (V − T) + ηβ g wᵀ, with the old w.
+        shift_decay *= rho
         if not (squared_norm <= limit and abs(shift_decay) <= RUNAWAY):
-            return iterates[: k + 1], signs[:k]
-        if violated:
-            np.dot(past_w[:m], w, pull[:m])
-            for j in range(m):
-                pull[j] *= decay[j]
-    return iterates, signs
+            return iterates[: k + 1, :dim], signs[:k]
+        dot_rows(iterates, earlier, k + 1, len(Vg), iterates[k + 1], pull)
+        for j in range(k):
+            decay[j] *= rho
+            pull[j] *= decay[j]
+        decay[k] = eta * beta
+        pull[k] *= decay[k]
+    return iterates[:, :dim], signs

@@ -93,7 +93,7 @@ class SHFA(Method):
     class_prior : mapping or sequence of float, default=None
         The share of the unlabeled rows that each y labels +1, by label or in sorted label order.
         By default the shares are those of the labeled target rows; the authors' program takes them
-        from the test labels.
+        from the test labels. With the default, `fit` warns if a share seems 20 points off.
 
     Attributes
     ----------
