@@ -1,7 +1,10 @@
-"""What is built in."""
+"""Listing and explaining the built-in methods."""
+
+import inspect
 
 import pandas as pd
 
+from hdarepro.errors import check_known
 from hdarepro.methods import METHODS
 
 _NEEDS = {
@@ -12,7 +15,21 @@ _NEEDS = {
 
 
 def list_methods() -> pd.DataFrame:
-    """Each method's `id`, `class`, `setting`, `needs`, default `params`, `grid` and `citation`."""
+    """List the built-in methods.
+
+    Returns
+    -------
+    pandas.DataFrame
+        A row for each method: its `id` in configs, its `class` in `hdarepro.methods`, its
+        `setting`, what it `needs`, its default `params`, the `grid` of `tune: auto`, and its
+        `citation`.
+
+    Examples
+    --------
+    >>> import hdarepro
+    >>> hdarepro.list_methods().set_index("id").params["cdspp"]
+    {'alpha': 10.0, 'rounds': 5}
+    """
     return pd.DataFrame(
         {
             "id": name,
@@ -25,3 +42,8 @@ def list_methods() -> pd.DataFrame:
         }
         for name, cls in METHODS.items()
     )
+
+
+def explain_method(method_id: str) -> str:
+    """Return a method's docstring: its objective, its parameters and an example."""
+    return inspect.getdoc(METHODS[check_known("method", method_id, METHODS)]) or ""

@@ -2,15 +2,25 @@
 
 import json
 import textwrap
+from typing import Annotated
+
+import typer
+
+Id = Annotated[
+    str | None, typer.Argument(metavar="[ID]", help="Explain this method and its parameters.")
+]
 
 
-def methods() -> None:
-    """List each method's setting, parameters, defaults and citation.
+def methods(method_id: Id = None) -> None:
+    """List each method's setting, parameters, defaults and citation, or explain one method.
 
-    Example: hdarepro methods
+    Example: hdarepro methods dca
     """
-    from hdarepro.api.methods import list_methods
+    from hdarepro.api.methods import explain_method, list_methods
 
+    if method_id:
+        print(explain_method(method_id))
+        return
     for method in list_methods().to_dict("records"):
         print(f"{method['id']} (hdarepro.methods.{method['class']})")
         _show("setting", f"{method['setting']}; needs {method['needs']}")
