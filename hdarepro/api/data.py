@@ -1,5 +1,6 @@
-"""The named data sets."""
+"""Listing, loading, checking and citing the named data sets."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
@@ -11,6 +12,7 @@ from hdarepro.errors import InputError, check_known
 
 __all__ = [
     "FileCheck",
+    "bibtex_entries",
     "check_files",
     "cite_datasets",
     "data_directory",
@@ -22,27 +24,52 @@ __all__ = [
 
 @dataclass(frozen=True)
 class FileCheck:
+    """The state of one data file, with the cause if it failed its check."""
+
     name: str
     status: Literal["ok", "missing", "failed"]
     cause: str = ""
 
 
 def load_domain(dataset: str, domain: str, features: str | None = None) -> tuple[Floats, Labels]:
-    """The rows and labels of one domain of a named data set, as stored: not preprocessed.
+    """Load one domain of a named data set, as stored: not preprocessed.
 
-    `features` is the feature type, where the data set has several. A missing file is downloaded.
+    A missing file is downloaded. `hdarepro data list` shows the names.
+
+    Parameters
+    ----------
+    dataset : str
+        The data set, such as "office-caltech10".
+    domain : str
+        One of its domains, such as "webcam".
+    features : str, optional
+        The feature type. It may be left out where the domain has only one.
+
+    Returns
+    -------
+    X : ndarray, rows x features
+    y : ndarray
+        Each row's label.
+
+    Examples
+    --------
+    >>> import hdarepro
+    >>> X, y = hdarepro.load_domain("digits", "first", features="pixels")
+    >>> X.shape, y[:3]
+    ((899, 64), array([0, 1, 2]))
     """
     found = catalogue_domain(dataset, domain, features)
     return found.X, found.y
 
 
 def list_datasets(names: Sequence[str] | None = None) -> dict[str, Dataset]:
-    """These data sets, or all."""
+    """Return these data sets by name, or all of them."""
     known = catalogue()
     return {name: known[check_known("data set", name, known)] for name in names or known}
 
 
 def missing_files(dataset: Dataset) -> list[str]:
+    """Return the data set's files that are not in the data directory."""
     return [name for name in dataset.files if not (data_directory() / name).exists()]
 
 
@@ -63,7 +90,12 @@ def check_files(names: Sequence[str] | None, download: bool) -> Iterator[FileChe
 
 
 def cite_datasets(names: Sequence[str] | None = None) -> str:
-    """BibTeX for the makers of these data sets. An entry that several share comes once."""
-    text = "".join(f"\n{dataset.bibtex}" for dataset in list_datasets(names).values())
-    entries = dict.fromkeys(entry.strip() for entry in text.split("\n@")[1:])
-    return "\n\n".join(f"@{entry}" for entry in entries)
+    """Return BibTeX for the makers of these data sets. An entry that several share comes once."""
+    text = "\n".join(dataset.bibtex for dataset in list_datasets(names).values())
+    return "\n\n".join(bibtex_entries(text).values())
+
+
+def bibtex_entries(text: str | None) -> dict[str, str]:
+    """Split BibTeX text into its entries, by key. Each entry starts a line."""
+    entries = re.finditer(r"^@\w+\s*\{\s*([^,\s]+)\s*,.*?(?=^@|\Z)", text or "", re.M | re.S)
+    return {entry[1]: entry[0].strip() for entry in entries}

@@ -1,9 +1,12 @@
 import re
 
+import pytest
+
 import hdarepro
 from hdarepro.datasets.catalogue import catalogue
-from hdarepro.methods import DCA, SA
+from hdarepro.methods import DCA, SA, STN
 from hdarepro.methods import METHODS as BUILT_IN
+from hdarepro.results.manifest import Quotation
 from tests.made_up import made_up
 
 METHODS = {"dca": {}, "again": {"use": "dca"}, "sa": {"use": "mine.py:SA", "label": "@Mine"}}
@@ -33,3 +36,54 @@ def test_no_entry_breaks_a_line_at_a_hyphen():
     """BibTeX reads the break as a space, which would show in the title."""
     for cited in [*BUILT_IN.values(), *catalogue().values()]:
         assert "-\n" not in cited.bibtex
+
+
+def keys_in(text):
+    return set(re.findall(r"^@\w+\{(.*),", text, re.M))
+
+
+@pytest.mark.parametrize(
+    ("keys", "is_fallback", "extra"),
+    [
+        ({}, False, set()),
+        ({"target": {"features": "decaf6"}}, False, {"donahue2014decaf"}),
+        ({"source": {"features": "inception-resnet"}}, False, {"zhang2019modified"}),
+        ({"splits": "hoffman2013"}, False, {"hoffman2013efficient"}),
+        ({"source": {"fallback": "decaf6-sample"}}, False, set()),
+        ({"source": {"fallback": "decaf6-sample"}}, True, {"donahue2014decaf", "tsai2016learning"}),
+    ],
+)
+def test_only_the_features_and_splits_that_were_used_are_cited(keys, is_fallback, extra):
+    surf = {"source": {"features": "surf"}, "target": {"features": "surf"}}
+    found = made_up({"mine": [[1]]}, dataset="office-caltech10", **surf | keys)
+    found.trials["fallback"] = is_fallback
+    always = {"saenko2010adapting", "griffin2007caltech", "gong2012geodesic"}
+    assert keys_in(hdarepro.bibtex(found)) == always | extra
+
+
+def test_a_table_of_several_variants_cites_the_features_of_each():
+    variants = {"a": {"source.features": "decaf6"}, "b": {"source.features": "inception-resnet"}}
+    scores = {name: {"dca": [[1]]} for name in variants}
+    found = made_up(scores, dataset="office-caltech10", variants=variants)
+    latex = hdarepro.table(found, "latex", cite=True)
+    assert "donahue2014decaf" in latex and "zhang2019modified" in latex
+
+
+def test_a_conditional_entry_is_one_of_its_data_sets():
+    for dataset in catalogue().values():
+        assert set(dataset.cited_only_for) <= keys_in(dataset.bibtex)
+
+
+def test_a_quoted_column_cites_its_method_and_the_paper_that_it_comes_from():
+    quoted = {"quoted": "wang2022-cdspp/3"}
+    methods = {"dca": {}, "ssan": quoted, "theirs": quoted | {"published_as": "stn"}}
+    found = made_up({"dca": [[1]]}, methods=methods)
+    quotation = Quotation(source="Table 3", paper="wang2022-cdspp", scores={})
+    found.manifest.quoted[""] = {"ssan": quotation, "theirs": quotation}
+    cited = keys_in(hdarepro.bibtex(found))
+    assert cited >= {"wang2022cross", "li2020simultaneous", *keys_in(STN.bibtex)}
+    assert "wang2022cross" not in hdarepro.bibtex(found, methods="dca")
+
+
+def test_one_method_is_explained_with_its_parameters(lab):
+    assert "neighbors : int, default=10\n    How many" in lab.ok("methods", "poisson").out

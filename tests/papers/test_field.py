@@ -1,8 +1,14 @@
 """The further papers' folders and configs, and the two leaderboards."""
 
-import pytest
+from itertools import permutations
 
+import numpy as np
+import pytest
+from numpy.testing import assert_array_equal
+
+from hdarepro import load_domain
 from hdarepro.config.load import load_experiment
+from hdarepro.datasets.catalogue import cdspp_splits
 from hdarepro.methods import METHODS
 from hdarepro.methods.base import Setting
 from hdarepro.papers.library import all_blocks, papers
@@ -50,6 +56,7 @@ def test_the_further_papers_figures_are_the_transcribed_ones(shared):
         "hsieh2016-gjda",
         "li2014-shfa",
         "yao2019-stn",
+        "wang2022-cdspp",
     ],
 )
 def test_a_paper_has_its_methods_bibtex(name):
@@ -103,3 +110,15 @@ def test_configs_ask_for_the_same_jobs_so_that_the_cache_serves_both(
         assert getattr(first, key) == getattr(second, key)
     for name in shared_columns.split():
         assert first.methods[name] == second.methods[name]
+
+
+def test_wang_and_breckons_splits_have_the_stated_rows_of_each_domain(shared, monkeypatch):
+    monkeypatch.setenv("HDAREPRO_DATA", str(shared / "data"))
+    for source, target in permutations(["amazon", "caltech", "dslr", "webcam"], 2):
+        trials, _ = cdspp_splits(source, target)
+        ys, yt = (load_domain("office-caltech10", name, "surf")[1] for name in (source, target))
+        assert len({tuple(rows["labeled"]) for rows in trials}) == len(trials) == 10
+        for rows in trials:
+            assert_array_equal(np.bincount(ys[rows["source"] - 1]), np.bincount(ys).clip(max=20))
+            assert_array_equal(np.bincount(yt[rows["labeled"] - 1])[1:], 3)
+            assert sorted([*rows["labeled"], *rows["test"]]) == list(range(1, len(yt) + 1))

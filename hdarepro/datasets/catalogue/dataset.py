@@ -42,6 +42,8 @@ Domains = Annotated[dict[str, CatalogueFile], Field(min_length=1)]
 
 
 class Dataset(BaseModel):
+    """One data set: its credit, its files, and the domains of each feature type."""
+
     model_config = ConfigDict(frozen=True, extra="forbid", coerce_numbers_to_str=True)
 
     credit: str

@@ -11,6 +11,17 @@ bibtex: |-
     pages = {108362},
     year = {2022},
   }
+column_bibtex:
+  ssan: |-
+    @inproceedings{li2020simultaneous,
+      author = {Li, Shuang and Xie, Binhui and Wu, Jiashu and Zhao, Ying and Liu, Chi Harold and
+        Ding, Zhengming},
+      title = {Simultaneous Semantic Alignment Network for Heterogeneous Domain Adaptation},
+      booktitle = {ACM International Conference on Multimedia},
+      pages = {3866--3874},
+      year = {2020},
+      doi = {10.1145/3394171.3413995},
+    }
 caveats:
   - >-
     Wang and Breckon's Table 3 was read from a third party's text copy of the article. Each method's
