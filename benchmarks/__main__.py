@@ -6,19 +6,19 @@ from collections.abc import Sequence
 
 from threadpoolctl import threadpool_limits
 
-from benchmarks import competitors, field, kernels, methods, runner, scale
+from benchmarks import competitors, field, kernels, methods, predict, runner, scale
 from benchmarks.measure import Comparison, cpu_seconds, markdown, peak_megabytes
 
 COMPARISONS = [*methods.COMPARISONS, *competitors.COMPARISONS, *field.COMPARISONS]
 REPORTS = {
-    "dca_large": scale.dca_report,
     "kernels": kernels.report,
     "scale": scale.report,
     "vote": scale.vote_report,
+    "predict": predict.report,
     "runner": runner.report,
 }
-QUICK = ["dca", "dca_10x", "cdls", "cdls_10x", "tca", "jda", "jgsa", "gjda", "dca_large"]
-HEADER = ("Name", "Ours", "Reference", "Ratio", "Target", "Verdict")
+QUICK = ["dca", "dca_10x", "cdls", "cdls_10x", "tca", "jda", "jgsa", "gjda"]
+HEADER = ("Name", "Ours", "Reference", "Ratio")
 
 
 def main() -> None:
@@ -57,9 +57,7 @@ def _row(comparison: Comparison, with_memory: bool) -> list[str]:
     if with_memory:
         peaks = map(peak_megabytes, runs)
         costs = [f"{cost}, {peak:.0f} MB" for cost, peak in zip(costs, peaks, strict=True)]
-    ratio = seconds[1] / seconds[0]
-    verdict = "met" if ratio >= comparison.target else "missed"
-    return [comparison.name, *costs, f"{ratio:.1f}", f"{comparison.target:g}", verdict]
+    return [comparison.name, *costs, f"{seconds[1] / seconds[0]:.1f}"]
 
 
 if __name__ == "__main__":

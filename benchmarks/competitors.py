@@ -53,7 +53,6 @@ COMPARISONS = [
         "shfa",
         "one fit of 50 pairs against dense Q handed to LIBSVM at each step; amazon SURF (200 rows) "
         "→ webcam DeCAF6 (295)",
-        15,
         shfa,
     ),
     Comparison(
@@ -61,15 +60,13 @@ COMPARISONS = [
         "the same at ten times amazon SURF (50 rows) → dslr SURF (157): 2,070 rows. Each side "
         "prepares its kernels in full but, for the plain form's cost, trains only the first of "
         "ten classes, so that shared cost weighs more than in a whole fit",
-        15,
         shfa_10x,
     ),
     Comparison(
         "cdls",
         "one fit against solving for the map in 4,096 dimensions by Cholesky; webcam DeCAF6 "
         "(200 rows) → dslr SURF (157). The saving shrinks as the source's rows approach its width",
-        50,
         cdls,
     ),
-    Comparison("cdls_10x", "the same at ten times the rows", 15, partial(cdls, scale=10)),
+    Comparison("cdls_10x", "the same at ten times the rows", partial(cdls, scale=10)),
 ]

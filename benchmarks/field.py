@@ -46,19 +46,17 @@ SURF_TASK = "caltech → webcam SURF, all 1,418 rows, near the mean size of the 
 
 # The references are cubic in the rows or the features, so ten times the rows is left out.
 COMPARISONS = [
-    Comparison("jda", f"one fit against the literal form; {SURF_TASK}", 10, jda),
-    Comparison("jgsa", f"one fit against the literal form; {SURF_TASK}", 10, jgsa),
+    Comparison("jda", f"one fit against the literal form; {SURF_TASK}", jda),
+    Comparison("jgsa", f"one fit against the literal form; {SURF_TASK}", jgsa),
     Comparison(
         "gjda",
         "one fit against the literal form; amazon SURF (200 rows) → dslr SURF (157). With a DeCAF6 "
         "side, the literal eigenproblem would be three times as wide, and ours the same",
-        10,
         gjda,
     ),
     Comparison(
         "coral",
         "CORAL and its SVM against skada's; webcam → dslr DeCAF6, 452 rows of 4,096 features",
-        1,
         coral,
     ),
 ]

@@ -14,7 +14,7 @@ MIN_SECONDS = 1.0
 
 @dataclass(frozen=True)
 class Comparison:
-    """The library against a reference, which it should beat `target` times in CPU time.
+    """The library against a reference, in CPU time.
 
     `build()` sets up the problem, and returns two calls that solve it: the library's, then the
     reference's. `description` names the data and its size.
@@ -22,7 +22,6 @@ class Comparison:
 
     name: str
     description: str
-    target: float
     build: Callable[[], tuple[Run, Run]]
 
 

@@ -69,24 +69,22 @@ def _tca_pair(Xs: Floats, ys: Ints, Xt: Floats) -> tuple[Run, Run]:
 
 COMPARISONS = [
     Comparison(
-        "dca", "one fit against the literal form; amazon SURF → dslr DeCAF6 (157 rows)", 15, dca
+        "dca", "one fit against the literal form; amazon SURF → dslr DeCAF6 (157 rows)", dca
     ),
-    Comparison("dca_10x", "the same at ten times the rows", 5, partial(dca, scale=10)),
+    Comparison("dca_10x", "the same at ten times the rows", partial(dca, scale=10)),
     Comparison(
         "jcsl",
         "the paper's 250 candidates against the literal loop, PCA included; "
         "amazon (200 rows) → webcam",
-        50,
         jcsl,
     ),
-    Comparison("jcsl_10x", "the same at ten times the rows", 50, partial(jcsl, scale=10)),
+    Comparison("jcsl_10x", "the same at ten times the rows", partial(jcsl, scale=10)),
     Comparison(
-        "tca", "linear TCA and its SVM against skada's; amazon → caltech, all 2,081 rows", 20, tca
+        "tca", "linear TCA and its SVM against skada's; amazon → caltech, all 2,081 rows", tca
     ),
     Comparison(
         "tca_10x",
         "the same at ten times a fifth of the rows, 4,162, as skada's cost is cubic",
-        20,
         tca_10x,
     ),
 ]

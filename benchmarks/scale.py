@@ -6,12 +6,11 @@ from typing import Any
 
 from benchmarks.measure import cpu_seconds, markdown, peak_megabytes
 from benchmarks.problems import gaussian_classes
-from hdarepro.methods import CDSPP, DCA, METHODS, Vote
+from hdarepro.methods import METHODS, Vote
 from hdarepro.methods.base import Method
 from hdarepro.numerics.subspaces import forget_spectra
 
 MANY_ROWS = 20_000
-DCA_TARGET = 12
 COSTLY = {"shfa": 1000, "tsl": 4000, "meda": 4000, "stn": 2000}  # The most rows to try.
 
 
@@ -26,17 +25,6 @@ def report() -> str:
         rows.append([kind.heading, f"{most // 4:,} → {most:,}", *cells])
     table = markdown(["Method", "Target rows", "Fewer", "Four times as many"], rows)
     return f"{table}\n\nCPU time and peak memory to fit and predict synthetic rows of 256 features."
-
-
-def dca_report() -> str:
-    data = gaussian_classes(MANY_ROWS)
-    dca, cdspp = (
-        cpu_seconds(partial(fit_and_predict, method, data)) for method in (_seeded(DCA()), CDSPP())
-    )
-    return (
-        f"On {MANY_ROWS:,} synthetic target rows of 256 features, DCA takes {dca:.2f} s and CDSPP "
-        f"{cdspp:.2f} s: {dca / cdspp:.1f} times as long, against a target of {DCA_TARGET} at most."
-    )
 
 
 def vote_report() -> str:

@@ -1,7 +1,7 @@
 """CDLS with its energy written out class by class, and the map solved at the source's width.
 
 The landmark QP is indefinite, so another solver could stop at another point. This one takes the
-library's steps, compiled as they are, on H written out.
+library's steps, compiled too, but scans every row of H written out.
 """
 
 from itertools import combinations

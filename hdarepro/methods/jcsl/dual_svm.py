@@ -13,6 +13,7 @@ UNSCALED = 1e6  # The rows' mean squared length.
 
 
 def is_unscaled(gram: Floats) -> bool:
+    """Whether the rows are so long that the solver is likely to stall."""
     return bool(gram.diagonal().mean() > UNSCALED)
 
 

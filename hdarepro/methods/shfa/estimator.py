@@ -148,7 +148,7 @@ class SHFA(Method):
         n_target = sizes.n_labeled + sizes.n_unlabeled
         n = sizes.n_source + n_target
         rows = 3 * sizes.n_source * sizes.source_width + 4 * n_target * sizes.target_width
-        return 8 * (7 * n**2 + 8 * self.max_pairs * n + rows)
+        return 8 * (7 * n**2 + (8 * self.max_pairs + MAX_KERNEL_STEPS) * n + rows)
 
     def check_params(self) -> None:
         super().check_params()
