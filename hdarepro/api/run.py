@@ -10,7 +10,6 @@ from typing import Any
 
 import pandas as pd
 
-from hdarepro.api.figures import refit
 from hdarepro.api.results import RunResult
 from hdarepro.api.split_files import write_split_files
 from hdarepro.config.experiment import Experiment
@@ -24,7 +23,9 @@ from hdarepro.execution.result_folders import reserved, store
 from hdarepro.planning.inputs import Inputs
 from hdarepro.planning.plan import Plan, make_plan
 from hdarepro.protocol.job import Outcome
+from hdarepro.reports.figures import Refit
 from hdarepro.reports.files import check_figures, write_tables_and_figures
+from hdarepro.results.stored import Result
 
 log = logging.getLogger(__name__)
 
@@ -267,7 +268,7 @@ class Study:
                 result = collect(plan, outcomes)
                 if out is not None:
                     result = store(result, predictions_file(plan, outcomes), _folder(out, plan))
-                    write_tables_and_figures(result, partial(refit, result, plan))
+                    write_tables_and_figures(result, _refit_of(result, plan))
                 yield RunResult.of(result)
 
 
@@ -285,6 +286,15 @@ def _load(
         if count > 1:
             raise InputError(f"{count} configs have the name '{name}'; give each its own `name`")
     return loaded
+
+
+def _refit_of(result: Result, plan: Plan) -> Refit | None:
+    """Return the function with which a figure fits a trial again, if there are figures."""
+    if not plan.experiment.config.figures:
+        return None
+    from hdarepro.api.figures import refit  # it imports matplotlib, which is slow
+
+    return partial(refit, result, plan)
 
 
 def _located(config: GivenConfig) -> Any:

@@ -18,7 +18,7 @@ from pydantic.json_schema import SkipJsonSchema
 
 from hdarepro.config.fields import Count, Id, Natural, Section, TaskText, Text, distinct
 from hdarepro.config.objects import Arrays, Estimator
-from hdarepro.config.tasks import TASK_SETS, task_set
+from hdarepro.config.tasks import task_set
 from hdarepro.datasets.files.spec import DataFile, TextOptions
 from hdarepro.datasets.preprocess import check_step
 from hdarepro.errors import check_known
@@ -46,6 +46,8 @@ FileOrPath = Annotated[OwnFile, BeforeValidator(_as_file)]
 
 
 class OwnData(Section):
+    """Your own data."""
+
     domains: Annotated[
         dict[Id, FileOrPath | SkipJsonSchema[InstanceOf[Arrays]]],
         Field(min_length=2, json_schema_extra=_allow_paths),
@@ -54,6 +56,8 @@ class OwnData(Section):
 
 
 class Side(Section):
+    """The keys that the source and the target share."""
+
     features: str | None = None
     """The feature type, where a data set has several."""
     fallback: str | None = None
@@ -63,6 +67,8 @@ class Side(Section):
 
 
 class Source(Side):
+    """The source's features and sampling."""
+
     per_class: SourceCount | dict[Id, SourceCount] | None = None
     """Source rows a class: a number, `all`, or one for each domain and a `default`."""
     preprocess_each: StrictBool = False
@@ -70,6 +76,8 @@ class Source(Side):
 
 
 class Target(Side):
+    """The target's features and sampling."""
+
     labeled_per_class: Natural | dict[Id, Natural] | None = None
     """Labeled target rows a class: a number, or one for each domain and a `default`."""
     subset: Count | None = None
@@ -79,6 +87,8 @@ class Target(Side):
 
 
 class Tune(Section):
+    """How parameters are chosen in each trial."""
+
     by: Literal["source_cv", "target_cv", "reverse_cv", "oracle", "auto"]
     """How candidates are scored. `oracle` uses the test labels, and is marked ‡."""
     grid: Annotated[dict[str, Values], Field(min_length=1)] | Literal["auto"]
@@ -168,6 +178,8 @@ class Column(Section):
 
 
 class Reproduces(Section):
+    """A published table, or a part of one."""
+
     paper: str
     """The paper's id, such as yan2017 or fernando2015."""
     table: Count | str
@@ -226,12 +238,9 @@ class Spec(Section):
     )
     @classmethod
     def _listed(cls, tasks: Any, info: ValidationInfo) -> Any:
+        """Write out a named set of tasks, if the keys that it depends on are valid."""
         if not isinstance(tasks, str) or not {"dataset", "source", "target"} <= set(info.data):
             return tasks
-        if tasks not in TASK_SETS:
-            raise ValueError(
-                f"should be all_pairs, leave_one_out or a list such as [a -> b], not {tasks!r}"
-            )
         dataset = info.data["dataset"]
         if isinstance(dataset, OwnData):
             return task_set(tasks, list(dataset.domains), list(dataset.domains))

@@ -136,6 +136,3 @@ def _first_candidate(recipe: Recipe) -> Any:
 def _as_int(value: Any) -> Any:
     """Return a `DefaultDim` as a plain int, and any other value as it is."""
     return int(value) if isinstance(value, int) else value
-
-
-prepare = check_column

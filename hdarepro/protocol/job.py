@@ -146,4 +146,5 @@ def _features(domain: Domain, steps: tuple[str, ...], unseen: tuple[int, ...]) -
     return preprocess(domain.X, steps, np.array(unseen) if unseen else None, domain.categories)
 
 
-Domains, Parcel = DomainsByDigest, PackedJob
+Domains = DomainsByDigest
+Parcel = PackedJob

@@ -99,6 +99,7 @@ def _files_run_by(imported: str, roots: Sequence[Path]) -> dict[str, Path]:
 
 @cache
 def _imports(source: bytes, filename: str, package: str) -> list[str]:
+    """Return the full name of everything that a file imports, anywhere in it."""
     depth = len(package.split(".")) if package else 0
 
     def names(node: ast.AST) -> Iterator[str]:
@@ -108,4 +109,12 @@ def _imports(source: bytes, filename: str, package: str) -> list[str]:
             parent = resolve_name("." * node.level + (node.module or ""), package)
             yield from (f"{parent}.{alias.name}" for alias in node.names)
 
-    return [name for node in ast.walk(ast.parse(source, filename)) for name in names(node)]
+    return [name for node in _statements(ast.parse(source, filename)) for name in names(node)]
+
+
+def _statements(node: ast.AST) -> Iterator[ast.AST]:
+    """Walk a syntax tree without its expressions, which are most of it and hold no import."""
+    yield node
+    for child in ast.iter_child_nodes(node):
+        if not isinstance(child, ast.expr):
+            yield from _statements(child)

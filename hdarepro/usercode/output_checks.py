@@ -59,6 +59,3 @@ def checked_diagnostics(model: Any) -> Iterator[Diagnostic]:
         if metric in _OURS or not re.match(r"\w", metric):
             metric = f"own {metric}"
         yield step, metric, value
-
-
-checked_labels = checked_predictions

@@ -27,6 +27,8 @@ def test_all_pairs_and_leave_one_out():
     assert tasks(dataset=THREE, tasks="leave_one_out") == pools
     with pytest.raises(InputError, match="tasks: should be all_pairs, leave_one_out or a list"):
         tasks(dataset=THREE, tasks="all")
+    with pytest.raises(InputError, match="up to 300 domains"):
+        tasks(dataset={"domains": {f"d{n}": "lab.csv" for n in range(301)}}, tasks="all_pairs")
 
 
 @pytest.fixture
