@@ -18,24 +18,23 @@ _LISTED_FIRST = ("office-caltech10", "mnist-usps", "wifi", "bing-caltech")
 
 
 def catalogue() -> dict[str, Dataset]:
-    """Every data set by its file's name: the shipped ones, then those of HDAREPRO_CATALOGUE."""
-    found = {name: SHIPPED / f"{name}.yaml" for name in _LISTED_FIRST}
-    for folder in [SHIPPED, *_own_folders()]:
+    """Return every data set by name: the shipped ones, then those of HDAREPRO_CATALOGUE."""
+    datasets = dict(_shipped())
+    paths = {name: SHIPPED / f"{name}.yaml" for name in datasets}
+    for folder in _own_folders():
         for path in sorted([*folder.glob("[!.]*.yaml"), *folder.glob("[!.]*.yml")]):
-            if not found.setdefault(path.stem, path).samefile(path):
-                raise InputError(f"{path} has the name of {found[path.stem]}; rename it")
-    datasets = {}
-    for name, path in found.items():
-        text = "".join(read_lines(path, "utf-8-sig"))
-        with located(path):
-            datasets[name] = _parsed(text)
+            if not paths.setdefault(path.stem, path).samefile(path):
+                raise InputError(f"{path} has the name of {paths[path.stem]}; rename it")
+            text = "".join(read_lines(path, "utf-8-sig"))
+            with located(path):
+                datasets[path.stem] = _parsed(text)
     return datasets
 
 
 def catalogue_domain(
     dataset: str, domain: str, features: str | None = None, role: Role = "source"
 ) -> Domain:
-    """One domain, downloaded if need be. `features` may be left out where it has only one type."""
+    """Load one domain, downloading it if need be. `features` is needed if it has several types."""
     datasets = catalogue()
     loaders = datasets[check_known("data set", dataset, datasets)].features
     check_known("domain", domain, dict.fromkeys(name for of in loaders.values() for name in of))
@@ -45,6 +44,17 @@ def catalogue_domain(
     with located(f"{domain} of {dataset}"):
         load = loaders[check_known("feature type", features or types[0], types)][domain]
     return load(role)
+
+
+@cache
+def _shipped() -> dict[str, Dataset]:
+    """Read the shipped data sets once, with the C parser if there is one: every run needs them."""
+    loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+    names = [*_LISTED_FIRST, *sorted(path.stem for path in SHIPPED.glob("[!.]*.yaml"))]
+    return {
+        name: Dataset.model_validate(yaml.load((SHIPPED / f"{name}.yaml").read_bytes(), loader))
+        for name in dict.fromkeys(names)
+    }
 
 
 def _own_folders() -> list[Path]:
