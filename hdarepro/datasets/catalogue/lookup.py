@@ -19,7 +19,7 @@ _LISTED_FIRST = ("office-caltech10", "mnist-usps", "wifi", "bing-caltech")
 
 def catalogue() -> dict[str, Dataset]:
     """Return every data set by name: the shipped ones, then those of HDAREPRO_CATALOGUE."""
-    datasets = dict(_shipped())
+    datasets = dict(_shipped(SHIPPED))
     paths = {name: SHIPPED / f"{name}.yaml" for name in datasets}
     for folder in _own_folders():
         for path in sorted([*folder.glob("[!.]*.yaml"), *folder.glob("[!.]*.yml")]):
@@ -47,12 +47,12 @@ def catalogue_domain(
 
 
 @cache
-def _shipped() -> dict[str, Dataset]:
+def _shipped(folder: Path) -> dict[str, Dataset]:
     """Read the shipped data sets once, with the C parser if there is one: every run needs them."""
     loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
-    names = [*_LISTED_FIRST, *sorted(path.stem for path in SHIPPED.glob("[!.]*.yaml"))]
+    names = [*_LISTED_FIRST, *sorted(path.stem for path in folder.glob("[!.]*.yaml"))]
     return {
-        name: Dataset.model_validate(yaml.load((SHIPPED / f"{name}.yaml").read_bytes(), loader))
+        name: Dataset.model_validate(yaml.load((folder / f"{name}.yaml").read_bytes(), loader))
         for name in dict.fromkeys(names)
     }
 
