@@ -1,4 +1,4 @@
-"""What a column is called."""
+"""What a result's columns are called."""
 
 from collections import Counter
 
@@ -6,6 +6,7 @@ from hdarepro.results.manifest import Manifest
 
 
 def headings(manifest: Manifest) -> dict[str, str]:
+    """Return each column's heading, by its id. Columns that would share one also show their ids."""
     labels = {
         name: column.label or manifest.headings.get(name, name)
         for variant in manifest.variants

@@ -1,4 +1,4 @@
-"""A part of some results."""
+"""Cutting results down to some of their methods, tasks and variants."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -20,7 +20,7 @@ def narrowed(
     tasks: Sequence[Task] | None = None,
     variants: Sequence[str] | None = None,
 ) -> list[Result]:
-    """The results with only these columns, in this order, and only these tasks and variants."""
+    """Return the results with only these columns, in this order, these tasks and these variants."""
     if not (methods or tasks or variants):
         return list(results)
     known = [variant for result in results for variant in result.manifest.variants]
@@ -35,7 +35,7 @@ def narrowed(
         chosen = [v for v in result.manifest.variants if not variants or v.label in variants]
         cut = [_cut(variant, methods, tasks) for variant in chosen]
         if kept := [variant for variant in cut if variant.spec.methods and variant.spec.tasks]:
-            parts.append(_with_only(result, kept))
+            parts.append(with_only(result, kept))
     if not parts:
         raise InputError("no stored job has these methods, tasks and variants together")
     return parts
@@ -45,14 +45,16 @@ def _cut(
     variant: StoredVariant, methods: Sequence[str] | None, tasks: Sequence[Task] | None
 ) -> StoredVariant:
     spec = variant.spec
+    names = [name for name in methods or spec.methods if name in spec.methods]
     kept = {
-        "methods": {n: spec.methods[n] for n in methods or spec.methods if n in spec.methods},
+        "methods": {name: spec.methods[name] for name in names},
         "tasks": [task for task in spec.tasks if not tasks or task in tasks],
     }
     return variant.model_copy(update={"spec": spec.model_copy(update=kept)})
 
 
-def _with_only(result: Result, variants: list[StoredVariant]) -> Result:
+def with_only(result: Result, variants: list[StoredVariant]) -> Result:
+    """Return the result with these variants alone, and only the jobs that their specs name."""
     places = {(variant.label, *task) for variant in variants for task in variant.spec.tasks}
     methods = {name for variant in variants for name in variant.spec.methods}
     tables = {}
@@ -65,7 +67,7 @@ def _with_only(result: Result, variants: list[StoredVariant]) -> Result:
 
 
 def _times(result: Result, kept: pd.DataFrame) -> dict[str, Any]:
-    """Times are stored as totals, which hold only where none of their jobs was left out."""
+    """Return the stored totals of time that still hold: those that lost none of their jobs."""
     manifest, lost = result.manifest, result.trials.drop(index=kept.index)
     partial = set(zip(lost.variant, lost.method, strict=True))
     return {

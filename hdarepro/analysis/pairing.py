@@ -3,13 +3,13 @@
 import json
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from hdarepro.analysis.statistics import Effect, mcnemar_p
+from hdarepro.analysis.statistics import LEVEL, Effect, holm, mcnemar_p
 from hdarepro.analysis.summary import Scores
 from hdarepro.arrays import Floats
 from hdarepro.config.fields import Task
@@ -21,9 +21,19 @@ T_TEST, MCNEMAR = "paired t-test", "exact McNemar test"
 
 
 class PairedTest(NamedTuple):
+    """The mean difference of two columns, and the outcome of its test."""
+
     mean: float
     p: float  # two-sided, against zero, uncorrected
     name: str
+
+
+class Difference(NamedTuple):
+    """How one column of a table's row differs from the column of `--against`."""
+
+    mean: float
+    is_significant: bool
+    test: str
 
 
 @dataclass(frozen=True)
@@ -37,9 +47,10 @@ class Splits:
     def of(
         cls, result: Result, variants: Sequence[StoredVariant], tasks: Sequence[Task]
     ) -> "Splits":
-        """Beside tasks whose rows are drawn anew, one with a single split is left out.
+        """Group the trials that hold the same rows in all these variants and tasks.
 
-        Its difference would count as the same finding once for each trial.
+        Beside tasks whose rows are drawn anew, one with a single split is left out: its difference
+        would count as the same finding once for each trial.
         """
         same_as = {
             task: [_rows_of(result.splits, variant, task).same_as.tolist() for variant in variants]
@@ -47,19 +58,39 @@ class Splits:
         }
         drawn = [task for task in tasks if any(len(set(each)) > 1 for each in same_as[task])]
         kept = drawn or list(tasks)
-        names = list(zip(*(each for task in kept for each in same_as[task]), strict=False))
-        distinct = list(dict.fromkeys(names))
-        return cls(kept, list(map(distinct.index, names)))
+        columns = [each for task in kept for each in same_as[task]]
+        by_trial = list(zip(*columns, strict=False))
+        distinct = list(dict.fromkeys(by_trial))
+        return cls(kept, [distinct.index(split) for split in by_trial])
 
     @property
     def count(self) -> int:
         return len(set(self.groups))
 
     def differences(self, first: Floats | None, second: Floats | None) -> Floats | None:
-        """By split, from two columns' means by trial. None where cells are missing."""
+        """Return each split's mean difference of two columns. None where scores are missing."""
         if first is None or second is None or not len(first) == len(second) == len(self.groups):
             return None
         return np.bincount(self.groups, first - second) / np.bincount(self.groups)
+
+
+def differences(
+    result: Result, variant: StoredVariant, metric: str, against: str, tasks: Sequence[Task]
+) -> dict[str, Difference]:
+    """Test each other column that has jobs against one, with Holm's correction across them."""
+    jobs = result.jobs(variant)
+    jobs = jobs[jobs.set_index(["source", "target"]).index.isin(list(map(tuple, tasks)))]
+    tests = {}
+    for method in variant.spec.methods:
+        if method != against:
+            pair = replace(result, trials=jobs[jobs.method.isin([method, against])])  # quicker
+            if test := paired_test(pair, variant, method, against, tasks, metric):
+                tests[method] = test
+    corrected = holm([test.p for test in tests.values()])
+    return {
+        method: Difference(test.mean, p < LEVEL, test.name)
+        for (method, test), p in zip(tests.items(), corrected, strict=True)
+    }
 
 
 def paired_test(
@@ -70,7 +101,7 @@ def paired_test(
     tasks: Sequence[Task],
     metric: str | None = None,
 ) -> PairedTest | None:
-    """`method` less `other`, over these tasks. None where cells are missing or no test applies."""
+    """Test `method` less `other` over these tasks. None without scores, or a test that applies."""
     metric = metric or variant.spec.metric
     scores, splits = Scores(result.jobs(variant), metric), Splits.of(result, [variant], tasks)
     differences = splits.differences(
@@ -93,7 +124,10 @@ def single_run_p(
     tasks: Sequence[Task],
     metric: str,
 ) -> float | None:
-    """McNemar's p. None without stored hits, or for a metric that is no sum over the test rows."""
+    """Return McNemar's p for two columns on one split.
+
+    It is None without stored hits, or for a metric that is no sum over the test rows.
+    """
     if metric not in ("accuracy", "balanced_accuracy"):
         return None
     # Tasks with one target share its test rows, and each row counts once.
@@ -107,12 +141,15 @@ def single_run_p(
         weights = np.full(sizes.sum(), 1 / sizes.sum())
         if metric == "balanced_accuracy":
             weights = np.repeat(1 / (len(sizes) * sizes), sizes)
-        own, theirs = (
-            np.mean([unpack_hits(text, len(weights)) for text in hits.hits[hits.method == name]], 0)
-            for name in (method, other)
-        )
+        own, theirs = (_share_right(hits, name, len(weights)) for name in (method, other))
         leads[task.target, listed].append(weights * (own - theirs))
     return mcnemar_p(np.concatenate([np.sum(each, axis=0) for each in leads.values()]))
+
+
+def _share_right(hits: pd.DataFrame, method: str, n_test: int) -> Floats:
+    """Return, for each test row, the share of the method's trials that got it right."""
+    by_trial = [unpack_hits(text, n_test) for text in hits.hits[hits.method == method]]
+    return np.mean(by_trial, axis=0)
 
 
 def _rows_of(table: pd.DataFrame, variant: StoredVariant, task: Task) -> pd.DataFrame:

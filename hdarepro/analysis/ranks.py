@@ -1,26 +1,43 @@
 """Mean ranks over tasks, with the tests of Friedman and Nemenyi (Demšar, JMLR 2006)."""
 
 import json
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy.special import chdtrc
 
 from hdarepro.analysis.headings import headings
+from hdarepro.analysis.narrowing import with_only
 from hdarepro.analysis.statistics import LEVEL
 from hdarepro.analysis.summary import Scores
+from hdarepro.config.fields import Task
+from hdarepro.config.objects import IN_MEMORY
 from hdarepro.errors import InputError
+from hdarepro.results.manifest import StoredVariant
 from hdarepro.results.stored import Result
+
+# The keys of a spec that decide which rows every method gets, and how they are prepared.
+_SAMPLING: dict[str, Any] = {
+    "source": {"per_class"},
+    "target": {"labeled_per_class", "subset", "test_fraction"},
+    **dict.fromkeys(("classes", "splits", "divergence_sizes"), True),
+}
+_PREPROCESSING = {"source": {"preprocess", "preprocess_each"}, "target": {"preprocess"}}
+_MAX_NAMED = 4  # runs in a note
 
 
 @dataclass(frozen=True)
 class Ranking:
+    """The methods' ranks in each task, and what follows from them."""
+
     ranks: pd.DataFrame  # a row for each task and a column for each method; 1 is the best
     metrics: list[str]
     notes: list[str]  # what was left out or merged
+    results: list[Result] = field(default_factory=list)  # cut down to the variants that count
 
     @cached_property
     def means(self) -> "pd.Series[float]":
@@ -49,7 +66,10 @@ class Ranking:
         return float(q * np.sqrt(n_methods * (n_methods + 1) / (12 * n_tasks)))
 
     def groups(self) -> list[list[str]]:
-        """The longest runs of methods not told apart; one of all, unless Friedman's p is low."""
+        """Return the longest runs of methods that are not told apart, the best first.
+
+        All the methods are one run unless Friedman's test finds a difference.
+        """
         if self.p >= LEVEL:
             return [list(self.means.index)]
         groups: list[list[str]] = []
@@ -60,6 +80,7 @@ class Ranking:
         return groups
 
     def findings(self) -> str:
+        """Return the outcome of both tests, as sentences."""
         n_tasks, n_methods = self.ranks.shape
         p = "p < 0.001" if self.p < 0.001 else f"p = {self.p:.3f}"
         return (
@@ -74,17 +95,22 @@ def rank_methods(
 ) -> Ranking:
     """Rank the methods' mean scores in each task.
 
-    A method that lacks a task is left out or, with `keep_methods`, that task is.
+    A task counts once, however many variants hold it. A method that lacks a task is left out or,
+    with `keep_methods`, that task is.
     """
-    means, notes = _means(results, metric), []
-    if oracles := list(means.method[means.is_oracle].unique()):
-        notes.append(f"Left out, as tuned on the test labels: {', '.join(oracles)}.")
-    means = means[~means.is_oracle]
-    by_task = means.groupby(["task", "method"], sort=False).score
+    cells = pd.DataFrame(_cells(results, metric))
+    notes = [
+        f"Left out, as {reason}: {', '.join(group.method.unique())}."
+        for reason, group in cells[cells.unranked != ""].groupby("unranked")
+    ]
+    cells, repeats = _first_settings(cells[cells.unranked == ""])
+    if not repeats.empty:
+        notes.append(_note_on_repeats(cells, repeats))
+    by_task = cells.groupby(["task", "method"], sort=False).score
     if by_task.size().max() > 1:
-        notes.append("A task that was run several times counts once, with the mean of its runs.")
+        notes.append("Runs that differ only in their trials count once, with their mean.")
     scores = by_task.agg(lambda runs: runs.mean(skipna=False)).unstack()
-    scores = scores.reindex(columns=means.method.unique())
+    scores = scores.reindex(columns=cells.method.unique())
     complete = scores.dropna(axis="index" if keep_methods else "columns")
     if lacking := [name for name in scores.columns if name not in complete.columns]:
         notes.append(f"Left out, for want of a score in every task: {', '.join(lacking)}.")
@@ -93,27 +119,110 @@ def rank_methods(
     if min(complete.shape) < 2:
         raise InputError(
             "ranks need two or more methods with scores on the same two or more tasks; "
-            "choose the experiments, or name the methods"
+            f"choose the experiments, or name the methods. {' '.join(notes)}".strip()
         )
     ranks = complete.round(6).rank(axis="columns", ascending=False)  # round-off breaks no tie
-    return Ranking(ranks, list(means.metric.unique()), notes)
+    counted = cells[cells.task.isin(complete.index) & cells.method.isin(complete.columns)]
+    return Ranking(ranks, list(counted.metric.unique()), notes, _parts(results, counted))
 
 
-def _means(results: Sequence[Result], chosen_metric: str | None) -> pd.DataFrame:
-    """A row for each cell. A higher `score` is a better one."""
-    rows = []
-    for result in results:
-        names = headings(result.manifest)
+def _first_settings(cells: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Split the cells into those that count and those that repeat a task with other settings.
+
+    The first run of a task fixes how its rows are drawn, and a method's first run on such rows
+    fixes its settings. A sweep comes after every other run.
+    """
+    cells = cells.sort_values("is_swept", kind="stable")
+    kept = cells[cells.sampling == cells.groupby("task").sampling.transform("first")]
+    kept = kept[kept.settings == kept.groupby(["task", "method"]).settings.transform("first")]
+    return kept, cells.drop(index=kept.index)
+
+
+def _note_on_repeats(cells: pd.DataFrame, repeats: pd.DataFrame) -> str:
+    first_runs = cells[cells.task.isin(repeats.task)].drop_duplicates("task").run
+    return (
+        f"A task counts once, as it was first run ({_listing(first_runs)}). "
+        f"Left out, where they repeat it with other settings: {_listing(repeats.run)}."
+    )
+
+
+def _listing(runs: "pd.Series[str]") -> str:
+    names = list(runs.unique())
+    more = f"; and {len(names) - _MAX_NAMED} more" if len(names) > _MAX_NAMED else ""
+    return "; ".join(names[:_MAX_NAMED]) + more
+
+
+def _parts(results: Sequence[Result], cells: pd.DataFrame) -> list[Result]:
+    """Return the results with only the variants that these cells come from."""
+    parts = []
+    for place, result in enumerate(results):
+        labels = set(cells.variant[cells.place == place])
+        if variants := [each for each in result.manifest.variants if each.label in labels]:
+            parts.append(with_only(result, variants))
+    return parts
+
+
+def _cells(results: Sequence[Result], metric: str | None) -> Iterator[dict[str, Any]]:
+    """Yield every cell of the results, with the run that it belongs to."""
+    for place, result in enumerate(results):
         for variant in result.manifest.variants:
-            spec = variant.spec
-            metric = chosen_metric or spec.metric
-            scores = Scores(result.jobs(variant), metric)
-            data = spec.dataset, spec.source.features, spec.target.features, metric
-            for task in spec.tasks:
-                for method, column in spec.methods.items():
-                    summary = scores.summary(method, [task])
-                    mean = summary.mean if summary else np.nan
-                    score = -mean if metric == "divergence" else mean
-                    key = json.dumps([*data, *task], sort_keys=True)
-                    rows.append((key, names[method], metric, column.is_oracle, score))
-    return pd.DataFrame(rows, columns=["task", "method", "metric", "is_oracle", "score"])
+            run = {
+                "place": place,
+                "variant": variant.label,
+                "run": ", ".join(filter(None, [result.name, variant.label])),
+                "is_swept": bool(variant.point),
+            }
+            for cell in _cells_of(result, variant, metric or variant.spec.metric):
+                yield run | cell
+
+
+def _cells_of(result: Result, variant: StoredVariant, metric: str) -> Iterator[dict[str, Any]]:
+    """Yield a variant's cells. A higher `score` is a better one.
+
+    `task`, `sampling` and `settings` are texts that are equal for the same data, the same way of
+    drawing rows, and the same method.
+    """
+    spec, names = variant.spec, headings(result.manifest)
+    scores = Scores(result.jobs(variant), metric)
+    sampling = spec.model_dump(include=_SAMPLING)
+    preprocessing = spec.model_dump(include=_PREPROCESSING)
+    with_defaults = result.manifest.parameters.get(variant.label, {})
+    for task in spec.tasks:
+        for method, column in spec.methods.items():
+            summary = scores.summary(method, [task])
+            mean = summary.mean if summary else np.nan
+            settings = column.model_dump(exclude={"label", "latex", "note", "published_as"})
+            settings["use"] = column.use or method
+            settings["params"] = with_defaults.get(method, {}) | column.params
+            unranked = "tuned on the test labels" if column.is_oracle else ""
+            yield {
+                "task": _as_text(_data_of(result, variant, task), task, metric),
+                "sampling": _as_text(sampling, task in scores.fallback_tasks),
+                "settings": _as_text(settings, preprocessing),
+                "method": names[method],
+                "metric": metric,
+                "unranked": "quoted" if column.quoted else unranked,
+                "score": -mean if metric == "divergence" else mean,
+            }
+
+
+def _data_of(result: Result, variant: StoredVariant, task: Task) -> Any:
+    """Return what tells a task's data from other data whose domains have the same names."""
+    spec, manifest = variant.spec, result.manifest
+    if isinstance(spec.dataset, str):
+        return spec.dataset, spec.source.features, spec.target.features
+    domains, found = spec.dataset["domains"], {}
+    for side in task:
+        for name in [side] if side in domains else map(str.strip, side.split("+")):
+            keys = domains.get(name, {})
+            if keys == IN_MEMORY:
+                # Formats 1 and 2 have no digest, so each such result is taken for other data.
+                digests = manifest.domain_digests.get(variant.label, {})
+                found[name] = digests.get(name, str(result.folder or id(result)))
+            else:  # the reader's keys, with a file's checksum in place of its path
+                found[name] = {key: manifest.data.get(str(v), v) for key, v in keys.items()}
+    return found
+
+
+def _as_text(*values: Any) -> str:
+    return json.dumps(values, sort_keys=True)

@@ -1,4 +1,4 @@
-"""The tests behind the verdicts."""
+"""The statistical tests behind the verdicts and the tables' marks of significance."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -32,6 +32,7 @@ class Effect:
 
     @property
     def interval(self) -> tuple[float, float]:
+        """The 95% confidence interval of the mean."""
         reach = float(stdtrit(self.freedom, 1 - LEVEL / 2)) * self.error
         return self.mean - reach, self.mean + reach
 
@@ -85,6 +86,7 @@ def _whole_steps(shares: Floats) -> Ints:
 
 
 def holm(p_values: Sequence[float]) -> list[float]:
+    """Return the p-values, in their order, with Holm's correction for testing them all."""
     order = np.argsort(p_values)
     adjusted = np.empty(len(order))
     scaled = np.asarray(p_values)[order] * np.arange(len(order), 0, -1)

@@ -8,9 +8,13 @@ import pandas as pd
 
 from hdarepro.arrays import Floats
 from hdarepro.config.fields import Task
+from hdarepro.results.manifest import Quotation, StoredVariant
+from hdarepro.results.stored import Result
 
 
 class Summary(NamedTuple):
+    """The mean of some trials' scores."""
+
     mean: float
     std: float | None  # the sample standard deviation; None for a single run
     n: int
@@ -22,13 +26,13 @@ class Summary(NamedTuple):
 
 
 class Scores:
-    """One metric of one variant's cells. A cell that has no score is NaN, and spoils its means."""
+    """One metric of one variant's jobs. A job without a score withholds every mean it is in."""
 
-    def __init__(self, cells: pd.DataFrame, metric: str) -> None:
+    def __init__(self, jobs: pd.DataFrame, metric: str) -> None:
         self._values: dict[tuple[str, Task], Floats] = {}
         self._statuses: dict[tuple[str, Task], list[str]] = {}
         self.fallback_tasks: set[Task] = set()
-        for (method, source, target), group in cells.groupby(["method", "source", "target"]):
+        for (method, source, target), group in jobs.groupby(["method", "source", "target"]):
             key = str(method), Task(str(source), str(target))
             self._values[key] = group[metric].to_numpy(float)
             self._statuses[key] = group.status.tolist()
@@ -36,18 +40,34 @@ class Scores:
                 self.fallback_tasks.add(key[1])
 
     def block_means(self, method: str, tasks: Sequence[Task]) -> Floats | None:
-        """Each trial's mean over the tasks; None unless every one of those cells has a score."""
+        """Return each trial's mean over the tasks, or None if one of those jobs has no score."""
         if not tasks or any((method, task) not in self._values for task in tasks):
             return None
         means = np.mean([self._values[method, task] for task in tasks], axis=0)
         return None if np.isnan(means).any() else means
 
     def summary(self, method: str, tasks: Sequence[Task]) -> Summary | None:
+        """Return the mean and spread over the trials of `block_means`."""
         means = self.block_means(method, tasks)
         return None if means is None else Summary.of(means)
 
     def why_missing(self, method: str, tasks: Sequence[Task]) -> str:
+        """Return what a table shows in place of a mean that is withheld."""
         statuses = [status for task in tasks for status in self._statuses.get((method, task), [])]
         if "failed" in statuses:
             return f"{statuses.count('failed')} of {len(statuses)} failed"
         return "n/a" if "not_applicable" in statuses else "–"
+
+
+def quotation(result: Result, variant: StoredVariant, method: str) -> Quotation | None:
+    """Return a quoted column's values and source, or None for a column that was computed."""
+    return result.manifest.quoted.get(variant.label, {}).get(method)
+
+
+def quoted_summary(quoted: Quotation, tasks: Sequence[Task]) -> Summary | None:
+    """Return a task's quoted value, or the mean of several. None if one of them is not quoted."""
+    if any(task not in quoted.scores for task in tasks):
+        return None
+    scores = [quoted.scores[task] for task in tasks]
+    std = scores[0].std if len(scores) == 1 else None
+    return Summary(float(np.mean([score.mean for score in scores])), std, 0)

@@ -1,31 +1,41 @@
-"""Figures from results."""
+"""Drawing figures from results, and fitting a trial again for a figure that needs its model."""
 
 import json
 import logging
-import random
 import warnings
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
+from functools import partial
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from hdarepro.analysis.narrowing import narrowed
-from hdarepro.api.results import GivenResults, Names, gather, listed, listed_tasks
+from hdarepro.api.results import (
+    GivenResults,
+    Names,
+    gather,
+    listed,
+    listed_tasks,
+    listed_variants,
+)
 from hdarepro.config.fields import Task
-from hdarepro.errors import InputError
-from hdarepro.planning.columns import users_code
-from hdarepro.planning.plan import Plan
-from hdarepro.protocol.job import Job, training_of
-from hdarepro.protocol.seeds import generator, seed_global_generators
-from hdarepro.reports.figures import EmbeddedRows, Refit, draw_figure
+from hdarepro.config.figure import inches
+from hdarepro.errors import InputError, located
+from hdarepro.reports.figures import EmbeddedRows, draw_figure
 from hdarepro.reports.figures._canvas import FORMS, Drawing
 from hdarepro.results.manifest import StoredFigure, StoredVariant
 from hdarepro.results.stored import JOB, Result
 from hdarepro.storage import write_files
-from hdarepro.usercode.output_checks import checked_embeddings
+
+if TYPE_CHECKING:
+    from hdarepro.planning.plan import Plan
+    from hdarepro.protocol.job import Job
+
+log = logging.getLogger(__name__)
+
+TOLERANCE = 1.0  # points of accuracy, as in `verify`
 
 
 def figure(
@@ -34,6 +44,10 @@ def figure(
     *,
     out: str | PathLike[str] | None = None,
     title: str | None = None,
+    width: float | str | None = None,
+    xlabel: str | None = None,
+    ylabel: str | None = None,
+    class_names: Mapping[Any, str] | str | None = None,
     metric: str | None = None,
     methods: Names = None,
     tasks: Names = None,
@@ -42,39 +56,76 @@ def figure(
     supporting: bool = False,
     config_folder: str | PathLike[str] = ".",
 ) -> Drawing:
-    """Draw a figure. It shows itself in a notebook, and its `figure` is matplotlib's.
+    """Draw a figure from stored results.
 
     Parameters
     ----------
-    results : a result or its folder; for `ranks` and `time`, also several.
-    kind : such as ranks, time, heatmap, confusion, tsne, sweep, rounds or grid.
-    out : a .pdf or .png file to write. A name with neither ending gets both.
-    title : the heading; "" for none. Default: the experiment's.
-    metric : a score, or a diagnostic such as epsilon. Default: the experiment's own.
-    methods, tasks, variants : draw only these.
-    published : a paper's plotted points to draw beside ours, such as yan2017/2a.
-    supporting : also take a folder's supporting runs.
-    config_folder : where the config's relative paths start, for a figure that fits a trial again.
+    results : RunResult, path, or list of these
+        One result or its folder. `ranks` and `time` also take several.
+    kind : {"sweep", "rounds", "grid", "heatmap", "confusion", "ranks", "time", "tsne"}
+        What to draw; docs/tables-and-figures.md says what each shows and needs.
+    out : str or path, default=None
+        A .pdf or .png file to write. A name with neither ending gets both.
+    title : str, default=None
+        The heading; by default the experiment's. With "", neither it nor the caption is drawn.
+    width : {"column", "page"}, str or float, default=None
+        One column of a two-column paper (3.3 inches), both (6.9), a length such as "12cm", or
+        inches. The text then has the size for print. By default, as wide as the panels need.
+    xlabel, ylabel : str, default=None
+        Other labels for the axes, in which $...$ is maths.
+    class_names : dict or str, default=None
+        For `confusion` and `tsne`, such as {1: "cat", 2: "dog"} or "1=cat,2=dog".
+    metric : str, default=None
+        A score, or a diagnostic such as epsilon. By default the experiment's own.
+    methods, tasks, variants : str or list of str, default=None
+        Draw only these. The methods are drawn in the order given.
+    published : str, default=None
+        A paper's plotted points to draw beside ours, such as "yan2017/2a".
+    supporting : bool, default=False
+        Also take a folder's supporting runs.
+    config_folder : str or path, default="."
+        Where the config's relative paths start, for `tsne`, which fits a trial again.
+
+    Returns
+    -------
+    Drawing
+        It shows itself in a notebook. Its `figure` is matplotlib's, and its `caption` and
+        `latex_caption` say what is shown.
+
+    Examples
+    --------
+    >>> import hdarepro
+    >>> result = hdarepro.run("quickstart", trials=1, methods=["svm", "softmax"], jobs=1)
+    >>> drawing = hdarepro.figure(result, "ranks", title="", width="column", out="ranks.pdf")
+    >>> print(drawing.caption)
+    Mean ranks by accuracy. A bar joins methods that are not told apart. ...
     """
     paths = {} if out is None else file_names(out)
-    found, _ = gather(results, supporting)
+    if width is not None:
+        with located("width", ValueError):
+            inches(width)
     spec = StoredFigure(
         name=kind,
         kind=kind,
         title=title,
+        width=width,
+        xlabel=xlabel,
+        ylabel=ylabel,
+        class_names=_class_names(class_names),
         metric=metric,
         methods=listed(methods),
         tasks=listed_tasks(tasks),
         published=published,
     )
-    found = narrowed(found, variants=[variants] if isinstance(variants, str) else variants)
-    drawing = draw_figure(found, spec, _refit_of(found[0], Path(config_folder)))
+    found, _ = gather(results, supporting)
+    found = narrowed(found, variants=listed_variants(variants))
+    drawing = draw_figure(found, spec, partial(_refit_stored, found[0], Path(config_folder)))
     write_files({path: drawing.files[form] for form, path in paths.items()})
     return drawing
 
 
 def file_names(out: str | PathLike[str]) -> dict[str, Path]:
-    """The files that `out` stands for, by form."""
+    """Return the files that `out` stands for, by form."""
     path = Path(out).expanduser()
     ending = path.suffix.lower().removeprefix(".")
     if ending in FORMS:
@@ -84,41 +135,55 @@ def file_names(out: str | PathLike[str]) -> dict[str, Path]:
     return {form: path.with_name(f"{path.name}.{form}") for form in FORMS}
 
 
-def _refit_of(result: Result, config_folder: Path) -> Refit:
-    """The data and the methods are loaded only if a figure asks for a fit."""
-
-    def refit_one(variant: StoredVariant, task: Task, method: str) -> EmbeddedRows | None:
-        from hdarepro.api.figures import refit
-        from hdarepro.planning.replan import plan_again
-
-        (part,) = narrowed([result], [method], [task], [variant.label] if variant.label else None)
-        return refit(result, plan_again(part, config_folder), variant, task, method)
-
-    return refit_one
+def _class_names(given: Mapping[Any, str] | str | None) -> dict[str, str] | None:
+    if given is None:
+        return None
+    if isinstance(given, Mapping):
+        return {str(label): str(name) for label, name in given.items()}
+    pairs = [text.partition("=") for text in listed(given) or ()]
+    if not all(name for _, _, name in pairs):
+        raise InputError(f"write the classes' names as 1=cat,2=dog, not as '{given}'")
+    return {label.strip(): name.strip() for label, _, name in pairs}
 
 
-log = logging.getLogger(__name__)
+def _refit_stored(
+    result: Result, config_folder: Path, variant: StoredVariant, task: Task, method: str
+) -> EmbeddedRows | None:
+    """Load the data and the code of one stored cell, and `refit` it."""
+    from hdarepro.planning.replan import plan_again  # the methods are slow to import
 
-TOLERANCE = 1.0  # points of accuracy, as in `verify`
+    (part,) = narrowed([result], [method], [task], [variant.label] if variant.label else None)
+    return refit(result, plan_again(part, config_folder), variant, task, method)
 
 
 def refit(
-    result: Result, plan: Plan, variant: StoredVariant, task: Task, method: str
+    result: Result, plan: "Plan", variant: StoredVariant, task: Task, method: str
 ) -> EmbeddedRows | None:
-    """The first trial, with the parameters that were chosen then. None without `embed`."""
+    """Fit a task's first trial again, with the parameters that were chosen then.
+
+    Return its rows before and after the method's `embed`, or None if the method has none.
+    """
+    from hdarepro.protocol.job import Job, training_of  # the methods are slow to import
+    from hdarepro.protocol.seeds import generator, seeded_globals
+    from hdarepro.usercode.factory import users_code
+    from hdarepro.usercode.output_checks import checked_embeddings
+
     name = (*task, variant.label, method, 1)
     line = next(line for line in plan.lines if tuple(line.name.values()) == name)
-    if not isinstance(job := line.work, Job):
+    job = line.work
+    if not isinstance(job, Job):  # a file of predictions
         return None
     stored = result.trials.set_index(list(JOB)).loc[[name]].iloc[0]
     data, X_test, y_test = training_of(job, line.trial.source, line.trial.target)
     data = data.under_control(job.recipe.control, generator(job.seed, "control"))
-    # The fit's warnings are already stored with the trial.
-    with users_code(job.recipe.factory), warnings.catch_warnings(action="ignore"), _own_draws():
-        model = job.recipe.make(_chosen(job, stored.selected), job.seed)
+    with (
+        users_code(job.recipe.factory),
+        seeded_globals(job.seed),
+        warnings.catch_warnings(action="ignore"),  # they are stored with the trial
+    ):
+        model = job.recipe.make(_tuned(job, stored.selected, stored.searched), job.seed)
         if not hasattr(model, "embed"):
             return None
-        seed_global_generators(job.seed)
         data.call(model.fit)
         returned = model.embed(data.X_source.copy(), X_test.copy())
         spaces = checked_embeddings(returned, len(data.X_source), len(X_test))
@@ -129,23 +194,18 @@ def refit(
     return EmbeddedRows((data.X_source, X_test), spaces, (data.y_source, y_test))
 
 
-@contextmanager
-def _own_draws() -> Iterator[None]:
-    """This is the user's process, so its global generators are put back as they were."""
-    python, numpy = random.getstate(), np.random.get_state()
-    try:
-        yield
-    finally:
-        random.setstate(python)
-        np.random.set_state(numpy)
+def _tuned(job: "Job", selected: str, searched: str) -> dict[str, Any]:
+    """Return the grid's own values that tuning chose, of which trials.csv has only the JSON.
 
-
-def _chosen(job: Job, selected: str) -> dict[str, Any]:
-    """The grid's own values, of which trials.csv has only the JSON."""
-    grid, chosen = job.recipe.search.grid if job.recipe.search else {}, {}
-    for name, stored in json.loads(selected or "{}").items():
+    `selected` may also hold a default `dim` that shrank to fit the data. That was not searched, and
+    shrinks again by itself.
+    """
+    grid = job.recipe.search.grid if job.recipe.search else {}
+    stored, chosen = json.loads(selected or "{}"), {}
+    for name in json.loads(searched or "{}"):
         by_json = {json.dumps(value, default=repr): value for value in grid.get(name, ())}
-        if json.dumps(stored) not in by_json:
-            raise InputError(f"the stored {name} = {stored} is no longer in the method's grid")
-        chosen[name] = by_json[json.dumps(stored)]
+        text = json.dumps(stored[name])
+        if text not in by_json:
+            raise InputError(f"the stored {name} = {text} is no longer in the method's grid")
+        chosen[name] = by_json[text]
     return chosen

@@ -7,6 +7,7 @@ import typer
 
 from hdarepro.cli.options import Tasks
 from hdarepro.cli.table import All, Methods, Paths, Variants
+from hdarepro.cli.terminal import say
 from hdarepro.errors import printable
 
 
@@ -14,7 +15,7 @@ def figure(
     kind: Annotated[
         str,
         typer.Argument(
-            metavar="KIND", help="Such as ranks, time, heatmap, confusion, tsne, sweep or rounds."
+            metavar="KIND", help="sweep, rounds, grid, heatmap, confusion, ranks, time or tsne."
         ),
     ],
     paths: Paths,
@@ -23,7 +24,24 @@ def figure(
         typer.Option(metavar="FILE", help="A .pdf or .png file. Default: KIND.pdf and KIND.png."),
     ] = None,
     title: Annotated[
-        str | None, typer.Option(metavar="TEXT", help='The heading; "" for none.')
+        str | None,
+        typer.Option(
+            metavar="TEXT", help='The heading. With "", the caption is printed as LaTeX, not drawn.'
+        ),
+    ] = None,
+    width: Annotated[
+        str | None,
+        typer.Option(metavar="SIZE", help="column, page (two columns), or a length such as 12cm."),
+    ] = None,
+    xlabel: Annotated[
+        str | None, typer.Option(metavar="TEXT", help="The x axis's label; $...$ is maths.")
+    ] = None,
+    ylabel: Annotated[
+        str | None, typer.Option(metavar="TEXT", help="The y axis's label; $...$ is maths.")
+    ] = None,
+    class_names: Annotated[
+        str | None,
+        typer.Option(metavar="LABEL=NAME,...", help="For confusion and tsne: 1=cat,2=dog."),
     ] = None,
     metric: Annotated[
         str | None,
@@ -43,15 +61,19 @@ def figure(
 ) -> None:
     """Draw a figure from stored results.
 
-    Example: hdarepro figure ranks results/quickstart --out ranks.pdf
+    Example: hdarepro figure ranks results/quickstart --width column --title "" > caption.tex
     """
     from hdarepro.api import figures
 
-    figures.figure(
+    drawing = figures.figure(
         paths,
         kind,
         out=out or kind,
         title=title,
+        width=width,
+        xlabel=xlabel,
+        ylabel=ylabel,
+        class_names=class_names,
         metric=metric,
         methods=methods,
         tasks=tasks,
@@ -61,4 +83,9 @@ def figure(
         config_folder=config_folder,
     )
     for path in figures.file_names(out or kind).values():
-        print(printable(str(path)))
+        if title == "":  # stdout is then the caption alone, to be kept as a .tex file
+            say(f"wrote {path}")
+        else:
+            print(printable(str(path)))
+    if title == "":
+        print(drawing.latex_caption)

@@ -15,7 +15,7 @@ View = StrEnum("View", "scores summary ranks time")
 Paths = Annotated[
     list[Path], typer.Argument(metavar="PATH", help="results/, or experiments' own folders.")
 ]
-All = Annotated[bool, typer.Option("--all", help="Also take a folder's supporting runs.")]
+All = Annotated[bool, typer.Option("--all", help="Take every result in a folder.")]
 Methods = Annotated[
     str | None, typer.Option(metavar="ID,...", help="Only these columns, in this order: svm,dca.")
 ]
@@ -64,9 +64,15 @@ def table(
     transpose: Annotated[
         bool, typer.Option("--transpose", help="Make the methods rows.", rich_help_panel=_PAPER)
     ] = False,
+    short_tasks: Annotated[
+        bool,
+        typer.Option("--short-tasks", help="Write amazon → dslr as A→D.", rich_help_panel=_PAPER),
+    ] = False,
     caption: Annotated[
         str | None,
-        typer.Option(metavar="TEXT", help="The title, as plain text.", rich_help_panel=_PAPER),
+        typer.Option(
+            metavar="TEXT", help="The title. In LaTeX, $...$ is maths.", rich_help_panel=_PAPER
+        ),
     ] = None,
     label: Annotated[
         str | None,
@@ -85,6 +91,9 @@ def table(
 ) -> None:
     """Print mean ± standard deviation tables, in the papers' layout and order.
 
+    Of a folder of results it prints the two papers' tables and your own. The field's tables, the
+    leaderboards and the supporting runs come with --all, or by their folder's name.
+
     Example: hdarepro table results/quickstart --format latex --against dca
     """
     from hdarepro.api import results as tables
@@ -102,6 +111,7 @@ def table(
         time=time,
         blocks=blocks,
         transpose=transpose,
+        short_tasks=short_tasks,
         caption=caption,
         label=label,
         cite=cite,

@@ -1,5 +1,7 @@
 """The tables and figures that are kept beside a result."""
 
+from pathlib import Path
+
 from hdarepro.config.experiment import Experiment
 from hdarepro.errors import located
 from hdarepro.reports.figures import Refit, check_figure, draw_figures
@@ -19,10 +21,17 @@ def check_figures(experiment: Experiment) -> None:
 
 
 def write_tables_and_figures(result: Result, refit: Refit | None = None) -> None:
+    """Write table.txt, .md, .tex and .csv, and the config's figures, into a result's folder.
+
+    Without `refit`, a figure that fits a trial again is left as it is.
+    """
     assert result.folder
     tables = result_tables(result)
     texts = {end: render(tables, form) for form, end in _SUFFIXES.items()}
     texts["csv"] = render(result_tables(result, leaderboard=False), "csv")
     write_files({result.folder / f"table.{end}": text for end, text in texts.items()})
     for drawing in draw_figures(result, refit):
-        write_files(drawing.paths(result.folder))
+        files: dict[Path, bytes | str] = {**drawing.paths(result.folder)}
+        if drawing.caption and not drawing.title:
+            files[result.folder / f"{drawing.stem}.tex"] = f"{drawing.latex_caption}\n"
+        write_files(files)

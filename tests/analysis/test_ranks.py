@@ -62,3 +62,89 @@ def test_an_oracle_is_not_ranked_and_a_task_counts_once():
 def test_one_task_has_no_ranks():
     with pytest.raises(InputError, match="two or more tasks"):
         rank_methods([made_up(single_runs(a=[1], b=[2]))])
+
+
+A_LEADS, B_LEADS = single_runs(a=[2, 2], b=[1, 1]), single_runs(a=[1, 1], b=[9, 9])
+
+
+def leaders(*results):
+    return "".join(sorted(rank_methods(results).ranks.idxmin(axis="columns")))
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        {"source": {"features": "profiles"}},
+        {"target": {"features": "profiles"}},
+        {"dataset": "wifi"},
+    ],
+)
+def test_other_features_or_data_make_other_tasks(other):
+    assert leaders(made_up(A_LEADS), made_up(B_LEADS, **other)) == "aabb"
+
+
+def on_files(scores, path, checksum):
+    domains = {"s": path, "t1": "one.csv", "t2": "two.csv"}
+    result = made_up(scores, dataset={"domains": domains}, tasks=["s + t2 -> t1", "s -> t2"])
+    result.manifest.data[path] = checksum
+    return result
+
+
+def test_files_are_told_apart_by_their_content_and_not_their_names():
+    first = on_files(A_LEADS, "s.csv", "aaa")
+    assert leaders(first, on_files(B_LEADS, "s.csv", "bbb")) == "aabb"
+    assert leaders(first, on_files(B_LEADS, "copy.csv", "aaa")) == "bb"
+
+
+def in_memory(scores, digest):
+    names = "s", "t1", "t2"
+    result = made_up(scores, dataset={"domains": dict.fromkeys(names, ([[0]], [0]))})
+    if digest:
+        result.manifest.domain_digests[""] = dict.fromkeys(names, digest)
+    return result
+
+
+@pytest.mark.parametrize(
+    ("digests", "found"), [(("x", "y"), "aabb"), (("x", "x"), "bb"), ((None, None), "aabb")]
+)
+def test_arrays_are_one_data_set_only_if_their_digests_say_so(digests, found):
+    assert leaders(in_memory(A_LEADS, digests[0]), in_memory(B_LEADS, digests[1])) == found
+
+
+def test_a_rerun_on_another_seed_is_averaged():
+    assert leaders(made_up(A_LEADS), made_up(B_LEADS, seed=1)) == "bb"
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        {"methods": {"a": {}, "b": {"params": {"k": 2}}}},
+        {"source": {"preprocess": ["l2"]}},
+        {"target": {"labeled_per_class": 9}},
+    ],
+)
+def test_a_run_with_other_settings_is_left_out_and_named(other):
+    results = made_up(A_LEADS, name="main"), made_up(B_LEADS, name="other", **other)
+    assert (leaders(*results), leaders(*reversed(results))) == ("aa", "bb")
+    note = rank_methods(results).notes[0]
+    assert "first run (main)" in note
+    assert note.endswith("other settings: other.")
+
+
+def test_a_sweep_yields_to_a_plain_run_and_is_never_averaged():
+    sweep = {"methods.b.params.k": [1, 5]}
+    assert leaders(made_up({"k=1": A_LEADS, "k=5": B_LEADS}, sweep=sweep)) == "aa"
+    swept = made_up({"k=1": B_LEADS, "k=5": B_LEADS}, sweep=sweep)
+    assert leaders(swept, made_up(A_LEADS)) == "aa"
+
+
+def test_methods_of_two_results_are_ranked_together_only_on_like_rows():
+    ours, mine = made_up(A_LEADS), single_runs(c=[5, 5])
+    assert leaders(ours, made_up(mine, source={"preprocess": ["l2"]})) == "cc"
+    assert leaders(ours, made_up(mine, target={"labeled_per_class": 9})) == "aa"
+
+
+def test_a_run_that_is_left_out_lends_no_mark():
+    later = made_up(B_LEADS, source={"preprocess": ["l2"]}, reading="Scaled.")
+    (counted,) = rank_methods([made_up(A_LEADS), later]).results
+    assert counted.manifest.variants[0].spec.reading is None

@@ -33,12 +33,12 @@ def titles(text):
 def test_the_papers_come_first_and_supporting_runs_on_request(lab, stored):
     out = lab.ok("table", "results").out
     assert titles(out) == ["d_dca", "c_jcsl", "b_mine"]
-    assert out.endswith("\n1 supporting run was left out; --all shows every run.\n")
-    assert "\n% 1 supporting run" in lab.ok("table", "results", "--format", "latex").out
+    assert out.endswith("\nLeft out: 1 supporting run. Add --all, or name a folder.\n")
+    assert "\n% Left out: 1 supporting run" in lab.ok("table", "results", "--format", "latex").out
     for arguments in (["results", "--all"], ["results", "results/a_control"]):
         out = lab.ok("table", *arguments).out
         assert titles(out) == ["d_dca", "c_jcsl", "b_mine", "a_control"]
-        assert "left out" not in out
+        assert "Left out" not in out
     assert titles(lab.ok("table", "results/a_control", "results/d_dca").out) == [
         "a_control",
         "d_dca",
@@ -81,3 +81,53 @@ def test_methods_and_tasks_are_chosen_and_ordered():
 def test_refusals(options, message):
     with pytest.raises(InputError, match=message):
         hdarepro.table(made_up(SCORES), **options)
+
+
+def store(lab, name, **keys):
+    result = made_up(SCORES, name=name, title=f"a_{name}", **keys)
+    save_result(replace(result, folder=lab.folder / "results" / name))
+
+
+def test_the_fields_tables_and_the_leaderboards_come_on_request(lab):
+    further = ["a_field_surf", "a_leaderboard_unlabeled"]
+    store(lab, "field_surf")
+    store(lab, "leaderboard_unlabeled")
+    assert titles(hdarepro.table("results")) == further  # there is nothing else to show
+    store(lab, "quickstart")
+    text = hdarepro.table("results")
+    assert titles(text) == ["a_quickstart"]
+    assert text.endswith("Left out: 1 field table, 1 leaderboard. Add --all, or name a folder.\n")
+    assert titles(hdarepro.table("results", supporting=True)) == [*further, "a_quickstart"]
+    assert titles(hdarepro.table(["results", "results/field_surf"]))[0] == "a_field_surf"
+    assert set(further) < set(titles(hdarepro.table("results", "csv")))
+
+
+def test_the_users_own_table_is_shown_whatever_its_name(lab):
+    store(lab, "quickstart")
+    store(lab, "field_trial", reproduces={"paper": "wang2018-meda", "table": 2})
+    store(lab, "leaderboard", methods={"a": {}, "b": {"use": "mine.py:B"}})
+    assert titles(hdarepro.table("results")) == ["a_field_trial", "a_leaderboard", "a_quickstart"]
+
+
+@pytest.mark.parametrize(
+    ("tasks", "short"),
+    [
+        (["amazon -> dslr", "webcam -> amazon"], ["A→D", "W→A"]),
+        (["amazon + webcam -> dslr", "amazon -> dslr"], ["A+W→D", "A→D"]),
+        (["period_a -> period_b", "coil1 -> coil12"], ["PA→PB", "C1→C12"]),
+        (["clipart -> cartoon", "sensor -> sensors"], ["Cl→Ca", "sensor→sensors"]),
+    ],
+)
+@pytest.mark.parametrize("transpose", [False, True])
+def test_short_tasks_tell_the_domains_apart(tasks, short, transpose):
+    result = made_up(SCORES, tasks=tasks)
+    text = hdarepro.table(result, "markdown", short_tasks=True, transpose=transpose)
+    assert re.findall(r"[\w+]+→\w+", text) == short
+
+
+def test_short_tasks_keep_their_marks_and_are_spelled_out():
+    result = made_up(SCORES, tasks=["webcam -> dslr", "amazon -> dslr"])
+    result.trials["fallback"] = True
+    lines = hdarepro.table(result, short_tasks=True).splitlines()
+    assert lines[4].startswith("W→D† ")
+    assert "A: amazon; D: dslr; W: webcam." in lines

@@ -104,3 +104,25 @@ def test_long_and_many_tables_break_across_pages(tmp_path):
     assert re.findall(r"row(\d+)", words) == list(map(str, range(90)))
     assert "Table 1 (continued)" in words
     assert "Table 71: Small" in words
+
+
+@pytest.mark.parametrize(
+    ("caption", "latex"),
+    [
+        (r"With $\rho_1 = 5$ & more", r"With $\rho_1 = 5$ \& more"),
+        ("For $5 or $6", r"For \$5 or \$6"),
+        ("From $5-$6", r"From \$5-\$6"),
+        ("$p < 5%$", r"$p < 5\%$"),
+        ("$a}{$", r"\$a\}\{\$"),
+        ("$ρ$", r"$\mbox{$\rho$}$"),
+    ],
+)
+def test_a_caption_may_hold_maths(caption, latex):
+    assert rf"\caption{{{latex}. " in hdarepro.table(
+        made_up({"a": [[1]]}), "latex", caption=caption
+    )
+
+
+def test_a_configs_title_stays_text_beside_a_caption():
+    both = [made_up({"a": [[1]]}, title="$x$"), result()]
+    assert r"\caption{$y$: \$x\$. " in hdarepro.table(both, "latex", caption="$y$")

@@ -12,6 +12,9 @@ from hdarepro.reports.tables.accuracy import result_tables
 from tests.made_up import made_up
 
 SCORES = {"a": [[1, 2, 3]], "b": [[5, 6, 7]]}
+RECOVERED = (
+    "Recovered settings: choices that the paper leaves open, found with its results in view."
+)
 
 
 @pytest.mark.parametrize("form", FORMATS)
@@ -24,7 +27,7 @@ def test_a_reading_a_note_and_warnings_stay_with_the_table(form, show):
     result.trials.loc[4:, "message"] = "warning: it stalled"
     text = hdarepro.table(result, form, show=show)
     mark = latex_text("⚠") if form == "latex" else "⚠"
-    assert f"{mark} Rows are scaled." in text
+    assert f"{mark} {RECOVERED} Rows are scaled." in " ".join(text.split())
     assert text.count(mark) >= (1 if form == "csv" else 2)
     assert "a: Our own port." in text
     assert "Warning: x3 copies the label" in text
@@ -36,7 +39,7 @@ def test_only_the_variants_with_a_reading_are_marked():
     result = made_up({"first": SCORES, "later": SCORES}, variants=variants)
     first, later = csv.DictReader(hdarepro.table(result, "csv").splitlines())
     assert (first["Variant"], first["note"]) == ("first", "")
-    assert (later["Variant"], later["note"]) == ("later⚠", "⚠ Rows are scaled.")
+    assert (later["Variant"], later["note"]) == ("later⚠", f"⚠ {RECOVERED} Rows are scaled.")
 
 
 def test_the_mark_of_a_reading_outlives_a_caption_but_leaves_the_csv_title_alone():
@@ -73,3 +76,24 @@ def test_divergence_at_own_sizes_prints_its_chance_level(lab):
     chance = table.rows[0][-1]
     assert (table.header[-1], chance.text, chance.best) == ("Chance", "66.67", False)  # 60 of 90
     assert "50 is chance" not in table.legend
+
+
+def test_dcas_caveat_follows_its_recovered_settings_wherever_dca_is_shown():
+    block = {"paper": "yan2017", "table": 1, "block": "decaf6-surf"}
+    scores = {"svm": [[1], [2]], "dca": [[3], [4]]}
+    result, caveat = (
+        made_up(scores, reading="Scaled.", reproduces=block),
+        "with noise as its source",
+    )
+    for show in ("scores", "summary", "ranks"):
+        assert caveat in hdarepro.table(result, "markdown", show=show)
+    assert caveat not in hdarepro.table(result, "markdown", methods="svm")
+    assert caveat not in hdarepro.table(made_up(scores, reproduces=block), "markdown")
+
+
+def test_what_is_averaged_or_ranked_over_recovered_settings_has_the_mark():
+    scores = {"a": [[1], [2]], "b": [[3], [4]]}
+    both = [made_up(scores), made_up(scores, reading="Scaled.", dataset="wifi")]
+    assert "\nAverage⚠ " in hdarepro.table(both, show="summary")
+    assert hdarepro.table(both, show="ranks").startswith("Mean ranks ⚠\n")
+    assert "⚠ Recovered" in hdarepro.table(both, "csv", show="ranks")

@@ -17,6 +17,7 @@ from hdarepro.config.experiment import Experiment
 from hdarepro.config.figure import FigureSpec
 from hdarepro.errors import InputError, check_known
 from hdarepro.papers.library import plotted_points
+from hdarepro.reports.figures._looks import method_looks
 from hdarepro.reports.figures._request import EmbeddedRows, Refit, Request
 from hdarepro.results.manifest import StoredFigure
 from hdarepro.results.stored import Result
@@ -30,10 +31,12 @@ log = logging.getLogger(__name__)
 
 
 def kinds() -> list[str]:
+    """Return the names of the kinds of figure."""
     return [found.name for found in pkgutil.iter_modules(__path__) if found.name[0] != "_"]
 
 
 def check_figure(experiment: Experiment, spec: FigureSpec) -> None:
+    """Refuse a config's figure that its experiment could not give."""
     kind = _kind(spec.kind, spec.published)
     if hasattr(kind, "check"):
         kind.check(experiment)
@@ -54,12 +57,26 @@ def draw_figures(result: Result, refit: Refit | None = None) -> Iterator["Drawin
 def draw_figure(
     results: Sequence[Result], spec: StoredFigure, refit: Refit | None = None
 ) -> "Drawing":
-    from hdarepro.reports.figures._canvas import Drawing, styled
+    """Draw one figure. `refit` is needed only by a kind that fits a trial again."""
+    from hdarepro.reports.figures._canvas import Drawing, relabel, styled, wrap_labels
 
     kind = _kind(spec.kind, spec.published)
-    request = Request(narrowed(results, spec.methods, spec.tasks), spec, refit)
-    with styled():
-        return Drawing.of(kind.draw(request), f"figure_{spec.name}", request.title)
+    shown = narrowed(results, spec.methods, spec.tasks)
+    _check_not_quoted(results, spec.methods or [])
+    request = Request(shown, spec, refit, method_looks(results))
+    with styled(for_print=spec.width is not None):
+        figure = kind.draw(request)
+        for axis, label in (("x", spec.xlabel), ("y", spec.ylabel)):
+            if label is not None:
+                relabel(figure, axis, label)
+        wrap_labels(figure)
+        return Drawing.of(figure, f"figure_{spec.name}", request.title)
+
+
+def _check_not_quoted(results: Sequence[Result], methods: list[str]) -> None:
+    computed = {name for result in results for name in result.trials.method.unique()}
+    if quoted := [name for name in methods if name not in computed]:
+        raise InputError(f"'{quoted[0]}' is quoted, so it has no trials to draw; leave it out")
 
 
 def _kind(name: str, published: str | None = None) -> ModuleType:

@@ -1,23 +1,29 @@
 """Curves of a mean over trials, a panel for each task."""
 
 import logging
+from math import ceil
 from typing import Any
 
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.transforms import offset_copy
 
 from hdarepro.config.fields import Task
 from hdarepro.errors import InputError, suggest
 from hdarepro.papers.library import plotted_points
-from hdarepro.reports.figures._canvas import add_legend, panels, series_styles
-from hdarepro.reports.figures._request import Request, axis_name
+from hdarepro.reports.figures._canvas import add_legend, arranged, label_outer_axes, panels
+from hdarepro.reports.figures._looks import Look
+from hdarepro.reports.figures._request import Request, axis_name, in_a_sentence
 from hdarepro.reports.tables.notes import METRIC_NAMES, repeated_splits
 from hdarepro.results.stored import JOB
 
 log = logging.getLogger(__name__)
 
 _PUBLISHED: dict[str, Any] = {"color": "black", "linestyle": "--", "linewidth": 1, "marker": "x"}
+_MAX_BANDS = 2  # more would hide each other, so they become bars
+_MAX_MARKERS = 10  # on one curve
 
 
 def final_values(request: Request) -> pd.DataFrame:
@@ -37,32 +43,72 @@ def some(request: Request, points: pd.DataFrame) -> pd.DataFrame:
     return points
 
 
-def draw_curves(request: Request, points: pd.DataFrame, x_name: str) -> tuple[Figure, list[Axes]]:
-    """`points` are jobs with `x`, `value` and `setting`. Each task and setting has a panel."""
+def draw_curves(request: Request, points: pd.DataFrame, x_key: str) -> tuple[Figure, list[Axes]]:
+    """Draw jobs that have `x`, `value` and `setting`, with a panel for each task and setting."""
     by_panel = points.groupby(["task", "setting"], sort=False)
-    words = "Mean ± standard deviation over trials.", *repeated_splits(request.result.splits)
-    figure, axes = panels(by_panel.ngroups, request.title, request.note(*words, shown=points))
-    styles = dict(zip(points.series.unique(), series_styles(), strict=False))
-    ours: dict[str, Any] = {}
+    has_bars = points.series.nunique() > _MAX_BANDS
+    columns, width = arranged(by_panel.ngroups, request.width, narrowest=2.2 if has_bars else 1.6)
+    height = min(1.0 + 0.36 * width, 2.8)
+    note = _caption(request, points, x_key, has_bars)
+    size = {"width": width, "height": height}
+    figure, axes = panels(by_panel.ngroups, request.title, note, columns=columns, **size)
+    lines: dict[str, Line2D] = {}
     published: dict[str, Any] = {}
     for ax, ((task, setting), panel) in zip(axes, by_panel, strict=True):
-        for series, rows in panel.groupby("series", sort=False):
-            by_x = rows.groupby("x").value
-            mean, std, style = by_x.mean(), by_x.std().fillna(0), styles[series]
-            ours[str(series)] = ax.plot(mean.index, mean, markersize=4, **style)[0]
-            band = mean - std, mean + std
-            ax.fill_between(mean.index, *band, color=style["color"], alpha=0.15, linewidth=0)
+        curves = panel.groupby(["method", "series"], sort=False)
+        step = min(2.0, 2.8 * width / curves.ngroups)  # points between neighbouring bars
+        for place, ((method, series), rows) in enumerate(curves):
+            shift = step * (place - (curves.ngroups - 1) / 2) if has_bars else None
+            lines[str(series)] = _draw_curve(ax, rows, request.looks[str(method)], place, shift)
         published |= _draw_published(ax, request, panel)
-        ax.set(title=f"{task}\n{setting}".strip(), xlabel=x_name, ylabel=axis_name(request.metric))
+        ax.set_title(f"{task}\n{setting}".strip())
         if request.metric not in METRIC_NAMES and panel.value.min() >= 0:
             ax.set_ylim(bottom=0)
+    label_outer_axes(axes, columns, axis_name(x_key), axis_name(request.metric))
     if request.spec.published and not published:
         log.warning("%s has no points for the tasks that are drawn", request.spec.published)
-    if published:
-        add_legend(figure, {f"{name}, ours": line for name, line in ours.items()} | published)
-    elif len(ours) > 1:
-        add_legend(figure, ours)
+    names = points.sort_values("method_place", kind="stable").series.unique()
+    ours = {f"{name}, ours" if published else name: lines[name] for name in names}
+    add_legend(figure, ours | published)
     return figure, axes
+
+
+def _caption(request: Request, points: pd.DataFrame, x_key: str, has_bars: bool) -> str:
+    counts = sorted({request.variants[label].spec.trials for label in points.variant.unique()})
+    sentences = [f"{axis_name(request.metric)} by {in_a_sentence(x_key)}, in one run."]
+    if counts != [1]:
+        spread = "Bars, set slightly apart, show" if has_bars else "A band shows"
+        sentences = [
+            f"Mean {in_a_sentence(request.metric)} over {' or '.join(map(str, counts))} trials, "
+            f"by {in_a_sentence(x_key)}. {spread} ± one standard deviation.",
+            *repeated_splits(request.result.splits),
+        ]
+    return request.note(*sentences, shown=points)
+
+
+def _draw_curve(
+    ax: Axes, rows: pd.DataFrame, look: Look, place: int, shift: float | None
+) -> Line2D:
+    """Draw one series' means in an outlined band or, moved right by `shift` points, with bars."""
+    by_x = rows.groupby("x").value
+    mean, std, colour = by_x.mean(), by_x.std().fillna(0), look["color"]
+    every = ceil(len(mean) / _MAX_MARKERS)
+    marked = slice(place % every, None, every)  # in turns, so that no curve hides another
+    size = 6 if look["marker"] == "*" else 4  # a star is drawn small
+    (line,) = ax.plot(mean.index, mean, markersize=size, markevery=marked, **look)
+    low, high = mean - std, mean + std
+    if shift is None:
+        ax.fill_between(
+            mean.index, low, high, facecolor=(colour, 0.12), edgecolor=(colour, 0.6), linewidth=0.5
+        )
+        return line
+    ends = low.iloc[marked], high.iloc[marked]
+    bars = ax.vlines(mean.index[marked], *ends, color=colour, linewidth=0.7, zorder=1)
+    if std.any():
+        for artist in (line, bars):
+            artist.set_transform(offset_copy(ax.transData, ax.figure, x=shift, units="points"))
+        ax.margins(x=0.08)
+    return line
 
 
 def _draw_published(ax: Axes, request: Request, panel: pd.DataFrame) -> dict[str, Any]:
@@ -74,4 +120,4 @@ def _draw_published(ax: Axes, request: Request, panel: pd.DataFrame) -> dict[str
     if points is None:
         return {}
     (line,) = ax.plot(list(points), list(points.values()), markersize=5, **_PUBLISHED)
-    return {f"Published\n({paper.keys.citation},\nFigure {name.partition('/')[2]})": line}
+    return {f"Published ({paper.keys.citation}, Figure {name.partition('/')[2]})": line}

@@ -1,15 +1,18 @@
 """What a kind of figure is given."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import pandas as pd
 
 from hdarepro.analysis.headings import headings
 from hdarepro.arrays import Floats, Labels
 from hdarepro.config.fields import Task
-from hdarepro.errors import InputError
+from hdarepro.config.figure import inches
+from hdarepro.datasets.catalogue import catalogue
+from hdarepro.errors import InputError, check_known
+from hdarepro.reports.figures._looks import Look
 from hdarepro.reports.tables.notes import METRIC_NAMES, marks_of
 from hdarepro.reports.tables.table import FALLBACK, ORACLE, READING, marked
 from hdarepro.results.manifest import StoredFigure, StoredVariant
@@ -20,7 +23,11 @@ MAX_PANELS = 24
 _AXIS_NAMES = {metric: f"{name} (%)" for metric, name in METRIC_NAMES.items()} | {
     "epsilon": "Relative residual ε",
     "rho": "ρ",
+    "round": "Round",
     "classes": "Classes",
+    "labeled_per_class": "Target labels per class",
+    "per_class": "Source rows per class",
+    "subset": "Target rows",
 }
 
 
@@ -38,12 +45,16 @@ Refit = Callable[[StoredVariant, Task, str], EmbeddedRows | None]
 
 @dataclass(frozen=True)
 class Request:
+    """The results that a figure is drawn from, and what was asked of it."""
+
     results: list[Result]  # already cut down to the figure's methods and tasks
     spec: StoredFigure
     refit: Refit | None
+    looks: dict[str, Look]  # by column
 
     @property
     def result(self) -> Result:
+        """The one result of a kind of figure that cannot show several."""
         if len(self.results) > 1:
             raise InputError(
                 f"a {self.spec.kind} figure shows one experiment; name its folder, "
@@ -55,41 +66,72 @@ class Request:
     def title(self) -> str:
         if self.spec.title is not None:
             return self.spec.title
-        return self.result.manifest.title if len(self.results) == 1 else ""
+        count = len(self.results)
+        return self.result.manifest.title if count == 1 else f"{count} experiments"
+
+    @property
+    def width(self) -> float | None:
+        """The whole figure's width in inches, if one was asked for."""
+        return None if self.spec.width is None else inches(self.spec.width)
+
+    @property
+    def methods(self) -> list[str]:
+        """The columns' ids, in the order in which they were asked for."""
+        return self.spec.methods or list(headings(self.result.manifest))
 
     @property
     def metric(self) -> str:
         return self.spec.metric or self.result.manifest.variants[0].spec.metric
 
     def jobs(self) -> pd.DataFrame:
-        """The rows of `trials` with a score, each with the names of its `task` and `series`.
+        """Return the rows of `trials` with a score, with the names of their `task` and `series`.
 
-        As in a table, one failed trial withholds the others of its cell.
+        The names carry their marks, and each task's methods come in the order of `methods`. As in a
+        table, one failed trial withholds the others of its cell.
         """
         result = self.result
-        cells = result.trials.groupby(["source", "target", "variant", "method"]).status
-        jobs = result.trials[cells.transform(lambda statuses: statuses.eq("ok").all()).astype(bool)]
+        trials = result.trials.assign(is_ok=result.trials.status == "ok")
+        cells = trials.groupby(["source", "target", "variant", "method"]).is_ok
+        jobs = result.trials[cells.transform("all")]
         if jobs.empty:
             raise InputError("no method has a score in all the trials of a task")
         names, variants = headings(result.manifest), self.variants
         tasks, series = [], []
         for job in jobs.to_dict("records"):
-            is_oracle = variants[job["variant"]].spec.methods[job["method"]].is_oracle
-            tasks.append(marked(str(Task(job["source"], job["target"])), FALLBACK, job["fallback"]))
+            spec = variants[job["variant"]].spec
+            task = marked(str(Task(job["source"], job["target"])), FALLBACK, job["fallback"])
+            tasks.append(marked(task, f" {READING}", bool(spec.reading)))
+            is_oracle = spec.methods[job["method"]].is_oracle
             series.append(marked(names[job["method"]], ORACLE, is_oracle))
-        return jobs.assign(task=tasks, series=series)
+        jobs = jobs.assign(
+            task=tasks,
+            series=series,
+            task_place=jobs.groupby(["variant", "source", "target"], sort=False).ngroup(),
+            method_place=jobs.method.map(self.methods.index),
+        )
+        return jobs.sort_values(["task_place", "method_place"], kind="stable")
+
+    def class_names(self, variant: str, labels: Iterable[Any]) -> list[str]:
+        """Return each label's name: the one asked for, or the catalogue's, or the label itself."""
+        dataset, names = self.variants[variant].spec.dataset, {}
+        if isinstance(dataset, str) and dataset in catalogue():
+            names = {str(label): name for label, name in catalogue()[dataset].classes.items()}
+        texts = list(map(str, labels))
+        for label, name in (self.spec.class_names or {}).items():
+            names[check_known("label", label, [*texts, *names])] = name
+        return [names.get(text, text) for text in texts]
 
     @property
     def variants(self) -> dict[str, StoredVariant]:
         return {variant.label: variant for variant in self.result.manifest.variants}
 
     def note(self, *sentences: str, shown: pd.DataFrame | None = None) -> str:
-        """The words under the figure, with what the marks mean on the jobs that are `shown`."""
+        """Return the caption: these sentences, and what the marks on the `shown` jobs mean."""
         marks = marks_of(self.results)
         if shown is not None:
             marks = [mark for mark in marks if mark.startswith(READING)]
             if shown.fallback.any():
-                marks.append(f"{FALLBACK} Fallback data.")
+                marks.append(f"{FALLBACK} Stand-in data.")
             if shown.series.str.endswith(ORACLE).any():
                 marks.append(f"{ORACLE} Tuned on the test labels.")
             if (self.result.trials.status == "failed").any():
@@ -98,10 +140,18 @@ class Request:
 
 
 def axis_name(key: str) -> str:
+    """Return the label of an axis that shows a metric or a swept key."""
     return _AXIS_NAMES.get(key, key)
 
 
+def in_a_sentence(key: str) -> str:
+    """Return `axis_name` as it stands within a sentence."""
+    name = axis_name(key)
+    return name[0].lower() + name[1:] if key in _AXIS_NAMES and key != "divergence" else name
+
+
 def check_panels(count: int) -> None:
+    """Refuse a figure with more panels than can be read."""
     if count > MAX_PANELS:
         raise InputError(
             f"its {count} panels are over the limit of {MAX_PANELS}; choose methods or tasks"

@@ -1,18 +1,24 @@
 """What each class's test rows were taken for, by each method."""
 
 import json
+from math import ceil
 
 import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from hdarepro.errors import InputError
-from hdarepro.reports.figures._canvas import draw_matrix, panels
+from hdarepro.reports.figures._canvas import arranged, draw_matrix, label_outer_axes, panels
 from hdarepro.reports.figures._request import Request, check_panels
-from hdarepro.reports.tables.table import FALLBACK, marked
+from hdarepro.reports.tables.table import FALLBACK, READING, marked
 from hdarepro.results.tables import MAX_CONFUSION_CLASSES
+
+_COLOUR_BAR = 0.6  # inches
 
 
 def draw(request: Request) -> Figure:
+    """Draw a matrix for each method and variant, summed over the trials and the tasks."""
     cells = request.jobs().query("trial == 1").merge(request.result.confusions)
     if cells.empty:
         raise InputError(
@@ -21,18 +27,55 @@ def draw(request: Request) -> Figure:
         )
     by_panel = cells.groupby(["variant", "labels", "series"], sort=False)
     check_panels(by_panel.ngroups)
-    words = "Each row's share of test rows, over all trials. A blank is under 0.5%."
-    n_classes = max(len(json.loads(labels)) for labels in cells.labels)
-    side = max(3.4, 1.2 + 0.11 * n_classes)
+    words = (
+        "What each true class was taken for, in percent of its test rows over all trials. "
+        "A blank is under 0.5%."
+    )
+    names = {
+        labels: request.class_names(variant, json.loads(labels))
+        for variant, labels in zip(cells.variant, cells.labels, strict=True)
+    }
     note = request.note(words, shown=cells)
-    figure, axes = panels(by_panel.ngroups, request.title, note, width=side, height=side)
+    figure, axes, columns, side = _panels(request, by_panel.ngroups, note, list(names.values()))
     for ax, ((variant, labels, series), panel) in zip(axes, by_panel, strict=True):
         counts = np.sum([json.loads(text) for text in panel.counts], axis=0)
         shares = 100 * counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
-        names = list(map(str, json.loads(str(labels))))
-        image = draw_matrix(ax, shares, names, names, ".0f", "Blues", (0, 100), hidden="0")
-        tasks = marked(f"{len(panel)} tasks", FALLBACK, bool(panel.fallback.any()))
-        title = f"{series}: {panel.task.iloc[0] if len(panel) == 1 else tasks}\n{variant}".strip()
-        ax.set(title=title, xlabel="Predicted", ylabel="True", aspect="equal")
-    figure.colorbar(image, ax=axes, label="Share of the true class (%)", shrink=0.7, aspect=30)
+        own = names[labels]
+        image = draw_matrix(ax, shares, own, own, ".0f", side, "Blues", (0, 100), hidden="0")
+        ax.set_title(f"{series}: {_tasks_of(panel)}\n{variant}".strip())
+    label_outer_axes(axes, columns, "Predicted", "True")
+    if len(names) == 1:  # the outer panels name the classes for all
+        for at, ax in enumerate(axes):
+            ax.tick_params(labelleft=at % columns == 0, labelbottom=at >= len(axes) - columns)
+    figure.colorbar(image, ax=axes, label="Share of the true class (%)", aspect=30, pad=0.02)
     return figure
+
+
+def _panels(
+    request: Request, count: int, note: str, names: list[list[str]]
+) -> tuple[Figure, list[Axes], int, float]:
+    """Return the figure, its panels, how many are in a row, and a matrix's side in inches.
+
+    `names` has each distinct list of classes. Where there is one, only the outer panels show it.
+    """
+    n_classes = max(map(len, names))
+    longest = max(len(name) for each in names for name in each)
+    margin = min(0.35 + 0.06 * longest, 1.2)  # for the names and the axis's label
+    shared, own = (margin, 0.1) if len(names) == 1 else (0, margin)
+    room = request.width and request.width - shared - _COLOUR_BAR
+    natural = max(2.6, 0.11 * n_classes)
+    narrowest = max(1.1, 0.14 * min(n_classes, 16))
+    columns, width = arranged(count, room, natural + own, narrowest + own)
+    side = min(width - own, natural)
+    total = request.width or columns * (side + own) + shared + _COLOUR_BAR
+    size = {"width": total / columns, "height": side + own + 0.2 + shared / ceil(count / columns)}
+    figure, axes = panels(count, request.title, note, columns=columns, **size)
+    return figure, axes, columns, side
+
+
+def _tasks_of(panel: pd.DataFrame) -> str:
+    """Return the name of a panel's one task, or the count of its tasks with their marks."""
+    if len(panel) == 1:
+        return panel.task.iloc[0]
+    text = marked(f"{len(panel)} tasks", FALLBACK, bool(panel.fallback.any()))
+    return marked(text, f" {READING}", panel.task.iloc[0].endswith(READING))

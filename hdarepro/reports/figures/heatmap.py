@@ -13,9 +13,9 @@ from hdarepro.config.experiment import Experiment
 from hdarepro.config.fields import shown, variant_label
 from hdarepro.errors import InputError
 from hdarepro.reports.figures._candidates import candidates, recorded_grids, tuned_metric
-from hdarepro.reports.figures._canvas import VERMILION, draw_matrix, panels
+from hdarepro.reports.figures._canvas import VERMILION, arranged, draw_matrix, panels
 from hdarepro.reports.figures._curves import final_values
-from hdarepro.reports.figures._request import Request, axis_name, check_panels
+from hdarepro.reports.figures._request import Request, axis_name, check_panels, in_a_sentence
 
 _NEEDS = (
     "a heatmap figure needs a `sweep` of two keys, or a `tune.grid` that lists two parameters "
@@ -24,6 +24,8 @@ _NEEDS = (
 
 
 class Map(NamedTuple):
+    """One panel."""
+
     title: str
     axes: dict[str, list[Any]]  # the rows' parameter, then the columns'
     means: Floats
@@ -36,25 +38,33 @@ def check(experiment: Experiment) -> None:
 
 
 def draw(request: Request) -> Figure:
+    """Draw a map for each task, method and setting of any further swept key."""
     if _two_keys(request.result.manifest.config.sweep):
         points, score = final_values(request), axis_name(request.metric)
-        maps, words = list(_of_sweep(request, points)), "Mean over trials."
+        maps, words = (
+            list(_of_sweep(request, points)),
+            f"Mean {in_a_sentence(request.metric)} over the trials.",
+        )
     else:
         points = candidates(request)
         if not (maps := list(_of_grids(request, points))):
             raise InputError(_NEEDS)
-        score = f"Test {axis_name(tuned_metric(request, points.variant.iloc[0])).lower()}"
+        score = f"Test {in_a_sentence(tuned_metric(request, points.variant.iloc[0]))}"
         words = (
-            "Mean over trials and any other parameter, of the candidates with a score in every "
-            "trial. The frame marks the pair that tuning chose most often."
+            f"{score}, averaged over the trials and any other parameter, of the candidates with "
+            "a score in every trial. The frame marks the pair that tuning chose most often."
         )
     check_panels(len(maps))
-    figure, axes = panels(len(maps), request.title, request.note(words, shown=points), height=3.4)
+    columns, width = arranged(len(maps), request.width, narrowest=2.6)
+    size = {"width": width, "height": min(0.75 * width, 3.4)}
+    note = request.note(words, shown=points)
+    figure, axes = panels(len(maps), request.title, note, columns=columns, **size)
     for ax, each in zip(axes, maps, strict=True):
         (y_key, y_values), (x_key, x_values) = each.axes.items()
         labels = list(map(shown, y_values)), list(map(shown, x_values))
         largest = np.nan_to_num(np.abs(each.means)).max()
-        image = draw_matrix(ax, each.means, *labels, form=".1f" if largest >= 10 else ".2g")
+        form = ".1f" if largest >= 10 else ".2g"
+        image = draw_matrix(ax, each.means, *labels, form, width - 1.3)  # less labels and bar
         figure.colorbar(image, ax=ax, label=score)
         y_name, x_name = (axis_name(key.rpartition(".")[2]) for key in (y_key, x_key))
         ax.set(title=each.title, xlabel=x_name, ylabel=y_name)
@@ -76,7 +86,9 @@ def _of_sweep(request: Request, points: pd.DataFrame) -> Iterator[Map]:
     sweep = request.result.manifest.config.sweep
     axes = {key: sweep[key] for key in _two_keys(sweep)}
     variants = [request.variants[label] for label in points.variant]
-    rows, columns = ([axes[key].index(v.point[key]) for v in variants] for key in axes)
+    row_key, column_key = axes
+    rows = [axes[row_key].index(variant.point[row_key]) for variant in variants]
+    columns = [axes[column_key].index(variant.point[column_key]) for variant in variants]
     others = [{key: v.point[key] for key in v.point if key not in axes} for v in variants]
     settings = [variant_label(v.named, point) for v, point in zip(variants, others, strict=True)]
     points = points.assign(row=rows, column=columns, setting=settings)

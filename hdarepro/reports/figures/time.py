@@ -3,27 +3,41 @@
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, NullFormatter
 
+from hdarepro.analysis.headings import headings
 from hdarepro.errors import InputError
-from hdarepro.reports.figures._canvas import add_legend, panels, series_styles
+from hdarepro.reports.figures._canvas import add_legend, panels
+from hdarepro.reports.figures._looks import series_looks
 from hdarepro.reports.figures._request import Request
 from hdarepro.reports.tables.leaderboard import time_table
 
 _SHORTEST = 1e-4  # seconds; a logarithmic axis has no place for 0
+_ALONE = {"linestyle": "", "markersize": 5}  # marks that no line joins
 
 
 def draw(request: Request) -> Figure:
+    """Draw a row for each method. With one benchmark, its mark is the method's own."""
     table = time_table(request.results)
     if not any(table.numeric):
         raise InputError("no method has a time: only those of whole variants are stored")
     names = table.header[1:]
-    height = max(0.5 + 0.26 * len(names), 0.2 * len(table.rows))
-    width = 5.2 if len(table.rows) == 1 else 7.5
-    figure, (ax,) = panels(1, request.title, table.legend, width=width, height=height)
+    height = 0.55 + (0.16 if request.width else 0.24) * len(names)
+    size = {"width": request.width or 6.2, "height": height}
+    figure, (ax,) = panels(1, request.title, table.legend, columns=1, **size)
+    looks = {
+        heading: request.looks[method]
+        for result in request.results
+        for method, heading in headings(result.manifest).items()
+    }
     handles = {}
-    for (benchmark, *values), style in zip(table.rows, series_styles(), strict=False):
+    for (benchmark, *values), style in zip(table.rows, series_looks(), strict=False):
         known = {at: value.number for at, value in enumerate(values) if value.number is not None}
         seconds = [max(number, _SHORTEST) for number in known.values()]
-        handles[benchmark.text] = ax.plot(seconds, list(known), ls="", fillstyle="none", **style)[0]
+        if len(table.rows) == 1:
+            for at, each in zip(known, seconds, strict=True):
+                ax.plot(each, at, **looks[names[at]] | _ALONE)
+        else:
+            (line,) = ax.plot(seconds, list(known), fillstyle="none", **style | _ALONE)
+            handles[benchmark.text] = line
     ax.set(xscale="log", xlabel="Seconds (logarithmic scale)", ylim=(len(names) - 0.5, -0.5))
     low, high = ax.get_xlim()
     ax.set_xlim(low / 2, max(high * 2, low * 10))  # so that two powers of ten have a label
@@ -31,6 +45,6 @@ def draw(request: Request) -> Figure:
     ax.xaxis.set_minor_formatter(NullFormatter())
     ax.set_yticks(range(len(names)), names)
     ax.grid(axis="y", color="#DDDDDD", linewidth=0.6)
-    if len(handles) > 1:
+    if handles:
         add_legend(figure, handles)
     return figure

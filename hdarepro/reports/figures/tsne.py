@@ -11,26 +11,32 @@ from matplotlib.lines import Line2D
 from hdarepro.arrays import Floats, Labels
 from hdarepro.config.fields import Task
 from hdarepro.errors import InputError
-from hdarepro.reports.figures._canvas import BLUE, VERMILION, panels, series_styles
+from hdarepro.reports.figures._canvas import GREEN, add_legend, panels
+from hdarepro.reports.figures._looks import Look, series_looks
 from hdarepro.reports.figures._request import EmbeddedRows, Request
+from hdarepro.reports.tables.table import MARKS
 
 REFITS = True
 MAX_ROWS = 400  # of each domain
 MAX_METHODS = 4
-MAX_NAMED_CLASSES = 12
+MAX_NAMED_CLASSES = 20
+_NARROWEST = 1.3  # inches of a panel
 
 _DOMAINS: dict[str, dict[str, Any]] = {
-    "Source": {"color": BLUE, "marker": "o", "fillstyle": "none"},
-    "Target": {"color": VERMILION, "marker": "x"},
+    "Source": {"color": "black", "marker": "o", "fillstyle": "none"},
+    "Target": {"color": GREEN, "marker": "x"},
 }
 
 
 class View(NamedTuple):
+    """One space, which is drawn twice: by domain, and by class."""
+
     title: str
     domains: dict[str, Floats]  # the rows of Source, Target or both, in one space
 
 
 def draw(request: Request) -> Figure:
+    """Draw the first task's rows as they were given, and in each method's space."""
     assert request.refit
     jobs = request.jobs().query("trial == 1")
     first = jobs.iloc[0]
@@ -53,14 +59,40 @@ def draw(request: Request) -> Figure:
     place = ", ".join(filter(None, [first.task, first.variant]))
     words = (
         f"t-SNE of the first trial of {place}: the source rows and the test rows, at most "
-        f"{MAX_ROWS} of each. Above by domain, and below by true class, with the source hollow. "
-        "Distances between clusters mean little."
+        f"{MAX_ROWS} of each. Each space is shown by domain, and by true class with the source "
+        "hollow. Distances between clusters mean little."
     )
     note = request.note(words, shown=jobs)
-    size = {"width": max(2.4, 6.5 / len(views)), "height": 2.3}
-    figure, axes = panels(2 * len(views), request.title, note, columns=len(views), **size)
-    _draw_views(axes, views, labels)
+    figure, pairs = _paired_panels(request, len(views), note)
+
+    classes = np.unique(np.concatenate(list(labels.values()))).tolist()
+    looks = dict(zip(classes, series_looks(), strict=False))
+    _draw_views(pairs, views, labels, looks)
+    marks = first.task.removeprefix(first.task.rstrip(MARKS + " "))
+    for (by_domain, _), view in zip(pairs, views, strict=True):
+        by_domain.set_title(view.title + marks)
+    key = dict(_DOMAINS)
+    if len(classes) <= MAX_NAMED_CLASSES:
+        for name, look in zip(
+            request.class_names(first.variant, classes), looks.values(), strict=True
+        ):
+            key[f"{name} (class)" if name in key else name] = look
+    handles = {name: Line2D([], [], ls="", markersize=4.5, **look) for name, look in key.items()}
+    add_legend(figure, handles)
     return figure
+
+
+def _paired_panels(
+    request: Request, n_views: int, note: str
+) -> tuple[Figure, list[tuple[Axes, Axes]]]:
+    """Return two panels for each view: one above the other or, if narrow, side by side."""
+    total = request.width or max(2.4 * n_views, 6.5)
+    is_wide = total >= _NARROWEST * n_views
+    columns = n_views if is_wide else 2
+    size = {"width": total / columns, "height": min(total / columns, 2.3)}
+    figure, axes = panels(2 * n_views, request.title, note, columns=columns, **size)
+    halves = (axes[:n_views], axes[n_views:]) if is_wide else (axes[::2], axes[1::2])
+    return figure, list(zip(*halves, strict=True))
 
 
 def _views(embeddings: dict[str, EmbeddedRows], is_one_type: bool) -> Iterator[View]:
@@ -72,31 +104,30 @@ def _views(embeddings: dict[str, EmbeddedRows], is_one_type: bool) -> Iterator[V
         yield View("Target, before", {"Target": target})
     for name, embedding in embeddings.items():
         count = len(embedding.after)
-        title = f"After {name}" if count == 1 else f"After {name} (space 1 of {count})"
+        title = f"After {name}" if count == 1 else f"After {name} (1 of {count})"
         yield View(title, dict(zip(_DOMAINS, embedding.after[0], strict=True)))
 
 
-def _draw_views(axes: list[Axes], views: list[View], labels: dict[str, Labels]) -> None:
+def _draw_views(
+    pairs: list[tuple[Axes, Axes]],
+    views: list[View],
+    labels: dict[str, Labels],
+    looks: dict[Any, Look],
+) -> None:
     rng = np.random.default_rng(0)
     rows = {domain: rng.permutation(len(y))[:MAX_ROWS] for domain, y in labels.items()}
-    classes = np.unique(np.concatenate(list(labels.values())))
-    looks = dict(zip(classes.tolist(), series_styles(), strict=False))
-    dots: dict[str, Any] = {"linestyle": "", "markersize": 3, "markeredgewidth": 0.6}
-    for view, above, below in zip(views, axes[: len(views)], axes[len(views) :], strict=True):
+    dots: dict[str, Any] = {"linestyle": "", "markersize": 2.6, "markeredgewidth": 0.5}
+    for view, (by_domain, by_class) in zip(views, pairs, strict=True):
         planes = _in_a_plane([X[rows[domain]] for domain, X in view.domains.items()])
         for domain, points in zip(view.domains, planes, strict=True):
-            above.plot(*points.T, **dots, **_DOMAINS[domain])
+            by_domain.plot(*points.T, **dots, **_DOMAINS[domain])
             fill: Any = "none" if domain == "Source" else "full"
             for label, look in looks.items():
                 own = points[labels[domain][rows[domain]] == label]
-                below.plot(*own.T, fillstyle=fill, **dots, **look)
-        above.set_title(view.title)
-    for ax in axes:
-        ax.set(xticks=[], yticks=[])
-        ax.spines[:].set(visible=True, color="#BBBBBB")
-    _add_key(axes[len(views) - 1], _DOMAINS)
-    if len(looks) <= MAX_NAMED_CLASSES:
-        _add_key(axes[-1], looks)
+                by_class.plot(*own.T, fillstyle=fill, **dots, **look)
+        for ax in (by_domain, by_class):
+            ax.set(xticks=[], yticks=[])
+            ax.spines[:].set(visible=True, color="#BBBBBB")
 
 
 def _in_a_plane(parts: list[Floats]) -> list[Floats]:
@@ -111,9 +142,3 @@ def _in_a_plane(parts: list[Floats]) -> list[Floats]:
         tsne = TSNE(perplexity=min(30, (len(X) - 1) / 3), init=start, random_state=0)
         plane = tsne.fit_transform(X / np.abs(X).max())  # it works in single precision
     return np.split(plane, np.cumsum([len(part) for part in parts])[:-1])
-
-
-def _add_key(ax: Axes, looks: dict[Any, dict[str, Any]]) -> None:
-    handles = [Line2D([], [], linestyle="", markersize=5, **look) for look in looks.values()]
-    beside: dict[str, Any] = {"loc": "center left", "bbox_to_anchor": (1, 0.5)}
-    ax.legend(handles, list(map(str, looks)), fontsize=8, labelspacing=0.25, **beside)

@@ -14,6 +14,7 @@ FORMATS = "text", "markdown", "latex", "csv", "html"
 
 
 def render(tables: Sequence[Table], form: str, terminal: bool = False) -> str:
+    """Return the tables in one of `FORMATS`. With `terminal`, text may hold bold escapes."""
     tables = [table.with_texts(printable) for table in tables]
     match check_known("format", form, FORMATS):
         case "csv":
@@ -38,12 +39,15 @@ def remark(text: str, form: str) -> str:
 
 
 def markdown_text(text: str) -> str:
+    """Return Markdown that shows exactly this text."""
     text = html.escape(printable(text), quote=False)
     escaped = re.sub(r"[\\`*_\[\]|#~$]|^[-+=]", r"\\\g<0>", text)
     return re.sub(r"^(\d+)([.)]) ", r"\1\\\2 ", escaped)  # or it would open a list
 
 
 def markdown_table(table: Table) -> str:
+    """Return a table as Markdown, with its title above and its notes below."""
+
     def shown(value: Value) -> str:
         text = markdown_text(value.text)
         return (f"**{text}**" if value.best else text) + value.sign
@@ -62,7 +66,7 @@ def markdown_table(table: Table) -> str:
 
 
 def _html_table(table: Table) -> str:
-    """For a notebook, whose MathJax would read $…$ as maths but for these two classes."""
+    """Return a table for a notebook. Its two classes keep MathJax from reading $…$ as maths."""
     table, numeric = table.with_texts(html.escape), table.numeric
 
     def line(row: list[Value], tag: str, style: str = "") -> str:

@@ -40,12 +40,13 @@ def latex_tables(tables: Sequence[Table]) -> list[str]:
 
 
 def label_for(*names: str) -> str:
-    """Such as tab:office_decaf_to_surf."""
+    """Return a LaTeX label made of these names, such as tab:office_decaf_to_surf."""
     text = unicodedata.normalize("NFKD", "-".join(names)).encode("ascii", "ignore").decode()
     return "tab:" + ("-".join(re.findall(r"[\w.]+", text.lower())) or "results")
 
 
 def _needs(table: Table, latex: str) -> Iterator[str]:
+    """Yield the comments that name the packages and the engine that a table needs."""
     yield r"% Needs \usepackage{booktabs}. With graphicx too, it shrinks to fit the page."
     if letters := beyond_pdflatex(latex):
         need = f"needs XeLaTeX or LuaLaTeX, with fontspec and a font that has {letters}"
@@ -55,6 +56,8 @@ def _needs(table: Table, latex: str) -> Iterator[str]:
 
 
 class _Floats:
+    """Sets one table as LaTeX floats: one, or one for each page that it needs."""
+
     def __init__(self, table: Table) -> None:
         self.table, self.numeric = table, table.numeric
         texts = table.header, *([value.text for value in row] for row in table.rows)
@@ -73,7 +76,7 @@ class _Floats:
         for number, tabulars in enumerate(pages):
             lines = [rf"\begin{{{name}}}", rf"\centering{size}{_IN_PLACE_OF_GRAPHICX}"]
             if number == 0:
-                lines += [rf"\caption{{{latex_text(self._caption())}}}", rf"\label{{{label}}}"]
+                lines += [rf"\caption{{{self._caption()}}}", rf"\label{{{label}}}"]
             else:
                 lines.append(r"{\normalsize\tablename~\thetable{} (continued)\par}")
             lines += tabulars
@@ -85,7 +88,8 @@ class _Floats:
 
     def _caption(self) -> str:
         table, values = self.table, self.table.values
-        sentences = [f"{table.title.removesuffix('.')}.", table.legend]
+        title = table.latex_title or latex_text(table.title)
+        sentences = [f"{title.removesuffix('.')}.", latex_text(table.legend)]
         if any(value.second for value in values):
             sentences.append("The best is in bold, and the second best underlined.")
         elif any(value.best for value in values):

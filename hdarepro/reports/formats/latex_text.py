@@ -1,7 +1,8 @@
-"""Plain text as LaTeX."""
+"""Plain text as LaTeX, with or without maths in it."""
 
 import re
 import unicodedata
+from itertools import accumulate
 
 _GREEK = {
     letter: unicodedata.name(letter).split()[-1].replace("LAMDA", "LAMBDA").lower()
@@ -54,7 +55,40 @@ _ACCENTS = "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u
 _LAST_ACCENTED = "ž"
 
 
+def maths_parts(text: str) -> list[tuple[str, bool]]:
+    """Cut a text into parts, each with whether it is maths between two dollar signs.
+
+    As in Pandoc, no space may follow the first sign or precede the second, and no digit may follow
+    the second, so prices stay text.
+
+    >>> maths_parts("$k$-NN for $5 or $6")
+    [('$k$', True), ('-NN for $5 or $6', False)]
+    """
+    parts = re.split(r"(\$(?!\s)[^$]*[^\s$\\]\$)(?!\d)", text)
+    return [(part, at % 2 == 1 and _is_balanced(part)) for at, part in enumerate(parts) if part]
+
+
+def latex_with_maths(text: str) -> str:
+    """Return LaTeX that sets the text's maths as maths, and all else as plain text."""
+    return "".join(
+        _in_maths(part) if is_maths else latex_text(part) for part, is_maths in maths_parts(text)
+    )
+
+
+def _in_maths(maths: str) -> str:
+    """Escape what would end or break a formula: %, # and &, and letters such as ρ."""
+    maths = re.sub(r"(?<!\\)[%#&]", r"\\\g<0>", maths)
+    return "".join(each if each.isascii() else rf"\mbox{{{latex_text(each)}}}" for each in maths)
+
+
+def _is_balanced(maths: str) -> bool:
+    braces = re.findall("[{}]", re.sub(r"\\.", "", maths))
+    depths = list(accumulate((1 if brace == "{" else -1 for brace in braces), initial=0))
+    return min(depths) == depths[-1] == 0
+
+
 def latex_text(text: str) -> str:
+    """Return LaTeX that prints exactly this text."""
     parts = re.split("(?<=-)(?=-)|(?<=')(?=')|(?<=,)(?=,)", text)  # such pairs become one sign
     return "{}".join(part.translate(_ESCAPES) for part in parts)
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from io import StringIO
 from typing import Any
 
-from hdarepro.reports.tables.table import FALLBACK, ORACLE, READING, Table, Value
+from hdarepro.reports.tables.table import FALLBACK, ORACLE, QUOTED, READING, Table, Value
 
 # Keyed by (group, heading), so that a method may be called `note`. The groups give the order.
 Record = dict[tuple[int, str], str | float]
@@ -38,7 +38,7 @@ def csv_tables(tables: Sequence[Table]) -> str:
 
 
 def _record(table: Table, block: str, row: list[Value]) -> Record:
-    # Programs find a table by its title, so a reading is marked in `note` alone.
+    # Programs find a table by its title, so ⚠ is in `note` alone.
     record: Record = {(0, "table"): table.title.removesuffix(f" {READING}")}
     if block:
         record[0, "block"] = block
@@ -46,8 +46,8 @@ def _record(table: Table, block: str, row: list[Value]) -> Record:
         record[2 if at else 1, heading] = value.text if value.number is None else value.number
         if value.std is not None:
             record[2, f"{heading} std"] = value.std
-        if value.number is not None and value.text.endswith(ORACLE):
-            record[2, f"{heading} mark"] = ORACLE
+        if value.number is not None and value.text.endswith((ORACLE, QUOTED)):
+            record[2, f"{heading} mark"] = value.text[-1]
         if value.sign:
             record[2, f"{heading} sign"] = value.sign
     best = [name for name, value in zip(table.header, row, strict=True) if value.best]

@@ -3,13 +3,12 @@
 import json
 from collections.abc import Sequence
 
-from hdarepro.analysis import times
+from hdarepro.analysis.times import Times
 from hdarepro.reports.formats.latex import label_for
 from hdarepro.reports.tables import notes
 from hdarepro.reports.tables.leaderboard import leaderboard_table
-from hdarepro.reports.tables.notes import METRIC_NAMES as METRIC_NAMES
-from hdarepro.reports.tables.score_rows import ScoreRows, is_oracle, seconds_value
-from hdarepro.reports.tables.table import ORACLE, READING, Table, Value, marked
+from hdarepro.reports.tables.score_rows import ScoreRows, column_mark, seconds_value
+from hdarepro.reports.tables.table import READING, Table, Value, marked
 from hdarepro.results.manifest import StoredVariant
 from hdarepro.results.stored import Result
 
@@ -29,7 +28,8 @@ def result_tables(
     `against` is the id of a column to test the others against, and `time` adds a row of seconds.
     With `leaderboard`, a result that spans several data sets opens with one table of them all.
     """
-    variants, layout = result.manifest.variants, _Layout(ScoreRows(result, metric, against), time)
+    variants = result.manifest.variants
+    layout = _Layout(ScoreRows(result, metric, against), time)
     first = variants[0].spec
     one_metric = all(variant.spec.metric == first.metric for variant in variants)
     if len(variants) == 1 or not one_metric or any(v.spec.tasks != first.tasks for v in variants):
@@ -48,6 +48,8 @@ def _n_data_sets(variants: Sequence[StoredVariant]) -> int:
 
 
 class _Layout:
+    """Sets one result's rows out as tables."""
+
     def __init__(self, rows: ScoreRows, time: bool) -> None:
         self.rows, self.result, self.time = rows, rows.result, time
 
@@ -59,7 +61,7 @@ class _Layout:
             subject, names = headings[columns[0][1]], _variant_names(variants)
         else:
             subject, names = variants[0].label, [headings[method] for _, method in columns]
-        header = [marked(n, ORACLE, is_oracle(*at)) for n, at in zip(names, columns, strict=True)]
+        header = [name + column_mark(*column) for name, column in zip(names, columns, strict=True)]
         lines = [(str(task), [task], True) for task in tasks]
         if len(tasks) > 1:
             lines.append(("Average", tasks, False))
@@ -115,15 +117,16 @@ class _Layout:
     def _add_seconds(
         self, table: Table, columns: list[tuple[Sequence[StoredVariant], str]]
     ) -> None:
-        seconds = [seconds_value(times.seconds_a_job(self.result, *column)) for column in columns]
+        times = Times([self.result])
+        seconds = [seconds_value(times.of_a_job(self.result, *column)) for column in columns]
         under_chance = [Value("") for _ in table.header[1 + len(columns) :]]
         table.rules = table.ruled_rows | {len(table.rows)}
         table.ends_in_average = False
         table.rows.append([Value("Seconds"), *seconds, *under_chance])
-        table.footnotes.append(times.rule([self.result]))
+        table.footnotes.append(times.legend)
 
 
 def _variant_names(variants: Sequence[StoredVariant]) -> list[str]:
-    """Where all have a reading, the title carries the mark."""
+    """Return the variants' labels, with ⚠ on those that need it, unless the title has it."""
     in_title = all(variant.spec.reading for variant in variants)
     return [marked(v.label, READING, bool(v.spec.reading) and not in_title) for v in variants]

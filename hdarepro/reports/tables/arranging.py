@@ -1,10 +1,12 @@
-"""Turning a table on its side, and setting several in one."""
+"""Rearranging tables for a paper: on their side, several in one, or with short tasks."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
+from hdarepro.config.fields import Task
 from hdarepro.reports.tables.table import ABSENT, MARKS, READING, Table, Value
 
 
@@ -44,6 +46,43 @@ def stacked(tables: Sequence[Table], title: str) -> Table:
     whole.legend = " ".join(legends)
     whole.footnotes = _shared_or_named(tables, [table.footnotes for table in tables])
     return whole
+
+
+def with_short_tasks(table: Table, tasks: Sequence[Task]) -> Table:
+    """The table with its tasks written like A→D, and a note that spells the letters out."""
+    letters = _abbreviations([name for task in tasks for side in task for name in _members(side)])
+    by_text = {str(task): task for task in tasks}
+    longest_first = sorted(by_text, key=len, reverse=True)
+    pattern = re.compile(rf"(?<!\w)({'|'.join(map(re.escape, longest_first))})(?!\w)")
+    used: set[str] = set()
+
+    def shortened(match: re.Match[str]) -> str:
+        sides = [_members(side) for side in by_text[match[0]]]
+        used.update(*sides)
+        return "→".join("+".join(letters[name] for name in side) for side in sides)
+
+    table = table.with_texts(lambda text: pattern.sub(shortened, text))
+    key = sorted(f"{letters[name]}: {name}" for name in used if letters[name] != name)
+    return replace(table, footnotes=[f"{'; '.join(key)}.", *table.footnotes]) if key else table
+
+
+def _members(side: str) -> list[str]:
+    return [name.strip() for name in side.split("+")]
+
+
+def _abbreviations(names: Sequence[str]) -> dict[str, str]:
+    """Give each domain the first of its short forms that no other domain has."""
+    forms = {name: _short_forms(name) for name in names}
+    uses = Counter(form for own in forms.values() for form in set(own))
+    return {name: next((f for f in own if uses[f] == 1), name) for name, own in forms.items()}
+
+
+def _short_forms(name: str) -> list[str]:
+    """For period_b: P, then PB, then Pe, Per and Peri."""
+    words = re.findall(r"[^\W\d_]+|\d+", name)
+    initials = "".join(word if word.isdigit() else word[0].upper() for word in words)
+    starts = [name[:length].capitalize() for length in range(1, 5)]
+    return [starts[0], initials or name, *starts[1:]]
 
 
 def _blocks(table: Table) -> Iterator[Table]:

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from statistics import fmean
 
-from hdarepro.analysis import times
 from hdarepro.analysis.summary import Summary
+from hdarepro.analysis.times import Times, timed_groups
 from hdarepro.errors import InputError
 from hdarepro.reports.formats.latex import label_for
 from hdarepro.reports.tables import notes
@@ -14,7 +14,9 @@ from hdarepro.reports.tables.score_rows import ScoreRows, seconds_value
 from hdarepro.reports.tables.table import (
     ABSENT,
     FALLBACK,
+    MARKS,
     ORACLE,
+    QUOTED,
     READING,
     Table,
     Value,
@@ -42,16 +44,18 @@ def leaderboard_table(
 
 
 def time_table(results: Sequence[Result]) -> Table:
-    parts = []
+    """Each method's seconds for one job of each benchmark. A quoted column has no place in it."""
+    times, parts = Times(results), []
     for result in results:
         scores, rows = ScoreRows(result, None), []
-        for variants in times.timed_groups(result):
-            seconds = [times.seconds_a_job(result, variants, method) for method in scores.headings]
+        methods = [name for name in scores.headings if name in set(result.trials.method)]
+        for variants in timed_groups(result):
+            seconds = [times.of_a_job(result, variants, method) for method in methods]
             rows.append([Value(_name(results, result, variants)), *map(seconds_value, seconds)])
-        parts.append(_part(scores, rows))
+        parts.append(_part(scores, methods, rows))
     return replace(
         _joined(parts, _title(results, "time")),
-        legend=times.rule(results),
+        legend=times.legend,
         label=label_for(*(result.name for result in results), "time"),
     )
 
@@ -67,7 +71,7 @@ def _scores(results: Sequence[Result], metric: str | None, against: str | None) 
         for variant in result.manifest.variants:
             name = marked(_name(results, result, [variant]), READING, bool(variant.spec.reading))
             rows.append(scores.variant_row(name, variant, spread=False))
-        parts.append(_part(scores, rows))
+        parts.append(_part(scores, list(scores.headings), rows))
         footnotes += scores.take_notes()
         footnotes += notes.footnotes(result, result.manifest.variants, has_spread=False)
     table = _joined(parts, f"{notes.METRIC_NAMES[shown]} (%)")
@@ -85,6 +89,7 @@ def _scores(results: Sequence[Result], metric: str | None, against: str | None) 
 
 
 def _average(table: Table, decimals: int, lower_is_better: bool) -> list[Value]:
+    """Return the row of each column's mean, which inherits the marks of what it averages."""
     names, *columns = zip(*table.rows, strict=True)
     values, contenders = [], []
     for at, column in enumerate(columns):
@@ -93,16 +98,23 @@ def _average(table: Table, decimals: int, lower_is_better: bool) -> list[Value]:
             values.append(Value(ABSENT))
             continue
         value = Value.of(Summary(fmean(numbers), None, 1), decimals)
-        has_oracle = any(each.text.endswith(ORACLE) for each in column)
-        values.append(value._replace(text=marked(value.text, ORACLE, has_oracle)))
-        if not has_oracle:
+        marks = _marks_in(column, ORACLE + QUOTED)
+        values.append(value._replace(text=value.text + marks))
+        if not marks:
             contenders.append(at)
-    name = marked("Average", FALLBACK, any(name.text.endswith(FALLBACK) for name in names))
+    name = "Average" + _marks_in(names, READING + FALLBACK)
     return [Value(name), *with_podium(values, contenders, lower_is_better)]
 
 
-def _part(scores: ScoreRows, rows: list[list[Value]]) -> Table:
-    return Table("", [BENCHMARK, *scores.headings.values()], rows, latex=scores.raw_headings())
+def _marks_in(values: Sequence[Value], marks: str) -> str:
+    """Return those of the marks that one of the values carries."""
+    endings = "".join(value.text.removeprefix(value.text.rstrip(MARKS)) for value in values)
+    return "".join(mark for mark in marks if mark in endings)
+
+
+def _part(scores: ScoreRows, methods: list[str], rows: list[list[Value]]) -> Table:
+    header = [BENCHMARK, *(scores.headings[method] for method in methods)]
+    return Table("", header, rows, latex=scores.raw_headings())
 
 
 def _joined(parts: list[Table], title: str) -> Table:

@@ -6,8 +6,10 @@ from collections.abc import Iterator, Sequence
 import pandas as pd
 
 from hdarepro.analysis.headings import headings
-from hdarepro.reports.tables.table import FALLBACK, ORACLE, READING
-from hdarepro.results.manifest import StoredVariant
+from hdarepro.analysis.summary import quotation
+from hdarepro.analysis.verdicts.blocks import block_of
+from hdarepro.reports.tables.table import FALLBACK, ORACLE, QUOTED, READING
+from hdarepro.results.manifest import Quotation, StoredVariant
 from hdarepro.results.stored import Result
 
 METRIC_NAMES = {
@@ -20,11 +22,15 @@ _CONTROLS = {
     "noise_source": "its source features are synthetic Gaussian noise",
     "shuffled_labels": "its source labels are shuffled",
 }
+_RECOVERED = (
+    "Recovered settings: choices that the paper leaves open, found with its results in view."
+)
 MAX_WARNINGS = 5
 _WARNING_LETTERS = 300
 
 
 def legend(variants: Sequence[StoredVariant], metric: str) -> str:
+    """Return the sentence that says what a table's cells are."""
     counts = sorted({variant.spec.trials for variant in variants})
     over = f"mean ± sample standard deviation over {' or '.join(map(str, counts))} trials"
     text = f"{METRIC_NAMES[metric]} (%), {'one run' if counts == [1] else over}."
@@ -38,10 +44,12 @@ def legend(variants: Sequence[StoredVariant], metric: str) -> str:
 def footnotes(
     result: Result, variants: Sequence[StoredVariant], has_spread: bool = True
 ) -> list[str]:
+    """Return the notes under a table of these variants. `has_spread`: its cells show a ±."""
     labels = [variant.label for variant in variants]
     jobs = result.trials[result.trials.variant.isin(labels)]
     notes = [
-        *readings(variants),
+        *_recovered_settings(variants),
+        *_quotations(result, variants),
         *(note for variant in variants for note in _about_variant(result, variant)),
         *(repeated_splits(result.splits[result.splits.variant.isin(labels)]) if has_spread else ()),
         *_warnings(result, jobs),
@@ -49,15 +57,51 @@ def footnotes(
     return list(dict.fromkeys(notes))
 
 
-def readings(variants: Sequence[StoredVariant]) -> list[str]:
-    """Each reading's sentence, with its variants where there are several readings."""
+def _recovered_settings(variants: Sequence[StoredVariant]) -> list[str]:
+    """Return the note on ⚠, if a variant needs it: its meaning, the settings, and any caveat."""
     labels: dict[str, list[str]] = {}
+    caveats = []
     for variant in variants:
         if variant.spec.reading:
             labels.setdefault(variant.spec.reading, []).append(variant.label)
-    if len(labels) == 1:
-        return [f"{READING} {sentence}" for sentence in labels]
-    return [f"{READING} {'; '.join(names)}: {sentence}" for sentence, names in labels.items()]
+            caveats.append(_caveat(variant))
+    if not labels:
+        return []
+    sentences = []
+    for sentence, names in labels.items():
+        is_named = len(labels) > 1 and all(names)
+        sentences.append(f"{'; '.join(names)}: {sentence}" if is_named else sentence)
+    return [" ".join([READING, _RECOVERED, *sentences, *filter(None, dict.fromkeys(caveats))])]
+
+
+def _caveat(variant: StoredVariant) -> str | None:
+    """Return what recovered settings do to the paper's own method, if that is shown."""
+    block = block_of(variant)
+    methods = {column.use or name for name, column in variant.spec.methods.items()}
+    if block is None or block.paper.keys.column not in methods:
+        return None
+    return block.paper.keys.recovered_caveat
+
+
+def _quotations(result: Result, variants: Sequence[StoredVariant]) -> Iterator[str]:
+    """Yield a note for each source of quoted columns."""
+    names = headings(result.manifest)
+    columns: dict[str, dict[str, None]] = {}
+    for variant in variants:
+        for method in variant.spec.methods:
+            if quoted := quotation(result, variant, method):
+                columns.setdefault(_about_quotation(quoted), {})[names[method]] = None
+    for sentences, quoted_names in columns.items():
+        yield f"{QUOTED} {', '.join(quoted_names)}: {sentences}"
+
+
+def _about_quotation(quoted: Quotation) -> str:
+    sentences = [f"quoted from {quoted.source}; not run here, so never tested or marked best."]
+    if quoted.spread == "standard_error":
+        sentences.append("Its ± is a standard error.")
+    if quoted.changes:
+        sentences.append(f"Our protocol differs from theirs in: {', '.join(quoted.changes)}.")
+    return " ".join([*sentences, *quoted.doubts])
 
 
 def _about_variant(result: Result, variant: StoredVariant) -> Iterator[str]:
@@ -65,7 +109,7 @@ def _about_variant(result: Result, variant: StoredVariant) -> Iterator[str]:
     if jobs.fallback.any():
         stand_ins = dict.fromkeys(filter(None, [spec.source.fallback, spec.target.fallback]))
         yield (
-            f"{FALLBACK} Computed with the fallback data {' and '.join(stand_ins)}, since the full "
+            f"{FALLBACK} Computed with the stand-in data {' and '.join(stand_ins)}, since the full "
             "file could not be had. Not comparable with results from the full file."
         )
     for method, column in spec.methods.items():
@@ -87,7 +131,7 @@ def _about_variant(result: Result, variant: StoredVariant) -> Iterator[str]:
 
 
 def repeated_splits(splits: pd.DataFrame) -> Iterator[str]:
-    """Trials that hold the same rows repeat a run; they do not sample anything."""
+    """Yield a note on the tasks whose trials hold the same rows, and so only repeat a run."""
     counts = splits.groupby(["variant", "source", "target"], sort=False).same_as
     tasks = counts.agg(n_trials="size", n_splits="nunique").reset_index()
     repeated = tasks[tasks.n_splits < tasks.n_trials]
@@ -107,7 +151,7 @@ def repeated_splits(splits: pd.DataFrame) -> Iterator[str]:
 
 
 def _warnings(result: Result, jobs: pd.DataFrame) -> Iterator[str]:
-    """All that were stored about the data, and the commonest of each method's."""
+    """Yield the first few warnings about the data, and each method's commonest."""
     about_data = result.manifest.warnings
     yield from (f"Warning: {text}" for text in about_data[:MAX_WARNINGS])
     if len(about_data) > MAX_WARNINGS:
@@ -124,9 +168,13 @@ def _warnings(result: Result, jobs: pd.DataFrame) -> Iterator[str]:
 
 
 def marks_of(results: Sequence[Result]) -> list[str]:
-    """In brief, for a figure or a table of ranks: the readings and fallback data behind it."""
-    variants = [variant for result in results for variant in result.manifest.variants]
-    found = [f"{READING} {variant.spec.reading}" for variant in variants if variant.spec.reading]
+    """Return the notes on ⚠ and †, in brief, for a figure or a table of ranks."""
+    found = _recovered_settings([each for result in results for each in result.manifest.variants])
     if any(result.trials.fallback.any() for result in results):
-        found.append(f"{FALLBACK} Some scores are from fallback data.")
-    return list(dict.fromkeys(found))
+        found.append(f"{FALLBACK} Some scores are from stand-in data.")
+    return found
+
+
+def has_recovered_settings(results: Sequence[Result]) -> bool:
+    """Return whether anything that is made from these results needs the mark ⚠."""
+    return any(variant.spec.reading for result in results for variant in result.manifest.variants)

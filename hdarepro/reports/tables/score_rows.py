@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from math import floor, log10
 
 from hdarepro.analysis.headings import headings
-from hdarepro.analysis.significance import Difference, differences
+from hdarepro.analysis.pairing import Difference, differences
 from hdarepro.analysis.statistics import LEVEL
-from hdarepro.analysis.summary import Scores, Summary
+from hdarepro.analysis.summary import Scores, Summary, quotation, quoted_summary
 from hdarepro.config.fields import Task
 from hdarepro.errors import InputError
 from hdarepro.reports.tables.table import (
@@ -15,6 +15,7 @@ from hdarepro.reports.tables.table import (
     HIGHER,
     LOWER,
     ORACLE,
+    QUOTED,
     Value,
     marked,
     with_podium,
@@ -26,7 +27,10 @@ Columns = Sequence[tuple[StoredVariant, str]]  # each with its method's id
 
 
 class ScoreRows:
-    """With `against`, a column's id, the scores that differ significantly from it get a sign."""
+    """Makes the rows of one result's tables.
+
+    With `against`, a column's id, the scores that differ significantly from that column get a sign.
+    """
 
     def __init__(self, result: Result, metric: str | None, against: str | None = None) -> None:
         variants = result.manifest.variants
@@ -57,7 +61,7 @@ class ScoreRows:
     ) -> list[Value]:
         """The name, then each column's mean over these tasks."""
         values = [self._value(variant, method, tasks, spread) for variant, method in columns]
-        contenders = [at for at, column in enumerate(columns) if not is_oracle(*column)]
+        contenders = [at for at, column in enumerate(columns) if not column_mark(*column)]
         values = with_podium(values, contenders, self.metric(columns[0][0]) == "divergence")
         variant = columns[0][0]
         if self.against in variant.spec.methods and all(v is variant for v, _ in columns):
@@ -74,7 +78,7 @@ class ScoreRows:
         columns = [(variant, method) for method in self.headings]
         row = self.row(name, columns, variant.spec.tasks, spread)
         for at, column in enumerate(columns, 1):
-            row[at] = row[at]._replace(text=marked(row[at].text, ORACLE, is_oracle(*column)))
+            row[at] = row[at]._replace(text=row[at].text + column_mark(*column))
         return row
 
     def take_notes(self) -> list[str]:
@@ -109,24 +113,34 @@ class ScoreRows:
         self, variant: StoredVariant, method: str, tasks: Sequence[Task], spread: bool
     ) -> Value:
         scores = self._scores[variant.label]
-        if (summary := scores.summary(method, tasks)) is None:
+        summary = scores.summary(method, tasks)
+        quoted = quotation(self.result, variant, method)
+        if quoted and self.metric(variant) == variant.spec.metric:  # it has no other metric
+            summary = quoted_summary(quoted, tasks)
+        if summary is None:
             return Value(scores.why_missing(method, tasks))
         decimals = self.result.manifest.config.decimals
         return Value.of(summary if spread else summary._replace(std=None), decimals)
 
 
-def is_oracle(variant: StoredVariant, method: str) -> bool:
-    return method in variant.spec.methods and variant.spec.methods[method].is_oracle
+def column_mark(variant: StoredVariant, method: str) -> str:
+    """Return the mark of a column that cannot be the best: an oracle, or a quoted one."""
+    if (column := variant.spec.methods.get(method)) is None:
+        return ""
+    if column.quoted:
+        return QUOTED
+    return ORACLE if column.is_oracle else ""
 
 
 def seconds_value(seconds: float | None) -> Value:
-    """Two significant digits, since a time does not repeat to more."""
+    """Return a time with two significant digits, since a time does not repeat to more."""
     if seconds is None:
         return Value(ABSENT)
     if seconds < 0.001:
         return Value("<0.001", round(seconds, 4))
     rounded = float(f"{seconds:.2g}")
-    return Value(f"{rounded:.{min(max(1 - floor(log10(rounded)), 0), 4)}f}", rounded)
+    decimals = max(1 - floor(log10(rounded)), 0)
+    return Value(f"{rounded:.{decimals}f}", rounded)
 
 
 def _sign(difference: Difference | None) -> str:

@@ -2,17 +2,21 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from math import ceil
 from typing import NamedTuple
 
 from hdarepro.analysis.summary import Summary
 
-FALLBACK, ORACLE, READING = "†", "‡", "⚠"
-MARKS = FALLBACK + ORACLE + READING
+# Stand-in data, tuning on the test labels, quoted values, and recovered settings.
+FALLBACK, ORACLE, QUOTED, READING = "†", "‡", "§", "⚠"
+MARKS = FALLBACK + ORACLE + QUOTED + READING
 HIGHER, LOWER = "↑", "↓"
 ABSENT = "–"
 
 
 class Value(NamedTuple):
+    """One place in a table: its text and, for CSV and for marking the best, its numbers."""
+
     text: str
     number: float | None = None
     std: float | None = None
@@ -38,6 +42,8 @@ class Value(NamedTuple):
 
 @dataclass
 class Table:
+    """What every format is made from. All its texts are plain, but for the two `latex` keys."""
+
     title: str
     header: list[str]
     rows: list[list[Value]]
@@ -48,10 +54,12 @@ class Table:
     rules: set[int] = field(default_factory=set)  # a line above the row of this index
     label: str = ""  # for LaTeX's \ref. Default: made from the title
     latex: dict[str, str] = field(default_factory=dict)  # raw LaTeX, by the text that it replaces
+    latex_title: str = ""  # raw LaTeX in place of the title
     is_transposed: bool = False  # the methods are its rows
 
     @property
     def numeric(self) -> list[bool]:
+        """For each column, whether it holds a number."""
         return [
             any(row[column].number is not None for row in self.rows)
             for column in range(len(self.header))
@@ -63,6 +71,7 @@ class Table:
 
     @property
     def ruled_rows(self) -> set[int]:
+        """The rows that have a line above them."""
         return self.rules | {len(self.rows) - 1} if self.ends_in_average else self.rules
 
     def with_texts(self, change: Callable[[str], str]) -> "Table":
@@ -82,7 +91,7 @@ class Table:
         others = range(1, len(self.header))
         groups = [[0]]
         for count in range(1, len(others) + 1):
-            size = -(-len(others) // count)
+            size = ceil(len(others) / count)
             groups = [[0, *others[start : start + size]] for start in range(0, len(others), size)]
             if all(sum(widths[at] for at in group) <= room for group in groups):
                 break
@@ -101,6 +110,7 @@ class Table:
 
 
 def marked(text: str, mark: str, applies: bool) -> str:
+    """Return the text with the mark after it, if that applies."""
     return text + mark if applies else text
 
 

@@ -26,7 +26,7 @@ def test_a_mean_with_a_failed_trial_is_not_drawn():
     scores = {"k=1": {"a": [[10, 20]]}, "k=5": {"a": [[90, FAILED]]}}
     figure = hdarepro.figure(made_up(scores, sweep=SWEEP, reading="Scaled."), "sweep").figure
     np.testing.assert_allclose(figure.axes[0].lines[0].get_data(), [[1], [15]])
-    assert "⚠ Scaled. A mean with a failed trial" in " ".join(figure.get_supxlabel().split())
+    assert "in view. Scaled. A mean with a failed trial" in " ".join(figure.get_supxlabel().split())
 
 
 def test_published_points_go_beside_their_own_task_and_are_labelled():

@@ -1,8 +1,13 @@
+import json
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 import hdarepro
+from hdarepro.errors import InputError
 from hdarepro.reports.figures import tsne
+from hdarepro.results.tables import frame
 from tests.lab import CLASSES, method_file
 from tests.made_up import made_up
 
@@ -67,7 +72,7 @@ def test_the_rank_diagram_joins_what_is_not_told_apart():
 def test_time_is_that_of_one_job():
     result = made_up({"a": [[1, 2]], "b": [[1, 2]]}, {"": {"a": 0.5, "b": 20}})
     ax = first_panel(result, "time")
-    assert ax.lines[0].get_xydata().tolist() == [[0.5, 0], [20, 1]]
+    assert [line.get_xydata().tolist() for line in ax.lines] == [[[0.5, 0]], [[20, 1]]]
     assert texts(ax.get_yticklabels()) == ["a", "b"]
 
 
@@ -93,3 +98,22 @@ def test_tsne_shows_the_stored_trial_before_and_after(lab, monkeypatch):
     field = lab.domain("field", seed=2)
     assert np.isin(by_class.lines[3].get_xdata().round(6), field.x0[:20].round(6)).all()
     assert "no `embed`" in lab.refused("figure", "tsne", "results", "--methods", "svm")
+
+
+def test_tsne_is_drawn_after_a_default_dim_shrank(lab, monkeypatch):
+    monkeypatch.setattr(tsne, "_in_a_plane", lambda parts: [part[:, :2] for part in parts])
+    result = lab.run(methods=["jda"], trials=1)
+    assert "dim" in result.trials.selected[0]
+    figure = hdarepro.figure(result, "tsne", width="column", class_names={"elm": "Ulmus"}).figure
+    assert figure.axes[1].get_title() == "After JDA"
+    assert set(texts(figure.legends[0].texts)) == {"Source", "Target", "ash", "Ulmus", "oak"}
+
+
+def test_classes_have_the_catalogues_names_or_the_users():
+    cell = {"source": "s", "target": "t1", "variant": "", "method": "a", "labels": "[1,2,10]"}
+    confusions = frame("confusions.csv", [cell | {"counts": json.dumps(np.eye(3).tolist())}])
+    result = replace(made_up({"a": [[1]]}, dataset="office-caltech10"), confusions=confusions)
+    ax = first_panel(result, "confusion", class_names="2=bicycle")
+    assert texts(ax.get_yticklabels()) == ["backpack", "bicycle", "projector"]
+    with pytest.raises(InputError, match="unknown label '11'"):
+        first_panel(result, "confusion", class_names="11=other")
