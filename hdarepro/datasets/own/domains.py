@@ -120,6 +120,9 @@ def source_and_target(
     sources = {name: _given(name, data, folder, label, header) for name, data in named.items()}
     target = _given("target", target, folder, label, header, is_target=True)
     ignore = [ignore] if isinstance(ignore, str | int) else ignore
+    if any(index_of(data) is not None for data in sources.values()):
+        # As for `label`, a number is a DataFrame's name for a column before it is a position.
+        ignore, group = [str(key) for key in ignore], None if group is None else str(group)
     parts, second = _read_with_target(sources, target, folder, ignore, group)
 
     *common, second = with_common_labels([*parts.values(), second])

@@ -1,8 +1,8 @@
 """Which column or variable holds a domain's labels, and which columns the user sets aside.
 
 The labels are those that a key names, or else those with a usual name. A target to be predicted
-may have none, so it also follows the source's name for them, and nothing is taken on its shape
-alone. What looks like labels and is not taken gives a warning.
+may have none. It also follows the source's name for them, and what only its place or its length
+suggests must hold the source's classes too. What may be labels and is not taken gives a warning.
 """
 
 from __future__ import annotations
@@ -15,7 +15,7 @@ from hdarepro.datasets.files.entries import Entries, comparable
 from hdarepro.datasets.files.names import LABEL_NAMES, names_labels
 from hdarepro.datasets.files.sheet import Sheet
 from hdarepro.datasets.files.spec import ColumnKey, DataFile
-from hdarepro.labels import looks_missing
+from hdarepro.labels import MANY_CLASSES, have_fractions, looks_missing
 from hdarepro.names import fold, listing, match_names
 
 if TYPE_CHECKING:
@@ -47,34 +47,30 @@ def is_last_by_default(sheet: Sheet, column: int) -> bool:
 
 def target_label_column(sheet: Sheet, spec: DataFile, source: Samples) -> int | None:
     """The column of labels in a target that may lack one."""
-    is_sources_key = spec.label is not None and str(spec.label) == str(source.spec.label)
-    if spec.label is not None and not is_sources_key:
-        if (column := _column(sheet, column_key(sheet, spec.label))) is not None:
-            return column
-    elif source.label_name and sheet.names and sheet.has(source.label_name):
-        return sheet.find(source.label_name, "label")
-    elif is_sources_key and isinstance(source.label_key, int):
-        column = _column(sheet, source.label_key)
-        # A target that is only as wide as the source's features lacks the labels' column.
-        lacks_it = sheet.width == source.features.coding.width
-        if column is not None and not lacks_it and column in _extra_columns(sheet, source):
-            return column
-
+    column = _column_by_key(sheet, spec, source)
+    if column is not None:
+        return column
     column = sheet.label_column(None)
     if column is None or column not in _extra_columns(sheet, source):
         return None
-    if not is_last_by_default(sheet, column) or spec.relabel or spec.threshold is not None:
+    if not is_last_by_default(sheet, column) or _changes_labels(spec):
         return column
     held, classes = _values(sheet.entries(column)), _classes(source)
-    return column if held <= classes or (column in sheet.categorical and held & classes) else None
+    is_nominal_with_a_class = column in sheet.categorical and held & classes
+    return column if held <= classes or is_nominal_with_a_class else None
 
 
 def label_variable(sheet: Sheet, source: Samples) -> str | None:
-    """The vector beside a target's matrix whose name shows that it holds the labels."""
+    """The vector beside a target's matrix that holds its labels.
+
+    Its name must say so, or it must have the source's classes and gaps, as no list of subjects has.
+    """
     if source.label_name in sheet.vectors:
         return source.label_name
-    named = [name for name in sheet.vectors if names_labels(name)]
-    return named[0] if len(named) == 1 else None
+    found = [name for name in sheet.vectors if names_labels(name)]
+    if not found:
+        found = [name for name in sheet.vectors if _are_a_few_labels(sheet.vectors[name], source)]
+    return found[0] if len(found) == 1 else None
 
 
 def overlooked_labels(sheet: Sheet, source: Samples, aside: list[int], group: object) -> str | None:
@@ -90,14 +86,17 @@ def overlooked_labels(sheet: Sheet, source: Samples, aside: list[int], group: ob
             "or `label` to that variable"
         )
     classes, first_rows = _classes(source), np.arange(min(len(sheet), _FIRST_ROWS))
-    for column in sorted(_extra_columns(sheet, source) - set(aside)) if sheet.names else ():
+    extra = _extra_columns(sheet, source)
+    if not sheet.names:  # labels would stand first or last
+        extra = set() if _is_as_wide_as_the_features(sheet, source) else {0, sheet.width - 1}
+    for column in sorted(extra - set(aside)):
         entries = sheet.entries(column)
         is_weka_class = column == sheet.default_label and column in sheet.categorical
         may_hold_classes = _values(entries.take(first_rows)) <= classes
         if is_weka_class or (may_hold_classes and set() < _values(entries) <= classes):
             return (
                 f"{sheet.origin} is read without labels; if they are in {sheet.title(column)}, "
-                "give it the name that the source's labels have, or set this file's `label`"
+                "give it the name or the number that the source's labels have, or set its `label`"
             )
     return None
 
@@ -114,6 +113,43 @@ def same_column(
     if label is None and source.label_column is not None and source.label_column < there:
         there -= 1
     return _column(sheet, there + 1) if str(key).isdecimal() else None
+
+
+def _column_by_key(sheet: Sheet, spec: DataFile, source: Samples) -> int | None:
+    """The target's labels by its own `label`, or by the name or the number of the source's."""
+    if spec.label is not None and str(spec.label) != str(source.spec.label):
+        return _column(sheet, column_key(sheet, spec.label))
+    if source.label_name and sheet.names and sheet.has(source.label_name):
+        return sheet.find(source.label_name, "label")
+    if spec.label is None or not isinstance(source.label_key, int):
+        return None
+    column = source.label_key - 1
+    if _is_as_wide_as_the_features(sheet, source) or column not in _extra_columns(sheet, source):
+        return None
+    if _changes_labels(spec) or not _are_measurements(sheet.entries(column), source):
+        return column
+    return None
+
+
+def _is_as_wide_as_the_features(sheet: Sheet, source: Samples) -> bool:
+    """Whether a target has as many columns as the source has beside its labels."""
+    return sheet.width == source.features.coding.width
+
+
+def _changes_labels(spec: DataFile) -> bool:
+    """Whether keys show that a file has labels, which need not look like classes yet."""
+    return bool(spec.relabel or spec.label_part) or spec.threshold is not None
+
+
+def _are_measurements(entries: Entries, source: Samples) -> bool:
+    unknown = _values(entries) - _classes(source)
+    return have_fractions(unknown) or len(unknown) > max(MANY_CLASSES, len(source.spellings))
+
+
+def _are_a_few_labels(vector: Entries, source: Samples) -> bool:
+    words, classes = set(vector.words()), _classes(source)
+    gaps = {word for word in words - classes if looks_missing(word) or word == "-1"}
+    return bool(gaps) and set() < set(map(comparable, words - gaps)) <= classes
 
 
 def _column(sheet: Sheet, key: ColumnKey) -> int | None:

@@ -164,11 +164,16 @@ def _sheet(name: str, given: Given, folder: Path, source: Samples | None) -> tup
         return given, sheet
     if variable := roles.label_variable(sheet, source):
         given = given.model_copy(update={"y": variable, "label": None})
-        return given, read_sheet(given, folder, False)
+        sheet = read_sheet(given, folder, False)
+        return given, replace(sheet, notes=(f"{sheet.origin}: took {variable!r} for the labels",))
     # No labels show which way round the matrix is stored, but the source's width may.
-    if given.samples is None and len(sheet) == source.features.coding.width:
-        if sheet.width == len(sheet):
-            doubt = f"{sheet.origin} is square; if its columns are the samples, set `samples`"
+    widths = source.width, source.features.coding.width
+    if given.samples is None and len(sheet) in widths:
+        if sheet.width in widths:
+            doubt = (
+                f"{sheet.origin} fits the source either way round, and is read with a "
+                "row for each sample; set `samples` to rows or columns"
+            )
             return given, replace(sheet, warnings=(*sheet.warnings, doubt))
         note = f"{sheet.origin}: took the columns for the samples, to match the source's features"
         turned = np.transpose(sheet.columns)
@@ -241,7 +246,9 @@ def _with_group(
     entries = entries.take(rows)
     if name not in features.ids:
         values = entries.words() if entries.values.dtype.kind == "f" else entries.values.tolist()
-        features = replace(features, ids=features.ids.assign(**{name: values}))
+        ids = features.ids.copy()
+        ids[name] = values
+        features = replace(features, ids=ids)
     return entries, features
 
 

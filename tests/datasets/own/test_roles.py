@@ -56,6 +56,7 @@ def test_a_number_is_a_dataframes_name_before_it_is_a_position(read):
     assert_array_equal(data.source.y, Y)
     assert_array_equal(data.target.X, X)
     assert not data.labeled.any()
+    assert read(source, pd.DataFrame(X), label=3, ignore=[1]).target.columns == ("0", "2")
 
 
 def test_a_dataframes_index_is_kept(read):
@@ -76,6 +77,15 @@ def test_a_label_given_by_number(read, csv, tmp_path, label):
         assert data.target.y.tolist() == [2, 1]
     wider = frame(age=Y)[["age", "p", "q", "r"]]
     assert not read("s.csv", csv("wider.csv", wider), label=label).labeled.any()
+
+
+def test_a_measurement_in_the_place_of_the_sources_labels_is_a_feature(read, file, tmp_path):
+    np.save(tmp_path / "s.npy", np.c_[X, Y])
+    np.save(tmp_path / "t.npy", np.c_[X, X])
+    data = read("s.npy", "t.npy", label=4)
+    assert (data.labeled.any(), data.target.X.shape) == (False, (6, 6))
+    cut = read(file("s.npy", label=4, threshold=1), file("t.npy", label=4, threshold=0))
+    assert_array_equal(cut.target.y, X[:, 0] > 0)
 
 
 def test_row_counts_an_empty_row(read, csv):
@@ -178,15 +188,26 @@ def test_a_column_of_the_sources_classes_is_pointed_out(read):
     data = read(frame(kind=Y), frame(species=FEW), label="kind")
     assert not data.labeled.any()
     assert "if they are in column 4 ('species')" in data.target.warnings[0]
+    assert "if they are in column 4," in read((X, Y), np.c_[X, FEW]).target.warnings[0]
     assert read(frame(kind=Y), frame(age=Y + 1), label="kind").target.warnings == ()
 
 
 @pytest.mark.parametrize("name", ["y", "Yt", "test_labels", "diagnosis"])
+@pytest.mark.parametrize("labels", [FEW, Y[::-1]], ids=["few", "all"])
 @pytest.mark.parametrize("matrix", [X, X.T], ids=["rows", "columns"])
-def test_a_mat_targets_labels_are_found_by_name(read, mat, name, matrix):
-    data = read(mat("s.mat", a=X, diagnosis=Y), mat("t.mat", Xt=matrix, subject=Y, **{name: FEW}))
+def test_a_mat_targets_labels_are_found_by_name(read, mat, name, labels, matrix):
+    data = read(
+        mat("s.mat", a=X, diagnosis=Y), mat("t.mat", Xt=matrix, subject=Y, **{name: labels})
+    )
     assert_array_equal(data.target.X, X)
-    assert data.target.y.tolist() == [2, 1]
+    assert data.target.y.tolist() == pd.Series(labels).dropna().tolist()
+
+
+@pytest.mark.parametrize(
+    ("vector", "y"), [(FEW, [2, 1]), ([-1, 3, -1, -1, 2, -1], [3, 2]), (np.add(FEW, 2), [])]
+)
+def test_a_vector_of_classes_and_gaps_needs_no_name(read, mat, vector, y):
+    assert read((X, Y), mat("t.mat", a=X, b=vector, subject=Y)).target.y.tolist() == y
 
 
 @pytest.mark.parametrize("matrix", [X, X.T], ids=["rows", "columns"])
@@ -204,7 +225,7 @@ def test_the_sources_label_column_does_not_hide_a_mat_targets_labels(read, csv, 
 
 
 def test_a_square_target_without_labels_is_warned_of(read, mat, file):
-    assert "is square" in read((X, Y), mat("t.mat", X=X[:3])).target.warnings[0]
+    assert "either way round" in read((X, Y), mat("t.mat", X=X[:3])).target.warnings[0]
     assert read((X, Y), file("t.mat", samples="columns")).target.warnings == ()
 
 
