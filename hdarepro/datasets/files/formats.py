@@ -9,7 +9,7 @@ from typing import get_args
 from hdarepro.datasets.files.arff import read_arff
 from hdarepro.datasets.files.entries import Entries
 from hdarepro.datasets.files.frames import read_parquet
-from hdarepro.datasets.files.label_file import labels_in_table
+from hdarepro.datasets.files.labels import labels_in_table
 from hdarepro.datasets.files.libsvm import is_libsvm, read_libsvm
 from hdarepro.datasets.files.mat import read_mat
 from hdarepro.datasets.files.names import LABEL_NAMES

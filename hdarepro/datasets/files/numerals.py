@@ -8,10 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from hdarepro.arrays import Floats
+from hdarepro.labels import GAPS
 
 NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d{1,4})?", re.IGNORECASE | re.ASCII)
-# How programs write a missing value, in lower case. Among words, `none` is usually meant.
-GAPS = frozenset({"", "na", "n/a", "#n/a", "<na>", "nan", "null", "?"})
 BOOLEANS = {"true": "1", "false": "0"}
 
 
@@ -42,7 +41,7 @@ _QUANTITY = re.compile(
 )
 # Any other unit, as in 81kg or 5.3 mg/L. Ordinals and dates have none.
 _WITH_UNIT = re.compile(
-    r"[<>≤≥=~≈+−-]*\s?(?P<number>[.,]?\d[\d.,]*)\s*(?!(st|nd|rd|th)\b)"
+    r"[<>≤≥=~≈+−-]*\s?(?P<number>[.,]?\d+([.,]\d+)*)\s*(?!(st|nd|rd|th)\b)"
     r"(?P<unit>([^\W\d_]|[°℃℉%‰'\"′″]|/\D)(\D|\d(?!\d)){0,15})"
 )
 _NUMBERS_IN_TEXT = re.compile(

@@ -62,12 +62,7 @@ class Sheet:
             found = self._named(column)
         if not found:
             raise InputError(f"{self.origin} has no column {column!r}{asked}; {self.describe()}")
-        if len(found) > 1:
-            raise InputError(
-                f"{self.origin}: columns {found[0] + 1} and {found[1] + 1} are both named "
-                f"{column!r}; rename one, or give its number"
-            )
-        return found[0]
+        return self._only(found, column)
 
     def label_column(self, key: ColumnKey | None) -> int | None:
         """The column that `label` names or, without that key, the one with a usual name."""
@@ -77,7 +72,10 @@ class Sheet:
         usual = [name for name in LABEL_NAMES if name in folded]
         if len(usual) > 1:
             raise self.unknown_label_column()
-        return self.find(usual[0], "label") if usual else self.default_label
+        if not usual:
+            return self.default_label
+        found = [at for at, name in enumerate(self.names or ()) if fold(name) == usual[0]]
+        return self._only(found, usual[0])
 
     def unknown_label_column(self) -> InputError:
         return InputError(
@@ -106,11 +104,20 @@ class Sheet:
         name = f" ({self.names[column][:40]!r})" if self.names and self.names[column] else ""
         return f"column {column + 1}{name}"
 
+    def _only(self, found: list[int], name: ColumnKey) -> int:
+        if len(found) > 1:
+            raise InputError(
+                f"{self.origin}: columns {found[0] + 1} and {found[1] + 1} are both named "
+                f"{name!r}; rename one, or give its number"
+            )
+        return found[0]
+
     def _named(self, name: str) -> list[int]:
         if self.names is None:  # a quoted number, as the keys of `where` all are
             is_position = name.isdecimal() and len(name) < 10 and 1 <= int(name) <= self.width
             return [int(name) - 1] if is_position else []
-        found = [at for at, other in enumerate(self.names) if fold(other) == fold(name)]
+        exact = [at for at, other in enumerate(self.names) if other == name]
+        found = exact or [at for at, other in enumerate(self.names) if fold(other) == fold(name)]
         return found or list(match_names([name], self.names).values())
 
 

@@ -204,6 +204,10 @@ def test_labels_follow_the_decimal_mark(read):
     assert read("a;label\n5;1,0\n2;2,0\n", decimal=",").y.tolist() == [1, 2]
 
 
+def test_the_exact_spelling_tells_two_names_apart(read):
+    assert read("Y,y\n5,x\n", label="y").columns == ("Y",)
+
+
 def test_a_headerless_file_has_no_names(read):
     assert read(ROWS, header=False, label=3).columns is None
 
