@@ -125,9 +125,9 @@ def _row(where: str, text: str, width: int) -> dict[int, str]:
                 f"different indices below {width}; correct it"
             )
         return dict(zip(indices, map(_unquoted, tokens[1::2]), strict=True))
-    values = _BETWEEN_COMMAS.findall(text)
-    if len(values) != width and len(spaced := _BETWEEN_SPACES.findall(text)) == width:
-        values = spaced
+    values = _BETWEEN_SPACES.findall(text)
+    if len(values) != width:  # other programs leave values empty, or spaces unquoted
+        values = _BETWEEN_COMMAS.findall(text)
     if len(values) != width:
         raise InputError(
             f"{where} has {len(values)} values, but the file declares {width} attributes; "
