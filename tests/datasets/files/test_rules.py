@@ -313,7 +313,9 @@ def test_arff_with_comments_dates_and_weights(file, domain):
     assert "weights are not used (line 8 to 9)" in read.warnings[0]
 
 
-@pytest.mark.parametrize("row", ["?\t'1, May'\t'pickup truck'", ",'1, May',pickup truck"])
+@pytest.mark.parametrize(
+    "row", ["?\t'1, May'\t'pickup truck'", ",'1, May','pickup truck'", "?,'1, May',pickup truck"]
+)
 def test_arff_values_between_tabs_or_bare_commas(file, domain, row):
     read = domain(file("a.arff", ARFF + row))
     assert (read.categories, read.y.tolist()) == ({1: ("1, May",)}, ["pickup truck"])
