@@ -76,7 +76,7 @@ def _score_pair(dataset: str, source_name: str, target_name: str) -> Iterator[di
             for name, guess in zip(CONTENDERS, guesses, strict=True)
         }
         if not model.validation.empty:
-            line |= model.validation.iloc[0][["accuracy", "low", "high"]].to_dict()
+            line |= {name: model.validation[name][0] for name in ("accuracy", "low", "high")}
         yield line | {"setting": setting, "pair": f"{dataset}, {source_name} → {target_name}"}
 
 

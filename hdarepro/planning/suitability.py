@@ -50,10 +50,17 @@ def check_suitability(
         raise InputError("source_cv needs a method that classifies source rows; use target_cv")
     if by == "target_cv" and not sizes.n_labeled:
         raise InputError(f"target_cv needs labeled target rows; {how_to_label}")
-    if by == "reverse_cv" and "labeled_target" in getattr(model, "requires", ()):
+    if by == "reverse_cv" and _needs_target_labels(model):
         raise InputError("reverse_cv is for methods that need no target labels; use target_cv")
     if by == "reverse_cv" and not has_one_space:
         raise InputError("reverse_cv needs one feature space for both domains; use target_cv")
+
+
+def _needs_target_labels(model: Any) -> bool:
+    """Whether a method declares so, or its `fit` cannot be called without them."""
+    labeled = inspect.signature(model.fit).parameters.get("X_labeled")
+    is_required = labeled is not None and labeled.default is labeled.empty
+    return is_required or "labeled_target" in getattr(model, "requires", ())
 
 
 def _check_calls(model: Any, sizes: Sizes, how_to_label: str) -> None:

@@ -40,8 +40,10 @@ def fit_named(request: Request, name: str, column: Column, on_step: OnStep) -> F
     counts = len(X_source), len(training.X_labeled), len(training.X_unlabeled)
     sizes = Sizes(*counts, X_source.shape[1], X_target.shape[1], len(rows.classes))
     recipe = checked.recipe_for(sizes)
-    with located(name):
+    try:
         check_suitability(recipe, specimen, sizes, request.all_steps, "label some target rows")
+    except InputError as error:
+        raise InputError(" ".join([f"{name}: {error}.", *notes.other_pairing(data)])) from None
     if needs_one_space and not data.columns.shared:
         warnings.warn(f"no column is shared, so {name} pairs them by position", stacklevel=1)
 

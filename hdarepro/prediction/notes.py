@@ -6,7 +6,6 @@ import numpy as np
 
 from hdarepro.datasets.files.names import listing
 from hdarepro.datasets.own.domains import SourceAndTarget
-from hdarepro.datasets.preprocess import missing_steps
 from hdarepro.planning.leaks import leak_warnings
 from hdarepro.prediction.estimate import Estimate
 from hdarepro.prediction.model import Fitted
@@ -39,13 +38,14 @@ def what_was_read(request: Request, preparation: Preparation) -> Iterator[str]:
     columns = [data.columns.summary]
     if not set(data.columns.own) <= set(preparation.columns):
         columns.append("Only the shared ones are used.")
-    yield " ".join([*columns, *_other_pairing(data)])
+    yield " ".join([*columns, *other_pairing(data)])
 
-    for step, done in (("impute", "Imputed"), ("onehot", "One-hot encoded")):
-        domains = {"source": missing_steps(source, ()), "target": missing_steps(target, ())}
-        found = [f"the {role}'s {needs[step]}" for role, needs in domains.items() if step in needs]
-        if found:
-            yield f"{done}: {' and '.join(found)}."
+    gaps = np.isnan(source.X).sum(), np.isnan(target.X[:, preparation.columns]).sum()
+    if any(gaps):
+        yield f"Imputed: {gaps[0]:,} missing values in the source, and {gaps[1]:,} in the target."
+    if categorical := [at for at in preparation.columns if at in target.categories]:
+        names = [target.columns[at] if target.columns else at + 1 for at in categorical]
+        yield f"One-hot encoded: {listing(names, limit=4)}."
     for role, steps in (("source", request.source_steps), ("target", request.target_steps)):
         if steps is not None:
             yield f"The {role}'s preprocessing, from the config: {', '.join(steps) or 'none'}."
@@ -58,10 +58,10 @@ def nothing_shared(data: SourceAndTarget) -> str:
         "to the classes. Label a few target rows of each class, or give the features that both "
         "domains have the same names."
     )
-    return " ".join([refusal, data.columns.summary, *_other_pairing(data)])
+    return " ".join([refusal, data.columns.summary, *other_pairing(data)])
 
 
-def _other_pairing(data: SourceAndTarget) -> list[str]:
+def other_pairing(data: SourceAndTarget) -> list[str]:
     way = data.columns.alternative
     return (
         [f"If columns of the same {way} are the same feature, pass --pair-by {way}."] if way else []

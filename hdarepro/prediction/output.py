@@ -35,7 +35,7 @@ COMPRESSORS: dict[str, Callable[[bytes], bytes]] = {
     ".bz2": bz2.compress,
     ".xz": lzma.compress,
 }
-LABEL_COLUMNS = ("prediction", "given_label")
+LABEL_COLUMNS = ["prediction", "given_label"]
 
 
 def predictions_table(

@@ -14,6 +14,7 @@ from functools import cached_property, partial
 
 import numpy as np
 from scipy.special import softmax
+from scipy.stats import mannwhitneyu
 
 from hdarepro.arrays import Floats, Ints
 from hdarepro.errors import InputError
@@ -33,7 +34,13 @@ from hdarepro.prediction.blend import (
     logistic_regression,
     random_forest,
 )
-from hdarepro.prediction.estimate import Estimate, is_random_sample, make_folds, validation_table
+from hdarepro.prediction.estimate import (
+    UNLIKELY,
+    Estimate,
+    is_random_sample,
+    make_folds,
+    validation_table,
+)
 from hdarepro.prediction.model import Fitted, OnStep
 from hdarepro.prediction.preparation import Rows, Scale, prepare_rows, takes_source_scale
 from hdarepro.prediction.request import Request
@@ -52,7 +59,9 @@ def fit_with_labels(request: Request, on_step: OnStep) -> Fitted:
     groups = None if groups is None else groups[rows.labeled]
     is_random, has_shared = is_random_sample(rows.y_source, y), rows.n_shared > 0
     on_source_scale = takes_source_scale(request, rows)
-    trainer = Trainer(rows, rows.target_scale(on_source_scale), request.seed)
+    target_scale = rows.target_scale(on_source_scale)
+    is_biased = has_shared and not is_random and labels_avoid_classes(rows, target_scale)
+    trainer = Trainer(rows, target_scale, request.seed, marks_target=not is_biased)
     folds = make_folds(y, groups, request.seed)
 
     names = [LOGISTIC, FOREST]
@@ -95,6 +104,21 @@ def fit_with_labels(request: Request, on_step: OnStep) -> Fitted:
     )
 
 
+def labels_avoid_classes(rows: Rows, target_scale: Scale) -> bool:
+    """Whether the unlabeled rows look more like the classes without a label than the labeled do.
+
+    That tells the first rows of a sorted file from a random sample of a target without them.
+    """
+    if len(rows.labeled) == len(rows.X_target) or len(np.unique(rows.y_source)) < 2:
+        return False
+    classifier = logistic_regression(rows.n_shared)
+    classifier.fit(rows.source_scale.first(rows.n_shared)(rows.X_source), rows.y_source)
+    probabilities = classifier.predict_proba(target_scale.first(rows.n_shared)(rows.X_target))
+    likeness = probabilities[:, ~np.isin(classifier.classes_, rows.y_labeled)].sum(axis=1)
+    unlabeled, labeled = np.delete(likeness, rows.labeled), likeness[rows.labeled]
+    return bool(mannwhitneyu(unlabeled, labeled, alternative="greater").pvalue < UNLIKELY)
+
+
 def brier_score(probabilities: Floats, y: Ints) -> float:
     """The squared error of a row's probabilities, averaged over the rows; 0 without any."""
     errors = probabilities - one_hot(y, probabilities.shape[1])
@@ -121,17 +145,22 @@ class MarkedAsTarget:
 
 
 class Trainer:
-    """Fits any member on some of the labeled target rows. The others count as unlabeled."""
+    """Fits any member on some of the labeled target rows. The others count as unlabeled.
 
-    def __init__(self, rows: Rows, target_scale: Scale, seed: int) -> None:
+    Without `marks_target`, the classifiers take labeled target rows for source rows like any
+    other, and so cannot learn that the target has only the labeled classes.
+    """
+
+    def __init__(self, rows: Rows, target_scale: Scale, seed: int, marks_target: bool) -> None:
         self.rows, self.target_scale, self.seed = rows, target_scale, seed
+        self.marks_target = marks_target
         self.n_classes = len(rows.classes)
         self.unit_scale = rows.own_scale.with_unit_rows()
         self.embedding: list[tuple[Floats, Floats]] = []  # of the last CDSPP that was fitted
 
     def cross_validate(self, name: str, folds: list[Ints], step: Callable[[], object]) -> Floats:
         """The member's probabilities for each fold's rows in turn, fitted without their labels."""
-        parts = [np.empty((0, self.n_classes))]
+        parts: list[Floats] = [np.empty((0, self.n_classes))]
         for held in folds:
             step()
             kept = np.delete(np.arange(len(self.rows.labeled)), held)
@@ -170,11 +199,14 @@ class Trainer:
             member = ClassifierMember(classifier, target_scale, self.n_classes)
             return member.fit(target_scale(rows.X_target[labeled]), y)
 
-        view = MarkedAsTarget(target_scale)
+        view: Callable[[Floats], Floats] = target_scale.first(n_shared)
+        weight = 1.0
+        if self.marks_target:
+            view = MarkedAsTarget(target_scale)
+            weight = np.clip(len(rows.X_source) / (2 * len(y)), 1, HEAVIEST_TARGET_ROW)
         X_labeled = view(rows.X_target[labeled])
         X_source = np.zeros((len(rows.X_source), X_labeled.shape[1]))
         X_source[:, :n_shared] = source_scale(rows.X_source)
-        weight = np.clip(len(X_source) / (2 * len(y)), 1, HEAVIEST_TARGET_ROW)
         return ClassifierMember(classifier, view, self.n_classes).fit(
             np.vstack([X_source, X_labeled]),
             np.concatenate([rows.y_source, y]),

@@ -98,6 +98,14 @@ def test_tuning_that_the_data_cannot_support_is_refused(use, by, width, message)
         hdarepro.fit(domain(0), target, method={"use": use, "tune": {"by": by, "grid": grid}})
 
 
+def test_reverse_validation_refuses_a_fit_that_must_have_target_labels(lab):
+    lab.write("mine.py", method_file().replace("=None, X_labeled=None", ", X_labeled"))
+    X, y = domain(1)
+    method = {"use": "mine.py:Mine", "tune": {"by": "reverse_cv", "grid": {"k": [0, 1]}}}
+    with pytest.raises(InputError, match="need no target labels"):
+        hdarepro.fit(domain(0), (X, with_few(y)), method=method)
+
+
 def test_a_model_with_the_users_own_method_unpickles_without_its_file(lab):
     lab.write("mine.py", method_file())
     X, _ = domain(1)

@@ -123,6 +123,16 @@ def test_the_first_rows_of_a_sorted_file_give_no_estimate_and_hide_no_class(n_la
     assert np.mean(model.predict(X[60:]) == "oak") > 0.8
 
 
+def test_labels_of_one_class_are_believed_only_if_the_other_rows_look_alike():
+    source = domain(0, per_class=150, gap=2, labels=WORDS[:2])
+    X, y = domain(1, per_class=100, gap=2, labels=WORDS[:2])
+    X, y = X[np.argsort(y, kind="stable")], np.sort(y)
+    sorted_file = hdarepro.fit(source, (X, with_few(y, 80)))
+    assert np.mean(sorted_file.predict(X[100:]) == "elm") > 0.75
+    all_ash = hdarepro.fit(source, (X[:100], with_few(y[:100], 20)))
+    assert accuracy(all_ash, "ash") > 0.95
+
+
 def test_a_class_without_a_target_label_gets_nothing_from_the_score_members():
     (X, y), labeled = domain(1, gap=3), [0, 1, 3, 4]
     model = hdarepro.fit(domain(0), (X, [y[at] if at in labeled else None for at in range(90)]))
