@@ -25,6 +25,7 @@ from hdarepro.methods.base.embedding import Embedding
 from hdarepro.methods.base.every_class import check_every_class_is_in_both_domains
 from hdarepro.numerics.mmd import mmd_factor
 from hdarepro.numerics.rows import class_means, unit_rows
+from hdarepro.numerics.rowspace import RowSpace
 from hdarepro.numerics.softmax import cross_entropy
 
 START_DEVIATION = 0.01
@@ -131,7 +132,8 @@ class DDACL(Embedding):
         generator = random_generator(self.random_state)
         map_shapes = [(X.shape[1], self.width) for X in (X_source, X_target)]
         shapes = [(n_classes, self.width), (n_classes,), *map_shapes]
-        W, b, P_S, P_T = (START_DEVIATION * generator.standard_normal(shape) for shape in shapes)
+        start: Weights = [START_DEVIATION * generator.standard_normal(shape) for shape in shapes]
+        W, b, P_S, P_T = start
 
         J = partial(objective, beta=self.beta, tau=self.tau, lam=self.lam)
         no_means = X_labeled[:0]
@@ -275,6 +277,6 @@ def has_lower_bound(domains: Sequence[DomainTerms], beta: float, tau: float, lam
     """
     G = np.hstack([domain.contrasts for domain in domains])
     C = block_diag(*(domain.spread for domain in domains))
-    G, C = np.split(np.linalg.qr(np.vstack([G, C]).T, mode="r").T, [len(G)])
+    G, C = np.split(RowSpace(np.vstack([G, C])).coordinates, [len(G)])
     least = np.linalg.eigvalsh(beta * G.T @ G - tau * C.T @ C)[0]
     return bool(lam + least >= -1e-12)
