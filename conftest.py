@@ -2,6 +2,9 @@
 
 import pytest
 
+from hdarepro.execution.worker import Workers
+from hdarepro.protocol.job import compute
+
 
 @pytest.fixture(autouse=True)
 def private_directories(request, tmp_path, monkeypatch):
@@ -11,3 +14,11 @@ def private_directories(request, tmp_path, monkeypatch):
     monkeypatch.setenv("HDAREPRO_OFFLINE", "1")
     if isinstance(request.node, pytest.DoctestItem):
         monkeypatch.chdir(tmp_path)
+        request.getfixturevalue("without_workers")
+
+
+@pytest.fixture
+def without_workers(monkeypatch):
+    """Jobs are computed in this process, which saves each test the start of a worker."""
+    monkeypatch.setattr(Workers, "compute", lambda self, job: compute(job, self._domains))
+    monkeypatch.setattr("joblib.cpu_count", lambda: 1)

@@ -5,9 +5,6 @@ import pytest
 from hypothesis import settings
 from threadpoolctl import threadpool_limits
 
-from hdarepro.execution.worker import Workers
-from hdarepro.protocol.job import compute
-
 pytest.register_assert_rewrite("tests.lab")
 from tests.lab import Lab  # noqa: E402
 
@@ -39,8 +36,5 @@ def lab_with_workers(tmp_path, monkeypatch, capfd):
 
 
 @pytest.fixture
-def lab(lab_with_workers, monkeypatch):
-    """Jobs are computed in this process, which saves each test the start of a worker."""
-    monkeypatch.setattr(Workers, "compute", lambda self, job: compute(job, self._domains))
-    monkeypatch.setattr("joblib.cpu_count", lambda: 1)
+def lab(lab_with_workers, without_workers):
     return lab_with_workers

@@ -6,11 +6,11 @@ from contextlib import suppress
 from queue import Empty, SimpleQueue
 
 from hdarepro.execution.worker import Workers
-from hdarepro.protocol.job import Domains, Job, Outcome
+from hdarepro.protocol.job import DomainsByDigest, Job, Outcome
 
 
 def compute_locally(
-    jobs: Mapping[str, Job], domains: Domains, n_workers: int, timeout: float | None
+    jobs: Mapping[str, Job], domains: DomainsByDigest, n_workers: int, timeout: float | None
 ) -> Generator[tuple[str, Outcome], None, None]:
     """Yield each job's key and outcome as it finishes."""
     workers, threads = Workers(domains, timeout), ThreadPoolExecutor(n_workers)

@@ -9,7 +9,7 @@ from contextlib import suppress
 from queue import Empty, SimpleQueue
 from threading import Timer
 
-from hdarepro.protocol.job import Domains, Outcome, Parcel, compute
+from hdarepro.protocol.job import DomainsByDigest, Outcome, PackedJob, compute
 
 _THREAD_LIMITS = (
     "OMP_NUM_THREADS",
@@ -52,12 +52,12 @@ except OSError:
 class Workers:
     """As many processes as there are threads that call `compute` at once."""
 
-    def __init__(self, domains: Domains, timeout: float | None = None) -> None:
+    def __init__(self, domains: DomainsByDigest, timeout: float | None = None) -> None:
         self._domains, self._timeout, self._closed = domains, timeout, False
         self._idle: SimpleQueue[_Worker] = SimpleQueue()
         self._started: list[_Worker] = []
 
-    def compute(self, parcel: Parcel) -> Outcome:
+    def compute(self, job: PackedJob) -> Outcome:
         try:
             worker = self._idle.get_nowait()
         except Empty:
@@ -65,7 +65,7 @@ class Workers:
         try:
             if self._closed:
                 raise EOFError
-            outcome = worker.compute(parcel, self._domains, self._timeout)
+            outcome = worker.compute(job, self._domains, self._timeout)
         except (EOFError, OSError, ValueError, pickle.UnpicklingError):
             ending = worker.stop()
             if worker.timed_out:
@@ -100,11 +100,11 @@ class _Worker:
         self._sent: set[str] = set()
         self.timed_out = False
 
-    def compute(self, parcel: Parcel, domains: Domains, timeout: float | None) -> Outcome:
+    def compute(self, job: PackedJob, domains: DomainsByDigest, timeout: float | None) -> Outcome:
         requests, replies = self._process.stdin, self._process.stdout
         assert requests and replies
-        new = set(parcel.domains) - self._sent
-        pickle.dump((parcel, {name: domains[name] for name in new}), requests, protocol=5)
+        new = set(job.domains) - self._sent
+        pickle.dump((job, {name: domains[name] for name in new}), requests, protocol=5)
         requests.flush()
         self._sent |= new
         pickle.load(replies)  # it has begun: the start of a process is not the job's time
@@ -157,9 +157,9 @@ def serve() -> None:
     with suppress(EOFError, BrokenPipeError, pickle.UnpicklingError), replies:
         try:
             while True:
-                parcel, new = pickle.load(requests)
+                job, new = pickle.load(requests)
                 domains.update(new)
                 reply(None)
-                reply(compute(parcel, domains))
+                reply(compute(job, domains))
         except MemoryError:
             sys.exit("error: a worker ran out of memory while receiving the data")
