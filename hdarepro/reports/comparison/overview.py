@@ -50,7 +50,7 @@ def draw_overview(verdicts: Verdicts, main: bool = True) -> Drawing | None:
     recovered = [cell.block for _, _, cells in runs for cell in cells if cell.is_recovered]
     note = recovered_note(recovered) if recovered else ""
     with styled():
-        figure, axes = panels(len(runs), TITLE, note, width=3.2, height=2.8)
+        figure, axes = panels(len(runs), TITLE, note, width=3.5, height=3.0)
         handles = {}
         for ax, (paper, settings, cells) in zip(axes, runs, strict=True):
             handles |= _draw_cells(ax, cells)
