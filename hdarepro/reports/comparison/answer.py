@@ -96,7 +96,7 @@ def papers_left_out(verdicts: Verdicts) -> list[Paper]:
 
 def paper_tables(verdicts: Verdicts) -> list[Table]:
     """For each main paper: its method's mean in each block and run, and the cells that agree."""
-    tables = []
+    tables: list[Table] = []
     for paper in shown_papers(verdicts, main=True):
         blocks, rows = blocks_of(paper, verdicts), []
         for each in blocks:

@@ -54,14 +54,15 @@ def own_claims_table(verdicts: Verdicts) -> Table:
     groups: dict[tuple[object, ...], list[ClaimRuns]] = defaultdict(list)
     for each in claims:
         found = each.judgement
-        verdict = with_mark(found.verdict, each.is_recovered)
-        groups[id(each.result), id(found.claim), found.is_changed, verdict].append(each)
+        claim = id(each.result), id(found.claim)
+        groups[claim, found.verdict, found.is_changed, each.is_recovered].append(each)
 
     rows = []
-    for (*_, verdict), group in groups.items():
+    for group in groups.values():
         found = group[0].judgement
+        verdict = with_mark(found.verdict, group[0].is_recovered)
         weakest = min((each.judgement.weakest for each in group), key=found.favour)
-        words = found.statement, claim_place(*group), str(verdict)
+        words = found.statement, claim_place(*group), verdict
         rows.append([*map(Value, words), Value.signed(weakest.mean), Value(weakest.against)])
     header = ["Claim", "On", "Verdict", "Effect", "Against"]
     legend = f"The effect is the claim's weakest, in points. {_scope(claims)}".rstrip()

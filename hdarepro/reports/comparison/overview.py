@@ -28,7 +28,7 @@ _BASELINE: dict[str, Any] = {"s": 16, "linewidths": 0, "alpha": 0.7}
 _SUBJECT: dict[str, Any] = {"s": 36, "linewidths": 0.9, "edgecolors": "black"}
 _AGREES: dict[str, Any] = {"marker": "o", "color": GREEN}
 _MISSES: dict[str, Any] = {"marker": "^", "color": VERMILION}
-_LOOKS = {
+_LOOKS: dict[tuple[bool, bool], dict[str, Any]] = {
     (False, True): _BASELINE | _AGREES | {"label": "Baseline agrees"},
     (False, False): _BASELINE | _MISSES | {"label": "Baseline misses"},
     (True, True): _SUBJECT | _AGREES | {"label": "Paper's method agrees"},
@@ -51,7 +51,7 @@ def draw_overview(verdicts: Verdicts, main: bool = True) -> Drawing | None:
     note = recovered_note(recovered) if recovered else ""
     with styled():
         figure, axes = panels(len(runs), TITLE, note, width=3.5, height=3.0)
-        handles = {}
+        handles: dict[tuple[bool, bool], Any] = {}
         for ax, (paper, settings, cells) in zip(axes, runs, strict=True):
             handles |= _draw_cells(ax, cells)
             _frame(ax, [cell for other, _, own in runs if other is paper for cell in own])
@@ -68,7 +68,8 @@ def _draw_cells(ax: Axes, cells: list[Agreement]) -> dict[tuple[bool, bool], Any
     for key, look in _LOOKS.items():
         points = [(c.published.mean, c.ours.mean) for c in cells if c.ours and _key(c) == key]
         if points:
-            handles[key] = ax.scatter(*zip(*points, strict=True), **look)
+            published, ours = zip(*points, strict=True)
+            handles[key] = ax.scatter(published, ours, **look)
     return handles
 
 
