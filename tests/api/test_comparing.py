@@ -16,7 +16,7 @@ from hdarepro.reports.formats import FORMATS
 from hdarepro.results.stored import load_results
 from tests.conftest import ROOT
 from tests.made_up import made_up
-from tests.toy_paper import BACK, CLAIM, THERE, ToyPaper
+from tests.toy_paper import BACK, CLAIM, PUBLISHED, THERE, ToyPaper
 
 RELEASED_COLUMNS = (
     "table,S → T,Method,Claim,Experiment,Ours,Ours std,Published,Published std,Difference,Verdict,"
@@ -76,6 +76,21 @@ def test_the_means_of_a_line_are_over_the_same_tasks(lab, toy):
     shutil.rmtree("results/first")
     Path("results/first.partial").rename("results/first")
     assert "Table II 80.00 70.00 1 of 2 80.00 2 of 4" in lines_of(repr(hdarepro.compare("results")))
+
+
+def test_baselines_that_the_recovered_settings_lift_too_high_are_counted(toy):
+    assert "baseline cells above" not in repr(hdarepro.compare("results"))
+    toy.store("main", means=dict.fromkeys(PUBLISHED, 95))
+    answer = " ".join(repr(hdarepro.compare("results")).split())
+    assert "They put 2 baseline cells above the published ones (1 as written)." in answer
+
+
+def test_a_second_result_of_a_block_stands_alone_and_is_not_added_to_the_first(lab, toy):
+    lab.write("copy.yaml", "extends: main.yaml\nseed: 7\n")
+    toy.store("copy")
+    answer = lines_of(repr(hdarepro.compare("results")))
+    assert "Table II (copy) 75.00 – – 75.00 4 of 4" in answer
+    assert not any(line.startswith(("All cells", "Toy's own")) for line in answer)
 
 
 def test_a_recovered_run_alone_is_never_shown_as_written(lab, toy):
@@ -258,7 +273,14 @@ def test_the_committed_results_fit_one_screen_and_leave_no_miss_unexplained():
     assert len(lines) <= 60
     assert max(map(len, lines)) <= 100
     assert lines[4].startswith("Table 1, DeCAF6 → SURF")
-    assert sum("JCSL has the best average" in line for line in lines) == 1
+    assert [line for line in lines_of(found.text()) if "beats" in line or "JCSL has" in line] == [
+        "DCA beats each baseline Table 1, DeCAF6 → SURF not supported inconclusive",
+        "DCA beats each baseline Table 2, DeCAF6 → SURF not supported not supported",
+        "DCA beats each baseline the other 2 blocks inconclusive inconclusive",
+        "JCSL has the best average each of 4 blocks not supported not supported",
+    ]
+    assert "All cells 52 of 72 53 of 72 36 of 60" in lines_of(found.text())
+    assert "Not compared: 36 on stand-in data. Second seed: no SHFA." in found.text()
     assert "MEDA" not in found.text()
     cells = found.cells
     assert cells.outcome.isin(["stated", "reading"]).equals(cells.verdict == "agrees")

@@ -47,8 +47,7 @@ def draw_overview(verdicts: Verdicts, main: bool = True) -> Drawing | None:
     if not runs:
         return None
 
-    recovered = [cell.block for _, _, cells in runs for cell in cells if cell.is_recovered]
-    note = recovered_note(recovered) if recovered else ""
+    note = _note([cell for _, _, cells in runs for cell in cells])
     with styled():
         figure, axes = panels(len(runs), TITLE, note, width=3.5, height=3.0)
         handles: dict[tuple[bool, bool], Any] = {}
@@ -60,6 +59,15 @@ def draw_overview(verdicts: Verdicts, main: bool = True) -> Drawing | None:
         add_legend(figure, labels)
         stem = "ours_against_published" if main else "ours_against_further_papers"
         return Drawing.of(figure, stem, TITLE)
+
+
+def _note(cells: list[Agreement]) -> str:
+    sentences = []
+    if any(cell.variant.spec.metric == "divergence" for cell in cells):
+        sentences.append("Besides accuracies there are HΔH divergences, where lower is better.")
+    if recovered := [cell.block for cell in cells if cell.is_recovered]:
+        sentences.append(recovered_note(recovered))
+    return " ".join(sentences)
 
 
 def _draw_cells(ax: Axes, cells: list[Agreement]) -> dict[tuple[bool, bool], Any]:
