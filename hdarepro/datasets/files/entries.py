@@ -149,7 +149,10 @@ class Entries:
             "`ignore`, or in `categorical` if it has categories"
         )
         if any(parse_number(text, notation) is not None for notation in GROUPED.values()):
-            advice = "set `decimal` to ',' or '.', whichever is the decimal mark of every column"
+            advice = (
+                "set `decimal` to ',' or '.', and rewrite or list in `ignore` any column that has "
+                "the other decimal mark"
+            )
         return InputError(f"{self.place(at)} is {text.strip()[:40]!r}, not a number; {advice}")
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -110,15 +110,15 @@ def is_word(text: str) -> bool:
     return not is_number(text) and parse_number(text, Notation()) is None
 
 
-def measurements(texts: Collection[str]) -> set[str]:
+def measurements(texts: Counter[str]) -> set[str]:
     """Those of a column's different texts that could be measurements, readable or not."""
     found = set(filter(is_number, texts))
     # 2b and 4wd name categories, but one unit after most of the values makes them numbers.
     matches = [match for text in texts if (match := _WITH_UNIT.fullmatch(text))]
     units = Counter(unit for _, unit in {match.group("number", "unit") for match in matches})
     found |= {match[0] for match in matches if units[match["unit"]] > max(len(texts) / 2, 1)}
-    # A few values such as 1/2 or "Android 4.4" are categories too.
-    if len(texts) >= _MANY_VALUES:
+    # A few recurring values such as 1/2 or "Android 4.4" are categories too.
+    if len(texts) >= min(_MANY_VALUES, max(texts.total(), 3)):
         found |= set(filter(_NUMBERS_IN_TEXT.search, texts))
     return found
 

@@ -1,5 +1,7 @@
 """Columns that name or number the rows. As features they would often give the label away."""
 
+from collections import Counter
+
 import numpy as np
 import pandas as pd
 
@@ -17,7 +19,7 @@ def doubt_of_named_id(sheet: Sheet, column: int, rows: Ints) -> str | None:
     if not names[column] and any(names[:column]):  # pandas and R put their index first
         return "it has no name"
     words = [word for word in sheet.entries(column).take(rows).words() if word.lower() not in GAPS]
-    distinct = set(words)
+    distinct = Counter(words)
     numbers = [float(word) for word in words if NUMBER.fullmatch(word)]
     if 2 * len(measurements(distinct)) >= len(distinct) and any(number % 1 for number in numbers):
         return "by its name, though it holds fractions"

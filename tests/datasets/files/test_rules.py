@@ -120,9 +120,10 @@ def with_column(file, domain, tmp_path):
         *("{} ± 0.2", "{:.0f}/80", "[{}, 0.5]", "[{:.0f}, 1]", "{:.0f} 1 0", "{}|0.5"),
     ],
 )
-def test_measurements_that_are_not_plain_numbers_are_refused_by_name(with_column, form):
+@pytest.mark.parametrize("values", [VALUES * 2, VALUES[:3]])
+def test_measurements_that_are_not_plain_numbers_are_refused_by_name(with_column, form, values):
     with pytest.raises(InputError, match=r"line 2, column 1 \('c'\) is .* not a number"):
-        with_column([form.format(value) for value in VALUES])
+        with_column([form.format(value) for value in values])
 
 
 @pytest.mark.parametrize("numbers", [["2.024"], ["2.024", "3", "7.5"]])
