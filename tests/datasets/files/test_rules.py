@@ -91,6 +91,15 @@ def test_a_last_row_of_a_known_class_or_category_is_a_sample(file, domain):
     assert len(domain(file("a.csv", "op,a,label\nsum,1,0\nmax,3,1\nsum,,1\n")).X) == 3
 
 
+def test_a_second_line_of_names_is_skipped(file, domain):
+    text = "q1,q2,q3,q4,label\nAge,Height,Weight,Pulse,Outcome\n1,2,3,4,x\n"
+    assert domain(file("a.csv", text)).X.tolist() == [[1, 2, 3, 4]]
+
+
+def test_a_total_without_a_label_is_no_labeled_sample(file, domain):
+    assert len(domain(file("a.csv", "site,a,label\np,1,x\nq,3,y\nTotal,2,\n")).X) == 2
+
+
 def test_lines_above_a_given_header_are_named(file, domain):
     read = domain(file("a.csv", "Survey\n\nby us\na,label\n5,x\n", header=4))
     assert "(line 1, 3)" in read.notes[0]
@@ -350,3 +359,7 @@ def test_libsvm_is_recognised_in_a_txt_file(file, domain, line):
 
 def test_times_in_a_txt_file_are_not_libsvm(file, domain):
     assert domain(file("a.txt", "label;seen\n1;2024-01-01 12:30\n")).columns == ("seen",)
+
+
+def test_libsvm_comments_are_named(file, domain):
+    assert "comments (line 1, 3)" in domain(file("a.svm", "# a\n1 1:2\n# b\n")).notes[0]
