@@ -90,6 +90,7 @@ def test_a_second_result_of_a_block_stands_alone_and_is_not_added_to_the_first(l
     toy.store("copy")
     answer = lines_of(repr(hdarepro.compare("results")))
     assert "Table II (copy) 75.00 – – 75.00 4 of 4" in answer
+    assert f"{CLAIM} each of 2 runs not supported supported" in answer
     assert not any(line.startswith(("All cells", "Toy's own")) for line in answer)
 
 
@@ -98,6 +99,7 @@ def test_a_recovered_run_alone_is_never_shown_as_written(lab, toy):
     answer = lines_of(lab.ok("compare", "results").out)
     assert "Table II 75.00 – – 60.00 2 of 4" in answer
     assert f"{CLAIM} Table II – supported" in answer
+    assert "For the column 'As written', run first." in answer
     assert any(line.startswith("Toy Table II ⚠ departure") for line in answer)
     assert not any("miss as written" in line for line in answer)
 

@@ -7,6 +7,7 @@ from typing import NamedTuple, Self
 
 from hdarepro.analysis.headings import headings
 from hdarepro.analysis.verdicts.agreement import Agreement, judged_means
+from hdarepro.analysis.verdicts.blocks import run_names
 from hdarepro.analysis.verdicts.findings import SideBySide, Verdicts
 from hdarepro.papers.folder import Paper
 from hdarepro.reports.comparison.claims import own_claims_table, paper_claims_table
@@ -156,6 +157,8 @@ def _total_rows(paper: Paper, blocks: Sequence[SideBySide]) -> Iterator[list[Val
     """The counts over all blocks, and those of the paper's own method."""
     if len({each.block for each in blocks}) < len(blocks):
         return  # Two results of one block would count its cells twice.
+    if not any(RunCells.of(blocks)):
+        return
     if len(blocks) > 1:
         yield RunCells.of(blocks).row("All cells")
     if column := paper.keys.column:
@@ -181,6 +184,13 @@ def _left_out(blocks: Sequence[SideBySide]) -> Iterator[str]:
 def _notes(paper: Paper, blocks: Sequence[SideBySide]) -> Iterator[str]:
     if recovered := [each.block for each in blocks if each.recovered]:
         yield recovered_note(recovered, _baselines_above(paper, blocks))
+    missing = []
+    for each in blocks:
+        names = run_names(each.block)
+        if each.as_written is None and each.given.result.name == names.recovered:
+            missing.append(str(names.as_written))
+    if missing:
+        yield f"For the column '{AS_WRITTEN}', run {' and '.join(missing)}."
     yield from paper.keys.caveats[:1]
     for each in blocks:
         yield from changed_note(each.given.result)

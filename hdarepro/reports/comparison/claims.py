@@ -142,7 +142,9 @@ def _claim_lines(claims: Sequence[ClaimRuns]) -> list[list[str]]:
     apart = [each for each in claims if not any(each is other for other in repeated)]
     lines = [[_subject(c), _verdict(c.as_written), _verdict(c.recovered)] for c in apart]
     if repeated:
-        place = f"the other {len(repeated)} blocks" if apart else f"each of {len(repeated)} blocks"
+        is_by_block = len({each.block for each in repeated} - {None}) == len(repeated)
+        many = f"{len(repeated)} {'blocks' if is_by_block else 'runs'}"
+        place = f"the other {many}" if apart else f"each of {many}"
         has_recovered = any(each.recovered for each in repeated)
         lines.append([place, as_written, recovered if has_recovered else ABSENT])
     return lines
