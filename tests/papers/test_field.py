@@ -41,7 +41,7 @@ def test_the_further_papers_figures_are_the_transcribed_ones(shared):
     assert expected == {
         (block.paper.id, block.keys.table, block.keys.block, *task, column): figure[:2]
         for block in all_blocks()
-        for (task, column), figure in block.figures.items()
+        for (task, column), figure in block.values.items()
         if not block.paper.keys.main
     }
 
