@@ -97,3 +97,14 @@ def test_what_is_averaged_or_ranked_over_recovered_settings_has_the_mark():
     assert "\nAverage⚠ " in hdarepro.table(both, show="summary")
     assert hdarepro.table(both, show="ranks").startswith("Mean ranks ⚠\n")
     assert "⚠ Recovered" in hdarepro.table(both, "csv", show="ranks")
+
+
+@pytest.mark.parametrize("options", [{}, {"show": "summary", "transpose": True}])
+def test_methods_that_warn_alike_share_a_note_which_latex_does_not_print(options):
+    result = made_up(SCORES, warnings=["x3 copies the label"])
+    result.trials["message"] = "warning: it stalled"
+    lines = hdarepro.table(result, "latex", **options).splitlines()
+    assert [line for line in lines if "stalled" in line] == [
+        "% a and b warned in 3 of 3 trials: it stalled."
+    ]
+    assert r"Warning: x3 copies the label\par" in lines

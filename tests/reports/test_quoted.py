@@ -32,9 +32,10 @@ def column(table, at=2):
 @pytest.mark.parametrize("options", [{}, {"transpose": True}, {"show": "summary"}])
 def test_it_is_marked_and_has_its_source_in_every_format(form, options):
     text = " ".join(hdarepro.table(quoting(), form, **options).split())
-    note = f"§ q: quoted from {SOURCE};"
+    mark = r"$^\S$" if form == "latex" else "§"
+    note = f"{mark} q: quoted from {SOURCE};"
     assert note in text
-    assert "§" in text.replace(note, "")
+    assert mark in text.replace(note, "")
     assert "85.0" in text
 
 

@@ -61,7 +61,7 @@ def markdown_table(table: Table) -> str:
             lines.append([f"**{markdown_text(table.blocks[at])}**", *("" for _ in row[1:])])
         lines.append(list(map(shown, row)))
     body = "\n".join(f"| {' | '.join(line)} |" for line in lines)
-    notes = map(markdown_text, filter(None, [table.legend, *table.footnotes]))
+    notes = map(markdown_text, filter(None, [table.legend, *table.notes]))
     return "\n\n".join([f"**{markdown_text(table.title)}**", body, *notes])
 
 
@@ -84,7 +84,7 @@ def _html_table(table: Table) -> str:
             opening = f'<th colspan="{len(row)}" style="text-align:left">'
             body.append(f"<tr>{opening}{table.blocks[at]}</th></tr>")
         body.append(line(row, "td", "border-top:1px solid;" if at in table.ruled_rows else ""))
-    notes = filter(None, [table.legend, *table.footnotes])
+    notes = filter(None, [table.legend, *table.notes])
     return "\n".join(
         [
             '<div class="tex2jax_ignore mathjax_ignore" style="overflow-x:auto">',

@@ -8,16 +8,20 @@ from collections.abc import Iterator, Sequence
 from math import ceil
 
 from hdarepro.reports.formats.latex_text import beyond_pdflatex, latex_text
-from hdarepro.reports.tables.table import MARKS, Table, Value
+from hdarepro.reports.tables.table import MARKS, QUOTED, Table, Value
 
 log = logging.getLogger(__name__)
 
 PAGE_LETTERS = 120  # across the two columns of a conference page, at \scriptsize
-COLUMN_LETTERS = 48  # across one of them, at \small
+# At \small, counting the gaps between a table's columns:
+COLUMN_LETTERS = 58  # across one of the two
+SMALL_LETTERS = 80  # across a page of one column; a wider table is set in \scriptsize
+_GAP_LETTERS = 3
 PAGE_LINES = 44
 _NOTE_LETTERS = 75  # in a line of a caption or a note
 _NARROWEST = 18  # of a column whose words are wrapped
 _MAX_FLOATS = 30  # LaTeX fails when some 50 are waiting for a page
+_QUOTED = r"$^\S$"  # raised like the other marks, but not within a text such as "see §3"
 
 # graphicx defines \resizebox. Without it, the table keeps its size.
 _SHRINK_TO_FIT = r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}"
@@ -35,7 +39,8 @@ def latex_tables(tables: Sequence[Table]) -> list[str]:
             n_floats += 1
             if n_floats % _MAX_FLOATS == 0:
                 floats[at] += "\n\\clearpage"
-        parts.append("\n".join([*_needs(table, "".join(floats)), *floats]))
+        comments = [*_needs(table, "".join(floats)), *(f"% {text}" for text in table.warnings)]
+        parts.append("\n".join([*comments, *floats]))
     return parts
 
 
@@ -65,11 +70,12 @@ class _Floats:
         self.widths = table.narrowed_widths(self.lengths, PAGE_LETTERS, _NARROWEST)
         if sum(self.widths) > PAGE_LETTERS:  # it is cut into parts anyway
             self.widths = [min(length, PAGE_LETTERS // 3) for length in self.lengths]
-        self.is_dense = len(table.header) > 5 or sum(self.widths) > 2 * PAGE_LETTERS // 3
+        letters = sum(self.widths) + _GAP_LETTERS * len(self.widths)
+        self.is_wide, self.is_dense = letters > COLUMN_LETTERS, letters > SMALL_LETTERS
 
     def all(self, label: str) -> list[str]:
         table, pages = self.table, self._pages()
-        name = "table*" if sum(self.widths) > COLUMN_LETTERS else "table"
+        name = "table*" if self.is_wide else "table"
         gap = 5 if any(value.sign for value in table.values) else 3  # a sign hangs in it
         size = rf"\scriptsize\setlength{{\tabcolsep}}{{{gap}pt}}" if self.is_dense else r"\small"
         floats = []
@@ -81,7 +87,9 @@ class _Floats:
                 lines.append(r"{\normalsize\tablename~\thetable{} (continued)\par}")
             lines += tabulars
             if number == len(pages) - 1 and table.footnotes:
-                lines.append(r"\par\smallskip\raggedright")
+                lines.append(
+                    r"\par\smallskip\raggedright" + ("" if self.is_dense else r"\footnotesize")
+                )
                 lines += [rf"{self._text(note)}\par" for note in table.footnotes]
             floats.append("\n".join([*lines, rf"\end{{{name}}}"]))
         return floats
@@ -155,7 +163,11 @@ class _Floats:
         return " & ".join(entries) + r" \\"
 
     def _text(self, text: str) -> str:
+        """Return a heading, a value or a note: the config's own LaTeX for it, or else escaped."""
         name = text.rstrip(MARKS)
+        marks = latex_text(text.removeprefix(name)).replace(QUOTED, _QUOTED)
         if name in self.table.latex:
-            return f"{{{self.table.latex[name]}}}{latex_text(text.removeprefix(name))}"
-        return latex_text(text)
+            return f"{{{self.table.latex[name]}}}{marks}"
+        if name.startswith(f"{QUOTED} "):
+            return _QUOTED + latex_text(text.removeprefix(QUOTED))
+        return latex_text(name) + marks

@@ -36,7 +36,7 @@ def text_table(table: Table, terminal: bool) -> str:
     legend = table.legend
     if not terminal and any(value.best for value in table.values):
         legend = f"{legend} * marks the best.".lstrip()
-    for note in (legend, *table.footnotes):
+    for note in (legend, *table.notes):
         lines += textwrap.wrap(note, WIDTH)
     return "\n".join(lines)
 

@@ -55,7 +55,7 @@ def _record(table: Table, block: str, row: list[Value]) -> Record:
         record[3, "best"] = "; ".join(best)
     texts = " ".join([table.title, block, *table.header, *(value.text for value in row)])
     unused = tuple(mark for mark in (FALLBACK, READING) if mark not in texts)
-    if notes := [note for note in table.footnotes if not note.startswith(unused)]:
+    if notes := [note for note in table.notes if not note.startswith(unused)]:
         record[4, "note"] = " ".join(notes)
     return record
 

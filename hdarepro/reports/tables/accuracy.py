@@ -107,6 +107,7 @@ class _Layout:
             notes.legend(variants, self.rows.metric(variants[0])),
             [*self.rows.take_notes(), *notes.footnotes(self.result, variants)],
             label=label_for(self.result.name, variants[0].label if len(variants) == 1 else ""),
+            warnings=notes.method_warnings(self.result, variants),
             latex=self.rows.raw_headings(),
         )
 

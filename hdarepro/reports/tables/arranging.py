@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
+from typing import Any
 
 from hdarepro.config.fields import Task
 from hdarepro.reports.tables.table import ABSENT, MARKS, READING, Table, Value
@@ -14,7 +15,12 @@ def transposed(table: Table) -> Table:
     """Rows as columns. Each block is turned on its own."""
     if table.blocks:
         turned = stacked([transposed(block) for block in _blocks(table)], table.title)
-        return replace(turned, legend=table.legend, footnotes=table.footnotes, label=table.label)
+        below: dict[str, Any] = {
+            "legend": table.legend,
+            "footnotes": table.footnotes,
+            "warnings": table.warnings,
+        }
+        return replace(turned, label=table.label, **below)
     names, *columns = zip(*table.rows, strict=True)
     rows = [[Value(name), *column] for name, column in zip(table.header[1:], columns, strict=True)]
     return replace(
@@ -45,6 +51,7 @@ def stacked(tables: Sequence[Table], title: str) -> Table:
     legends = _shared_or_named(tables, [[table.legend] for table in tables])
     whole.legend = " ".join(legends)
     whole.footnotes = _shared_or_named(tables, [table.footnotes for table in tables])
+    whole.warnings = _shared_or_named(tables, [table.warnings for table in tables])
     return whole
 
 

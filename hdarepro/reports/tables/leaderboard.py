@@ -39,6 +39,7 @@ def leaderboard_table(
         whole,
         legend=f"{scores.legend} {seconds.legend}",
         footnotes=scores.footnotes,
+        warnings=scores.warnings,
         label=label_for(*(result.name for result in results), "summary"),
     )
 
@@ -65,7 +66,7 @@ def _scores(results: Sequence[Result], metric: str | None, against: str | None) 
     shown, *others = dict.fromkeys(metric or variant.spec.metric for variant in variants)
     if others:
         raise InputError(f"one table cannot hold both {shown} and {others[0]}; choose a metric")
-    parts, footnotes = [], []
+    parts, footnotes, warnings = [], [], []
     for result in results:
         scores, rows = ScoreRows(result, metric, against), []
         for variant in result.manifest.variants:
@@ -74,9 +75,11 @@ def _scores(results: Sequence[Result], metric: str | None, against: str | None) 
         parts.append(_part(scores, list(scores.headings), rows))
         footnotes += scores.take_notes()
         footnotes += notes.footnotes(result, result.manifest.variants, has_spread=False)
+        warnings += notes.method_warnings(result, result.manifest.variants)
     table = _joined(parts, f"{notes.METRIC_NAMES[shown]} (%)")
     table.legend = "Scores are means over each benchmark's tasks and trials."
     table.footnotes = list(dict.fromkeys(footnotes))
+    table.warnings = list(dict.fromkeys(warnings))
     if shown == "divergence":
         table.legend += " Lower is better."
     decimals = min(result.manifest.config.decimals for result in results)

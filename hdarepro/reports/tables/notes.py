@@ -46,13 +46,12 @@ def footnotes(
 ) -> list[str]:
     """Return the notes under a table of these variants. `has_spread`: its cells show a ±."""
     labels = [variant.label for variant in variants]
-    jobs = result.trials[result.trials.variant.isin(labels)]
     notes = [
         *_recovered_settings(variants),
         *_quotations(result, variants),
         *(note for variant in variants for note in _about_variant(result, variant)),
         *(repeated_splits(result.splits[result.splits.variant.isin(labels)]) if has_spread else ()),
-        *_warnings(result, jobs),
+        *_data_warnings(result),
     ]
     return list(dict.fromkeys(notes))
 
@@ -96,7 +95,9 @@ def _quotations(result: Result, variants: Sequence[StoredVariant]) -> Iterator[s
 
 
 def _about_quotation(quoted: Quotation) -> str:
-    sentences = [f"quoted from {quoted.source}; not run here, so never tested or marked best."]
+    sentences = [
+        f"quoted from {quoted.source}; not from our trials, so never tested or marked best."
+    ]
     if quoted.spread == "standard_error":
         sentences.append("Its ± is a standard error.")
     if quoted.changes:
@@ -150,21 +151,28 @@ def repeated_splits(splits: pd.DataFrame) -> Iterator[str]:
             yield f"The {n_trials} trials{where} hold only {n_splits} different splits."
 
 
-def _warnings(result: Result, jobs: pd.DataFrame) -> Iterator[str]:
-    """Yield the first few warnings about the data, and each method's commonest."""
+def _data_warnings(result: Result) -> Iterator[str]:
     about_data = result.manifest.warnings
     yield from (f"Warning: {text}" for text in about_data[:MAX_WARNINGS])
     if len(about_data) > MAX_WARNINGS:
         yield f"manifest.json has {len(about_data) - MAX_WARNINGS} more."
-    names = headings(result.manifest)
-    for method, own in jobs[jobs.status == "ok"].groupby("method", sort=False):
+
+
+def method_warnings(result: Result, variants: Sequence[StoredVariant]) -> list[str]:
+    """Return each method's commonest warning. Methods that warned alike share a note."""
+    jobs, names = result.trials, headings(result.manifest)
+    jobs = jobs[jobs.variant.isin([variant.label for variant in variants]) & (jobs.status == "ok")]
+    methods: dict[str, list[str]] = {}
+    for method, own in jobs.groupby("method", sort=False):
         counts = own.message[own.message != ""].value_counts(sort=False)
         if counts.empty:
             continue
         text = str(counts.idxmax()).replace("warning: ", "")
         text = textwrap.shorten(text, _WARNING_LETTERS, placeholder=" …").removesuffix(".")
-        note = f"{names[str(method)]} warned in {counts.sum()} of {len(own)} trials: {text}."
-        yield note if len(counts) == 1 else f"{note} trials.csv has its other warnings."
+        others = " trials.csv has other warnings." if len(counts) > 1 else ""
+        note = f"warned in {counts.sum()} of {len(own)} trials: {text}.{others}"
+        methods.setdefault(note, []).append(names[str(method)])
+    return [f"{' and '.join(warners)} {note}" for note, warners in methods.items()]
 
 
 def marks_of(results: Sequence[Result]) -> list[str]:

@@ -56,6 +56,12 @@ class Table:
     latex: dict[str, str] = field(default_factory=dict)  # raw LaTeX, by the text that it replaces
     latex_title: str = ""  # raw LaTeX in place of the title
     is_transposed: bool = False  # the methods are its rows
+    warnings: list[str] = field(default_factory=list)  # the methods' own; comments in LaTeX
+
+    @property
+    def notes(self) -> list[str]:
+        """All that stands under the table, after the legend."""
+        return [*self.footnotes, *self.warnings]
 
     @property
     def numeric(self) -> list[bool]:
@@ -83,6 +89,7 @@ class Table:
             rows=[[value._replace(text=change(value.text)) for value in row] for row in self.rows],
             legend=change(self.legend),
             footnotes=list(map(change, self.footnotes)),
+            warnings=list(map(change, self.warnings)),
             blocks={at: change(heading) for at, heading in self.blocks.items()},
         )
 
