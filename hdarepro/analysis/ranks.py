@@ -16,6 +16,7 @@ from hdarepro.analysis.statistics import LEVEL
 from hdarepro.analysis.summary import Scores
 from hdarepro.config.fields import Task
 from hdarepro.config.objects import IN_MEMORY
+from hdarepro.datasets.catalogue import catalogue
 from hdarepro.errors import InputError
 from hdarepro.results.manifest import StoredVariant
 from hdarepro.results.stored import Result
@@ -100,7 +101,7 @@ def rank_methods(
     """
     cells = pd.DataFrame(_cells(results, metric))
     notes = [
-        f"Left out, as {reason}: {', '.join(group.method.unique())}."
+        f"Left out where {reason}: {', '.join(group.method.unique())}."
         for reason, group in cells[cells.unranked != ""].groupby("unranked")
     ]
     cells, repeats = _first_settings(cells[cells.unranked == ""])
@@ -108,7 +109,7 @@ def rank_methods(
         notes.append(_note_on_repeats(cells, repeats))
     by_task = cells.groupby(["task", "method"], sort=False).score
     if by_task.size().max() > 1:
-        notes.append("Runs that differ only in their trials count once, with their mean.")
+        notes.append("Runs with the same settings count once, with their mean.")
     scores = by_task.agg(lambda runs: runs.mean(skipna=False)).unstack()
     scores = scores.reindex(columns=cells.method.unique())
     complete = scores.dropna(axis="index" if keep_methods else "columns")
@@ -119,7 +120,7 @@ def rank_methods(
     if min(complete.shape) < 2:
         raise InputError(
             "ranks need two or more methods with scores on the same two or more tasks; "
-            f"choose the experiments, or name the methods. {' '.join(notes)}".strip()
+            f"choose the experiments, or name the methods. {''.join(notes[:1])}".strip()
         )
     ranks = complete.round(6).rank(axis="columns", ascending=False)  # round-off breaks no tie
     counted = cells[cells.task.isin(complete.index) & cells.method.isin(complete.columns)]
@@ -210,8 +211,11 @@ def _data_of(result: Result, variant: StoredVariant, task: Task) -> Any:
     """Return what tells a task's data from other data whose domains have the same names."""
     spec, manifest = variant.spec, result.manifest
     if isinstance(spec.dataset, str):
-        return spec.dataset, spec.source.features, spec.target.features
-    domains, found = spec.dataset["domains"], {}
+        known = catalogue().get(spec.dataset)
+        only_type = next(iter(known.features)) if known else None  # where a config names none
+        return spec.dataset, spec.source.features or only_type, spec.target.features or only_type
+    domains = spec.dataset["domains"]
+    found: dict[str, Any] = {}
     for side in task:
         for name in [side] if side in domains else map(str.strip, side.split("+")):
             keys = domains.get(name, {})

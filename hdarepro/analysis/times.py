@@ -28,7 +28,7 @@ class Times:
         )
         if self._untimed:
             names = ", ".join(self._untimed)
-            text += f" Left out, as an earlier version stored elapsed time: {names}."
+            text += f" Left out where an earlier version stored elapsed time: {names}."
         return text
 
     def of_a_job(

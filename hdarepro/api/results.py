@@ -91,7 +91,7 @@ class RunResult(Result):
         >>> result.summary().loc[0, ["method", "count", "failed"]].to_dict()
         {'method': 'svm', 'count': 2, 'failed': 0}
         """
-        rows = []
+        rows: list[dict[str, Any]] = []
         for variant in self.manifest.variants:
             name = check_known("metric", metric or variant.spec.metric, METRICS)
             rows += self._summary_rows(variant, name)

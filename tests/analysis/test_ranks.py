@@ -4,6 +4,7 @@ import pytest
 from scipy.stats import friedmanchisquare
 
 from hdarepro.analysis.ranks import Ranking, rank_methods
+from hdarepro.datasets.catalogue import catalogue
 from hdarepro.errors import InputError
 from tests.made_up import FAILED, made_up
 
@@ -81,6 +82,12 @@ def leaders(*results):
 )
 def test_other_features_or_data_make_other_tasks(other):
     assert leaders(made_up(A_LEADS), made_up(B_LEADS, **other)) == "aabb"
+
+
+def test_a_data_sets_only_feature_type_need_not_be_named():
+    (only_type,) = catalogue()["coil20"].features
+    named = made_up(B_LEADS, dataset="coil20", source={"features": only_type})
+    assert leaders(made_up(A_LEADS, dataset="coil20"), named) == "bb"
 
 
 def on_files(scores, path, checksum):

@@ -74,7 +74,7 @@ def test_it_is_not_ranked(methods):
         csv.reader(hdarepro.table(quoting(), "csv", show="ranks", methods=methods).splitlines())
     )
     assert [row[1] for row in rows[1:]] == ["b", "a"]
-    assert rows[1][-1] == "Left out, as quoted: q."
+    assert rows[1][-1] == "Left out where quoted: q."
 
 
 def test_it_can_stand_alone_but_not_be_tested_against_or_drawn():

@@ -132,11 +132,11 @@ def add_legend(figure: Figure, entries: dict[str, Any]) -> None:
         for text, label in zip(legend.texts, labels, strict=True):
             text.set_text(printable(label))  # given as a label, one that starts with _ is skipped
         with quietly():
-            size = legend.get_window_extent().size / figure.dpi
-        if size[0] <= width or columns == 1:
+            box = legend.get_window_extent()
+        if box.width <= figure.bbox.width or columns == 1:
             break
         legend.remove()
-    _add_room_below(figure, size[1])
+    _add_room_below(figure, box.height / figure.dpi)
 
 
 def _room_below(figure: Figure) -> float:

@@ -8,7 +8,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.transforms import offset_copy
+from matplotlib.transforms import ScaledTranslation
 
 from hdarepro.config.fields import Task
 from hdarepro.errors import InputError, suggest
@@ -105,8 +105,9 @@ def _draw_curve(
     ends = low.iloc[marked], high.iloc[marked]
     bars = ax.vlines(mean.index[marked], *ends, color=colour, linewidth=0.7, zorder=1)
     if std.any():
-        for artist in (line, bars):
-            artist.set_transform(offset_copy(ax.transData, ax.figure, x=shift, units="points"))
+        moved = ax.transData + ScaledTranslation(shift / 72, 0, ax.figure.dpi_scale_trans)
+        line.set_transform(moved)
+        bars.set_transform(moved)
         ax.margins(x=0.08)
     return line
 

@@ -6,12 +6,12 @@ from matplotlib.ticker import FuncFormatter, NullFormatter
 from hdarepro.analysis.headings import headings
 from hdarepro.errors import InputError
 from hdarepro.reports.figures._canvas import add_legend, panels
-from hdarepro.reports.figures._looks import series_looks
+from hdarepro.reports.figures._looks import Look, series_looks
 from hdarepro.reports.figures._request import Request
 from hdarepro.reports.tables.leaderboard import time_table
 
 _SHORTEST = 1e-4  # seconds; a logarithmic axis has no place for 0
-_ALONE = {"linestyle": "", "markersize": 5}  # marks that no line joins
+_ALONE: Look = {"linestyle": "", "markersize": 5}  # marks that no line joins
 
 
 def draw(request: Request) -> Figure:

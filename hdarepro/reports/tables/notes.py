@@ -22,7 +22,7 @@ _CONTROLS = {
     "noise_source": "its source features are synthetic Gaussian noise",
     "shuffled_labels": "its source labels are shuffled",
 }
-_RECOVERED = (
+RECOVERED_MEANING = (
     "Recovered settings: choices that the paper leaves open, found with its results in view."
 )
 MAX_WARNINGS = 5
@@ -70,7 +70,9 @@ def _recovered_settings(variants: Sequence[StoredVariant]) -> list[str]:
     for sentence, names in labels.items():
         is_named = len(labels) > 1 and all(names)
         sentences.append(f"{'; '.join(names)}: {sentence}" if is_named else sentence)
-    return [" ".join([READING, _RECOVERED, *sentences, *filter(None, dict.fromkeys(caveats))])]
+    return [
+        " ".join([READING, RECOVERED_MEANING, *sentences, *filter(None, dict.fromkeys(caveats))])
+    ]
 
 
 def _caveat(variant: StoredVariant) -> str | None:

@@ -25,7 +25,7 @@ def rank_table(results: Sequence[Result], ranking: Ranking) -> Table:
         ]
         for (name, mean), count in zip(ranking.means.items(), first_places.tolist(), strict=True)
     ]
-    latex = {}
+    latex: dict[str, str] = {}
     for result in results:
         latex |= ScoreRows(result, None).raw_headings()
     subject = f"{results[0].manifest.title}: mean" if len(results) == 1 else "Mean"
