@@ -288,3 +288,11 @@ def test_the_committed_results_fit_one_screen_and_leave_no_miss_unexplained():
     assert cells.outcome.isin(["stated", "reading"]).equals(cells.verdict == "agrees")
     assert not cells.marks.str.contains("second-hand; second-hand").any()
     assert found.cells.query("verdict in ['higher', 'lower']").cause_kind.notna().all()
+
+
+def test_the_page_keeps_a_methods_warning_under_its_table(tmp_path):
+    result = made_up({"svm": [[50, 60]]})
+    result.trials["message"] = "It did not converge."
+    page, _ = hdarepro.report(result, tmp_path)
+    experiments = page.read_text("utf-8").partition("Rules and provenance")[0]
+    assert "It did not converge." in experiments

@@ -8,14 +8,11 @@ from hdarepro.analysis.verdicts.causes import Finding
 from hdarepro.analysis.verdicts.findings import BlockRun
 from hdarepro.papers.folder import Block, Paper
 from hdarepro.papers.library import host_of
+from hdarepro.reports.tables.notes import RECOVERED_MEANING
 from hdarepro.reports.tables.table import ABSENT, READING, Table, Value, marked
 from hdarepro.results.stored import Result
 
 AS_WRITTEN, RECOVERED, SECOND_SEED = "As written", f"Recovered {READING}", f"Second seed {READING}"
-RECOVERED_NOTE = (
-    f"{READING} Recovered settings: choices that the paper leaves open, found with its results in "
-    "view."
-)
 _CAUSE_WORDS = {
     "reading": "recovered settings",
     "erratum": "misprinted row order",
@@ -61,7 +58,7 @@ def recovered_note(subjects: Iterable[Block | Paper | None], sentences: Sequence
     """What ⚠ means, then these sentences, then what the blocks' papers warn of under it."""
     papers = [host_of(each).paper if isinstance(each, Block) else each for each in subjects]
     caveats = [paper.keys.recovered_caveat for paper in papers if paper]
-    return " ".join(dict.fromkeys([RECOVERED_NOTE, *sentences, *filter(None, caveats)]))
+    return " ".join(dict.fromkeys([READING, RECOVERED_MEANING, *sentences, *filter(None, caveats)]))
 
 
 def block_label(result: Result, block: Block) -> str:
