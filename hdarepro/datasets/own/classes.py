@@ -71,9 +71,11 @@ def read_classes(
     if source_classes is not None and not spec.exact_labels and spec.threshold is None:
         mark = _placeholder(words, gaps, source_classes, needs_placeholder)
         if mark is not None:
-            gaps.add(mark)
+            spelled_alike = {word for word in set(words) if plain(word) == plain(mark)}
+            gaps |= spelled_alike
+            count = sum(word in spelled_alike for word in words)
             warnings.append(
-                f"{origin}: took the label {mark!r}, which {words.count(mark):,} of its "
+                f"{origin}: took the label {mark!r}, which {count:,} of its "
                 f"{len(words):,} samples have, to mean unlabeled; {_EXACT} it is a class"
             )
     is_labeled = np.array([word not in gaps for word in words])

@@ -145,7 +145,7 @@ def source_and_target(
         spellings=typed_labels(spellings, first.are_labels_text),
         written={label: str(spelling) for label, spelling in spellings.items()},
         ids=second.features.ids,
-        groups=second.group and _group_codes(second.group),
+        groups=None if second.group is None else _group_codes(second.group),
         index=index_of(target),
         coding=second.features.coding,
         files=tuple(path for file in files for path in paths_of(file, folder).values()),

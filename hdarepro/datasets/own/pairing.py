@@ -80,26 +80,23 @@ def paired_features(source: Samples, target: Samples, pair_by: PairBy) -> Pairs:
 
 def columns_of(source: Samples, target: Samples, pairs: Pairs, pair_by: PairBy) -> Columns:
     """Sort the features into shared, own and unused. A pair needs values of one kind in both."""
-    empty_in_source, empty_in_target = (
-        np.isnan(samples.features.X).all(axis=0) for samples in (source, target)
-    )
+    empty_in_source, empty = _empty_features(source), _empty_features(target)
     source_categories = source.features.coding.categories
     target_categories = target.features.coding.categories
     shared = {
         at: other
         for at, other in sorted(pairs.items())
-        if not (empty_in_source[at] or empty_in_target[other])
+        if not (at in empty_in_source or other in empty)
         and (at in source_categories) == (other in target_categories)
     }
-    empty = np.flatnonzero(empty_in_target).tolist()
-    own = sorted(set(range(target.width)) - set(shared.values()) - set(empty))
+    own = sorted(set(range(target.width)) - set(shared.values()) - empty)
     unused = [at for at in range(source.width) if at not in shared]
 
     parts = [f"{len(shared):,} shared"]
     for samples, positions, role in (
         (target, own, "of the target's own"),
         (source, unused, "of the source's unused"),
-        (target, empty, "empty in the target"),
+        (target, sorted(empty), "empty in the target"),
     ):
         if positions:
             names = [samples.names[at] for at in positions] if samples.names else []
@@ -109,11 +106,15 @@ def columns_of(source: Samples, target: Samples, pairs: Pairs, pair_by: PairBy) 
         shared=tuple(shared.items()),
         own=own,
         unused=unused,
-        empty=empty,
+        empty=sorted(empty),
         are_same=source.width == target.width and pairs == {at: at for at in range(source.width)},
         summary=f"Columns: {'; '.join(parts)}.",
         alternative=_alternative(source, target, pairs) if pair_by == "auto" else None,
     )
+
+
+def _empty_features(samples: Samples) -> set[int]:
+    return set(np.flatnonzero(np.isnan(samples.features.X).all(axis=0)).tolist())
 
 
 def _names_say_nothing(source: Samples, target: Samples) -> bool:

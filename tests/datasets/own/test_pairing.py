@@ -153,6 +153,12 @@ def test_the_group_is_handed_back_and_is_no_feature():
         source_and_target(source, table("a b"), group="site")
 
 
+def test_the_groups_are_those_of_the_rows_that_were_taken(file, tmp_path):
+    target = file("t.csv", "a,b,site\n1.5,2,p\n0.5,7,q\n2.5,3,r\n3.5,1,q\n", rows=[2, 4])
+    data = source_and_target(table("a b"), target, tmp_path, group="site")
+    assert (data.groups.tolist(), data.ids.site.tolist()) == ([0, 1, 0], ["q", "r", "q"])
+
+
 def test_the_group_may_be_a_variable(tmp_path):
     X = table("a b").to_numpy()[:, :2].astype(float)
     savemat(tmp_path / "t.mat", {"X": X, "subject": [7, 7, 3, 7]})
@@ -163,11 +169,11 @@ def test_the_group_may_be_a_variable(tmp_path):
 
 def test_pooled_sources_keep_their_spellings_and_categories(tmp_path):
     (tmp_path / "a.csv").write_text("mass,colour,age,label\n1.5,red,7,01\n2.5,tan,3,02\n")
-    (tmp_path / "b.csv").write_text("colour,age,mass,label\nblue,9,3.5,03\n")
+    (tmp_path / "b.csv").write_text("colour,age,mass,label\nblue,9,3.5,03\nred,4,0.5,2\n")
     (tmp_path / "t.csv").write_text("colour,mass,label\ngrey,4.5,3\ntan,5.5,3\nred,1,\n")
     data = source_and_target({"a": "a.csv", "b": "b.csv"}, "t.csv", tmp_path, pool=pooled)
     assert data.written == {1: "01", 2: "02", 3: "03"}
     assert (data.labeled.tolist(), data.target.warnings) == ([True, True, False], ())
     assert data.source.categories == {1: ("blue", "grey", "red", "tan")}
-    assert_array_equal(data.source.X, [[1.5, 2, 7], [2.5, 3, 3], [3.5, 0, 9]])
+    assert_array_equal(data.source.X, [[1.5, 2, 7], [2.5, 3, 3], [3.5, 0, 9], [0.5, 2, 4]])
     assert_array_equal(data.target.X[:, data.columns.in_target], [[4.5, 1], [5.5, 3], [1, 2]])

@@ -143,6 +143,11 @@ def test_a_common_label_that_is_a_class(read, labels):
     assert read(frame(label=Y), frame(label=labels)).labeled.all()
 
 
+def test_a_placeholder_may_be_spelled_in_several_ways(read):
+    target = frame(label=[1, "Unknown.", *["unknown"] * 4])
+    assert read(frame(label=Y), target).target.y.tolist() == [1]
+
+
 def test_a_misspelled_class_is_no_placeholder(read):
     with pytest.raises(InputError, match="spell them alike"):
         read(frame(label=["ox", "emu"] * 3), frame(label=["Ox"] * 5 + ["emu"]))
