@@ -93,10 +93,11 @@ def test_an_old_results_clock_is_known_also_once_it_is_saved_again(tmp_path, sto
     assert (again.format, again.clock, again.seconds) == (3, clock, result.manifest.seconds)
 
 
-def test_format_2_timed_the_built_in_methods_in_processor_time(tmp_path):
+@pytest.mark.parametrize(("use", "clock"), [(b"svm", "processor"), (b"<Mine>", "mixed")])
+def test_format_2_timed_only_the_built_in_methods_in_processor_time(tmp_path, use, clock):
     path = shutil.copytree(HERE / "format_2", tmp_path / "old") / "manifest.json"
-    path.write_bytes(path.read_bytes().replace(b"mine.py:Mine", b"svm"))
-    assert load_result(path.parent).manifest.clock == "processor"
+    path.write_bytes(path.read_bytes().replace(b"mine.py:Mine", use))
+    assert load_result(path.parent).manifest.clock == clock
 
 
 def released(commit):

@@ -80,3 +80,21 @@ def test_no_files_give_no_key(tmp_path):
     ):
         with pytest.raises(FileNotFoundError, match="no Python source"):
             make_key()
+
+
+def test_an_import_is_found_wherever_it_stands(tmp_path):
+    source = """
+class Method:
+    def fit(self):
+        try:
+            import a
+        except ImportError:
+            import b
+        match self:
+            case None:
+                from c import name
+"""
+    for name in "abcd":
+        (tmp_path / f"{name}.py").write_text("")
+    (tmp_path / "top.py").write_text(source)
+    assert set(source_files([tmp_path], "top")) == {"top", "a", "b", "c"}

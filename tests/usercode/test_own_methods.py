@@ -222,3 +222,9 @@ def test_an_own_method_is_timed_in_processor_time_with_its_child_processes(lab, 
     lab.write("mine.py", method_file("time.test_clock.update(processor=100, children=20)"))
     manifest = lab.run(methods={"mine": {"use": "mine.py:Mine"}}, trials=1).manifest
     assert (manifest.clock, manifest.seconds) == ("processor", {"mine": 120})
+
+
+def test_a_fit_draws_from_global_generators_that_have_the_jobs_seed(lab):
+    own_draw = "np.random.RandomState(self.random_state).rand()"
+    lab.write("mine.py", method_file(f"assert np.random.rand() == {own_draw}"))
+    assert set(lab.run(methods={"mine": MINE}).trials.status) == {"ok"}
