@@ -18,8 +18,7 @@ from hdarepro.methods.base import Sizes
 from hdarepro.protocol.recipe import Recipe
 from hdarepro.protocol.selection import Search
 from hdarepro.usercode.adapters import accepts, is_instance
-from hdarepro.usercode.factory import Factory
-from hdarepro.usercode.factory import users_code as users_code
+from hdarepro.usercode.factory import Factory, users_code
 from hdarepro.usercode.fingerprint import digest
 from hdarepro.usercode.lookup import built_in_factory, find_factory
 

@@ -144,7 +144,3 @@ def _measure(job: Job, source: Domain, target: Domain) -> Measurement:
 @lru_cache(maxsize=8)
 def _features(domain: Domain, steps: tuple[str, ...], unseen: tuple[int, ...]) -> Floats:
     return preprocess(domain.X, steps, np.array(unseen) if unseen else None, domain.categories)
-
-
-Domains = DomainsByDigest
-Parcel = PackedJob

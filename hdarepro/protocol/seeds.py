@@ -34,9 +34,3 @@ def seeded_globals(seed: int) -> Iterator[None]:
     finally:
         random.setstate(python_state)
         np.random.set_state(numpy_state)
-
-
-def seed_global_generators(seed: int) -> None:
-    """For methods that take no `random_state`."""
-    random.seed(seed)
-    np.random.seed(seed)
