@@ -207,14 +207,16 @@ def _is_units(rows: Rows, needs_labels: bool) -> bool:
             units.append(entry)
         elif is_word(entry) and _recurs(entry, below, column):  # a class or a category
             return False
-    lacks_label = needs_labels and "" in entries and len(units) > 1
-    return lacks_label or any(map(_UNIT.fullmatch, units)) or len(set(units)) > 3
+    if any(map(_UNIT.fullmatch, units)) or len(set(units)) > 3:
+        return True
+    # Without a known class, the row is no labeled sample. A target's row needs none.
+    return needs_labels and len(units) > 1 and ("" in entries or len(set(units)) > 1)
 
 
 def _count_above_footer(rows: Rows, needs_labels: bool, ragged: set[int]) -> int:
     """The number of rows above a last row of totals and any remarks."""
     end = len(rows)
-    while end > 1 and _used_width(rows[end - 1]) <= 1 and not is_number(rows[end - 1][0]):
+    while end > 1 and _may_be_remark(rows[end - 1]):
         end -= 1
     if end > 1 and _is_total(rows[end - 1], rows[: end - 1], needs_labels):
         return end - 1
@@ -230,10 +232,18 @@ def _count_above_footer(rows: Rows, needs_labels: bool, ragged: set[int]) -> int
     return count
 
 
+def _may_be_remark(row: NDArray[Any]) -> bool:
+    return _used_width(row) <= 1 and not is_number(row[0]) and not _says_total(row[0])
+
+
+def _says_total(entry: str) -> bool:
+    return fold(entry).rstrip(":") in _TOTALS
+
+
 def _is_total(row: NDArray[Any], above: Rows, needs_labels: bool) -> bool:
     """Whether a row that starts with Total cannot be a sample of that name."""
     name, *values = row.tolist()
-    if fold(name).rstrip(":") not in _TOTALS or _recurs(name, above, 0):
+    if not _says_total(name) or _recurs(name, above, 0):
         return False
     if any(value.strip() and not is_number(value) and value[0] != "=" for value in values):
         return False

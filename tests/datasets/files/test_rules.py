@@ -67,8 +67,11 @@ def test_a_row_of_units_is_skipped_by_number(target, units):
     assert "(line 2)" in read.notes[0]
 
 
-def test_a_first_row_without_numbers_or_label_is_no_labeled_sample(file, domain):
-    assert len(domain(file("a.csv", "a,b,label\n-,-,\n7,8,x\n3,4,y\n")).X) == 2
+@pytest.mark.parametrize("first", ["-,-,", "lbs,inch,-", "float,int,str"])
+def test_a_first_row_without_numbers_or_class_is_no_labeled_sample(file, domain, first):
+    assert len(domain(file("a.csv", f"a,b,label\n{first}\n7,8,x\n3,4,y\n")).X) == 2
+    with pytest.raises(InputError, match="line 2, column 1"):
+        domain(file("a.csv", "a,b,label\nND,<LOD,y\n7,8,x\n3,4,y\n"))
 
 
 @pytest.mark.parametrize(
@@ -98,6 +101,7 @@ def test_a_second_line_of_names_is_skipped(file, domain):
 
 def test_a_total_without_a_label_is_no_labeled_sample(file, domain):
     assert len(domain(file("a.csv", "site,a,label\np,1,x\nq,3,y\nTotal,2,\n")).X) == 2
+    assert len(domain(file("a.csv", "a,label\n1,x\n3,y\nTotal,\n")).X) == 2
 
 
 def test_lines_above_a_given_header_are_named(file, domain):
