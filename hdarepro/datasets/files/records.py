@@ -61,7 +61,9 @@ def sheet_of_records(
         names.insert(0, "")
     n_named = _used_width(names)
 
-    rows, lines, skipped, empty, ragged = [], [], [], [], {}
+    rows: Rows = []
+    ragged: dict[int, int] = {}  # the width of each row that has too few or too many entries
+    lines, skipped, empty = [], [], []
     for line, entries in records:
         width = _used_width(entries)
         if has_header and line <= top:
