@@ -155,3 +155,15 @@ def test_a_run_that_is_left_out_lends_no_mark():
     later = made_up(B_LEADS, source={"preprocess": ["l2"]}, reading="Scaled.")
     (counted,) = rank_methods([made_up(A_LEADS), later]).results
     assert counted.manifest.variants[0].spec.reading is None
+
+
+def test_a_run_on_stand_in_data_is_no_rerun():
+    other = made_up(B_LEADS)
+    other.trials["fallback"] = True
+    assert leaders(made_up(A_LEADS), other) == "aa"
+
+
+def test_a_default_that_is_spelled_out_is_the_same_setting():
+    first = made_up(A_LEADS)
+    first.manifest.parameters[""] = {"b": {"k": 2}}
+    assert leaders(first, made_up(B_LEADS, methods={"a": {}, "b": {"params": {"k": 2}}})) == "bb"

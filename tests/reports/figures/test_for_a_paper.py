@@ -122,3 +122,16 @@ def test_a_file_of_the_users_is_never_replaced(lab):
     lab.write("time.png", "mine")
     hdarepro.figure(swept("a"), "time", out="time.png")
     assert [path.read_text() for path in lab.folder.glob("time.*.png")] == ["mine"]
+
+
+def test_a_look_that_gave_way_to_another_column_stays_when_that_is_not_drawn():
+    first_with, pair = {}, None
+    for name in (f"mine{number}" for number in range(20)):
+        look = method_looks([made_up({name: [[1]]})])[name]
+        if (earlier := first_with.setdefault(str(look), name)) != name:
+            pair = earlier, name
+    result = swept(*pair)
+    line = hdarepro.figure(result, "sweep", methods=pair[1]).figure.axes[0].lines[0]
+    assert {"color": line.get_color(), "marker": line.get_marker()} == method_looks([result])[
+        pair[1]
+    ]
