@@ -290,9 +290,9 @@ def test_the_committed_results_fit_one_screen_and_leave_no_miss_unexplained():
     assert found.cells.query("verdict in ['higher', 'lower']").cause_kind.notna().all()
 
 
-def test_the_page_keeps_a_methods_warning_under_its_table(tmp_path):
-    result = made_up({"svm": [[50, 60]]})
+def test_the_page_keeps_a_methods_warning_under_its_table(lab):
+    result = lab.run("--methods", "softmax")
     result.trials["message"] = "It did not converge."
-    page, _ = hdarepro.report(result, tmp_path)
+    page, _ = hdarepro.report(result, "pages")
     experiments = page.read_text("utf-8").partition("Rules and provenance")[0]
     assert "It did not converge." in experiments
