@@ -11,7 +11,8 @@ from hdarepro.methods.base import Method
 from hdarepro.numerics.subspaces import forget_spectra
 
 MANY_ROWS = 20_000
-COSTLY = {"shfa": 1000, "tsl": 4000, "meda": 4000, "stn": 2000}  # The most rows to try.
+# The most target rows to try.
+COSTLY = {"shfa": 1000, "tsl": 4000, "meda": 4000, "kpgrl": 4000, "stn": 2000}
 
 
 def report() -> str:
