@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from hdarepro import methods as methods
     from hdarepro.api.bibtex import bibtex as bibtex
+    from hdarepro.api.compare import ComparedResults as ComparedResults
     from hdarepro.api.compare import compare as compare
     from hdarepro.api.compare import report as report
     from hdarepro.api.data import load_domain as load_domain
@@ -46,6 +47,7 @@ _MODULE_OF = {
     "bibtex": "bibtex",
     "compare": "compare",
     "report": "compare",
+    "ComparedResults": "compare",
     "load_domain": "data",
     "verify": "verify",
 }
