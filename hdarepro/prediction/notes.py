@@ -1,5 +1,6 @@
 """The sentences in which a model says what was read and used, how good it seems, and what next."""
 
+import shlex
 from collections.abc import Iterator, Mapping
 
 import numpy as np
@@ -164,7 +165,8 @@ def doubts(data: SourceAndTarget, fitted: Fitted) -> Iterator[str]:
             if ids[ids != ""].dropna().duplicated().any():
                 yield (
                     f"{name!r} repeats among the labeled rows. If rows that share it are alike, "
-                    f"the estimate is too high; pass --group {name} to hold them out together"
+                    f"the estimate is too high; pass --group {shlex.quote(str(name))} to hold "
+                    "them out together"
                 )
     if len(fitted.labels) > 1 and len(np.unique(fitted.labels)) == 1:
         label = listing([data.written[fitted.labels[0].item()]])

@@ -57,12 +57,14 @@ def fit_with_labels(request: Request, on_step: OnStep) -> Fitted:
     rows = prepare_rows(request, shared_only=False)
     y, groups = rows.y_labeled, request.data.groups
     groups = None if groups is None else groups[rows.labeled]
-    is_random, has_shared = is_random_sample(rows.y_source, y), rows.n_shared > 0
+    folds = make_folds(y, groups, request.seed)
+
+    has_shared = rows.n_shared > 0
+    is_random = is_random_sample(rows.y_source, y)
     on_source_scale = takes_source_scale(request, rows)
     target_scale = rows.target_scale(on_source_scale)
     is_biased = has_shared and not is_random and labels_avoid_classes(rows, target_scale)
     trainer = Trainer(rows, target_scale, request.seed, marks_target=not is_biased)
-    folds = make_folds(y, groups, request.seed)
 
     names = [LOGISTIC, FOREST]
     if len(np.unique(y)) > 1 and (is_random or not has_shared):
@@ -88,17 +90,21 @@ def fit_with_labels(request: Request, on_step: OnStep) -> Fitted:
         by_name = {NAME: blend.combine(held_out)} | {name: held_out[name] for name in members}
         for name, probabilities in by_name.items():
             estimates[name] = Estimate(y[held], probabilities.argmax(axis=1), n_groups)
+
+    first_notes, remarks = [], [notes.blend_of(blend.weights_, request.metric)]
+    if on_source_scale:
+        remarks.append(notes.on_source_scale(request))
+    if is_random:
+        remarks += notes.accuracy(request, estimates.get(NAME), has_shared)
+    else:
+        first_notes.append(notes.no_random_sample(request.data, has_shared))
     return Fitted(
         NAME,
         blend,
         rows.preparation,
         labels=rows.classes[blend.combine(on_target).argmax(axis=1)],
-        first_notes=[] if is_random else [notes.no_random_sample(request.data, has_shared)],
-        notes=[
-            notes.blend_of(blend.weights_, request.metric),
-            *([notes.on_source_scale(request)] if on_source_scale else []),
-            *(notes.accuracy(request, estimates.get(NAME), has_shared) if is_random else []),
-        ],
+        notes=remarks,
+        first_notes=first_notes,
         validation=validation_table(estimates, blend.weights_),
         embedding=trainer.embedding if PROJECTION in members else [],
     )

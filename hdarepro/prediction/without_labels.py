@@ -73,6 +73,8 @@ def fit_without_labels(request: Request, on_step: OnStep) -> Fitted:
     if request.metric == "balanced_accuracy":
         blend.balance(on_target)
         remarks.append(notes.BALANCED)
+    elif request.metric != "accuracy":
+        remarks.append(f"The metric {request.metric} has no effect without target labels.")
 
     n_rows = len(rows.X_target)
     n_disputed = np.sum(on_target[ON_SOURCE].argmax(axis=1) != on_target[ON_OWN].argmax(axis=1))
