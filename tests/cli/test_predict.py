@@ -45,7 +45,8 @@ def test_pandas_r_and_a_european_excel_give_the_same_predictions(lab, truth, has
         "excel.csv", index=False, sep=";", decimal=",", encoding="utf-8-sig", lineterminator="\r\n"
     )
     clean, *others = (
-        predicted(lab, f"{name}.csv", "--scores") for name in ("clean", "pandas", "r", "excel")
+        predicted(lab, f"{name}.csv", "--scores", "--method", "svm")
+        for name in ("clean", "pandas", "r", "excel")
     )
     for other in others:
         pd.testing.assert_frame_equal(other[clean.columns], clean)

@@ -2,11 +2,13 @@ import numpy as np
 import pytest
 from scipy.special import softmax
 from scipy.stats import zscore
+from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import normalize
 
 import hdarepro
 from hdarepro.methods import CDSPP, Poisson
+from hdarepro.prediction.blend import Blend
 from hdarepro.prediction.with_labels import brier_score, member_weights
 from tests.prediction.domains import WORDS, accuracy, config, domain, table, with_few
 
@@ -40,6 +42,23 @@ def test_the_logistic_member_is_the_stated_regression(study):
     expected = LogisticRegression(C=10 / 12, max_iter=1000).fit(X, y, weights).predict_proba(Xt)
     found = member_probabilities(model, "logistic regression", target)
     np.testing.assert_allclose(found, expected, atol=1e-3)
+
+
+def test_the_forest_sees_both_domains_on_one_scale_and_weighs_a_target_row_ten_at_most(monkeypatch):
+    seen, fit = [], RandomForestClassifier.fit
+
+    def spy(self, X, y, sample_weight):
+        seen.append((X, sample_weight, self.n_estimators))
+        return fit(self, X, y, sample_weight)
+
+    monkeypatch.setattr(RandomForestClassifier, "fit", spy)
+    (Xs, ys), (Xt, yt) = domain(0, per_class=50), domain(1)
+    Xt = 3 * Xt + 7
+    hdarepro.fit((Xs, ys), (Xt, with_few(yt, 6)))
+    X, weights, _ = seen[-1]
+    np.testing.assert_allclose(zscore(X[:, :5]), zscore(np.r_[Xs, Xt[:6]]))
+    assert (list(X[:, 5]), list(weights)) == ([0] * 150 + [1] * 6, [1] * 150 + [10] * 6)
+    assert [n_trees for *_, n_trees in seen] == [20] * 5 + [100]
 
 
 @pytest.mark.parametrize("method", [Poisson, CDSPP])
@@ -155,6 +174,12 @@ def test_balanced_accuracy_divides_by_each_class_mean_probability():
     assert "commonest class would get 90%" in str(plain)
     assert "Mostly missed: '1'" in str(plain)
     assert "--metric balanced_accuracy" in str(plain)
+
+
+def test_balancing_does_not_raise_a_class_that_is_nearly_absent():
+    blend, found = Blend({}, {"only": 1}, WORDS), {"only": np.array([[0.6, 0.399, 0.001]])}
+    blend.balance(found)
+    np.testing.assert_allclose(blend.combine(found), normalize([[1, 1, 0.05]], "l1"))
 
 
 @pytest.mark.parametrize("n_labeled", [1, 3])

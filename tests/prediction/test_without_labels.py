@@ -1,6 +1,8 @@
 import numpy as np
 import pytest
+from scipy.linalg import null_space
 from scipy.optimize import minimize
+from scipy.stats import zscore
 
 import hdarepro
 from hdarepro.errors import InputError
@@ -35,6 +37,17 @@ def test_other_shares_of_the_classes_keep_the_sources_scale():
     assert accuracy(model, y) > 0.9
     assert all(words in str(model) for words in ("In doubt", "--scale own", "label 20"))
     assert accuracy(hdarepro.fit(SOURCE, X, scale="own"), y) < 0.75
+
+
+@pytest.mark.parametrize(("explained", "n_members"), [(0.45, 3), (0.55, 1)])
+def test_the_sources_scale_is_used_alone_where_shares_explain_over_half(explained, n_members):
+    Xs, ys = SOURCE
+    Z = zscore(Xs, ddof=1)
+    means = np.array([Z[ys == label].mean(axis=0) for label in np.unique(ys)])
+    sideways = null_space(means)[:, 0]  # a shift that no shares can explain
+    length = np.linalg.norm(means[0]) * np.sqrt(1 / explained - 1)
+    X = Xs[ys == "ash"] + length * sideways * Xs.std(axis=0, ddof=1)
+    assert len(hdarepro.fit(SOURCE, X).method.members_) == n_members
 
 
 def test_other_units_get_the_mean_of_three_answers():
