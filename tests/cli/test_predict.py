@@ -45,7 +45,7 @@ def test_pandas_r_and_a_european_excel_give_the_same_predictions(lab, truth, has
         "excel.csv", index=False, sep=";", decimal=",", encoding="utf-8-sig", lineterminator="\r\n"
     )
     clean, *others = (
-        predicted(lab, f"{name}.csv", "--scores", "--method", "svm")
+        predicted(lab, f"{name}.csv", "--scores", "--method", "na")
         for name in ("clean", "pandas", "r", "excel")
     )
     for other in others:
