@@ -1,5 +1,7 @@
 """What `fit` and `predict` are asked for: two domains, and how to label the second."""
 
+import math
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from itertools import accumulate
@@ -8,12 +10,14 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import yaml
 
 from hdarepro.config.load import Overrides, load_experiment
 from hdarepro.config.objects import Arrays, as_document
 from hdarepro.config.spec import Column, OwnData, Side, Spec
 from hdarepro.config.validation import validated
 from hdarepro.datasets.domain import Domain
+from hdarepro.datasets.files.spec import DataFile
 from hdarepro.datasets.own.domains import SourceAndTarget, source_and_target
 from hdarepro.datasets.preprocess import CLEANING_STEPS
 from hdarepro.errors import InputError, check_known, located
@@ -76,7 +80,7 @@ def read_request(
     if target is None:
         request = _from_config(source, task, method, reading)
     elif task is None:
-        request = Request(source_and_target(source, target, **reading), _named(method, {}))
+        request = Request(_read_two(source, target, reading), _named(method, {}))
     else:
         raise InputError("a task picks two of a config's domains; here the two are given")
 
@@ -87,6 +91,34 @@ def read_request(
         )
     seed = request.seed if seed is None else int(seed)
     return replace(request, scale=scale, metric=metric or request.metric, seed=seed)
+
+
+def _read_two(source: Any, target: Any, reading: dict[str, Any]) -> SourceAndTarget:
+    """Read two domains. A refusal that names a file's key also says where that key goes."""
+    try:
+        return source_and_target(source, target, **reading)
+    except InputError as error:
+        named = re.findall(r"`(\w+)[`:]", str(error))
+        keys = [key for key in named if key in DataFile.model_fields]
+        if not keys or not all(isinstance(path, str | Path) for path in (source, target)):
+            raise
+        key = keys[0]  # the likeliest cure comes first
+        if key in ("label", "ignore"):
+            raise InputError(f"{error}. The flag for `{key}` is --{key}") from None
+        flag = "If neither file has a header, pass --no-header. " if key == "header" else ""
+        raise InputError(
+            f"{error}. {flag}To give one file a key, add it in "
+            f"`{_as_config(source, target, reading['label'])}`, save that as files.yaml, and run: "
+            "hdarepro predict files.yaml"
+        ) from None
+
+
+def _as_config(source: str | Path, target: str | Path, label: str | int | None) -> str:
+    """One line of YAML that names the two files."""
+    keys = {} if label is None else {"label": int(label) if str(label).isdecimal() else label}
+    files = {"source": {"path": str(source)} | keys, "target": {"path": str(target)} | keys}
+    text = yaml.safe_dump(files, default_flow_style=True, sort_keys=False, width=math.inf)
+    return f"dataset: {{domains: {text.strip()}}}"
 
 
 def _named(method: Any, columns: Mapping[str, Column]) -> tuple[str, Column] | None:

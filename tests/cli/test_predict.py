@@ -1,3 +1,4 @@
+import re
 from io import StringIO
 from pathlib import Path
 
@@ -110,6 +111,18 @@ def test_flags_stand_in_for_a_config(lab, truth):
     for words in ("90 rows of 3 features", "of 2 groups", "macro F1", "source's scale"):
         assert words in out
     assert np.mean(pd.read_csv("predictions.csv").prediction == truth) > 0.95
+
+
+def test_a_refusal_that_names_a_key_shows_the_flag_and_a_config_that_works(lab, truth):
+    table = pd.read_csv("lab.csv").drop(columns="plot_id").assign(tree=np.arange(90) % 3)
+    table.to_csv("bare, 1.csv", index=False, header=False)
+    table.drop(columns="tree").add(0.5).to_csv("field.csv", index=False)
+    assert "is --label" in lab.refused("predict", "lab.csv", "field.csv")
+    message = lab.refused("predict", "bare, 1.csv", "field.csv", "--label", "6")
+    assert "--no-header" in message
+    config = re.search("`(dataset: .*)`", message)[1]
+    lab.write("files.yaml", config.replace("label: 6", "label: 6, header: false", 1))
+    assert "Wrote 90" in lab.ok("predict", "files.yaml", "--method", "nn").out
 
 
 def test_numbers_are_written_as_the_files_spell_them(lab, truth):
