@@ -25,7 +25,8 @@ def solve_simplex_qp(Q: Combination, a: Floats, tol: float, max_steps: int) -> b
     for i in range(len(a)):
         a[i] = max(a[i], 0.0)
     head, u = start_at(Q.head, a[: len(Q.known)]), a[len(Q.known) :]
-    last_u, last_gradient = np.zeros(len(u)), np.zeros(len(u))
+    last_u: Floats = np.zeros(len(u))
+    last_gradient: Floats = np.zeros(len(u))
     recent, accepted, length = np.full(10, -np.inf), 0, 1 / Q.ridge
     for step in range(max_steps + 1):
         if step:

@@ -128,10 +128,10 @@ def _symmetric_products(K: Floats, u: Floats, v: Floats) -> tuple[Floats, Floats
             Ku[j] += aj * ua + bj * ub + cj * uc + dj * ud
             Kv[j] += aj * va + bj * vb + cj * vc + dj * vd
         for offset in range(TILE):
-            j = np.uint64(tile + offset)  # Unsigned, or Numba checks for a negative index.
-            aj, bj, cj, dj = a[j], b[j], c[j], d[j]
-            Ku[j] += aj * ua + bj * ub + cj * uc + dj * ud
-            Kv[j] += aj * va + bj * vb + cj * vc + dj * vd
+            k = np.uint64(tile + offset)  # Unsigned, or Numba checks for a negative index.
+            aj, bj, cj, dj = a[k], b[k], c[k], d[k]
+            Ku[k] += aj * ua + bj * ub + cj * uc + dj * ud
+            Kv[k] += aj * va + bj * vb + cj * vc + dj * vd
         for row, (row_u, row_v) in enumerate(((au, av), (bu, bv), (cu, cv), (du, dv))):
             Ku[i + row] += row_u
             Kv[i + row] += row_v

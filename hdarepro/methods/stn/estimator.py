@@ -147,15 +147,16 @@ class Adam:
         self.count += 1
         rate = self.rate * math.sqrt(1 - 0.999**self.count) / (1 - 0.9**self.count)
         for key, slope in gradient.layers.items():
-            arrays = self.weights[key], slope, self.mean[key], self.mean_square[key]
-            tau, number = self.tau if slope.ndim == 2 else 0, slope.dtype.type
-            if not _update(*(array.ravel() for array in arrays), number(tau), number(rate)):
+            w, mean = self.weights[key].ravel(), self.mean[key].ravel()
+            mean_square, number = self.mean_square[key].ravel(), w.dtype.type
+            tau = self.tau if slope.ndim == 2 else 0
+            if not _update(w, slope.ravel(), mean, mean_square, number(tau), number(rate)):
                 raise FloatingPointError
 
 
 @compiled(error_model="numpy")
 def _update(
-    w: Floats, slope: Floats, mean: Floats, mean_square: Floats, tau: float, rate: float
+    w: Floats, slope: Floats, mean: Floats, mean_square: Floats, tau: np.floating, rate: np.floating
 ) -> bool:
     """One step in one pass, as millions of weights outgrow the cache. False on overflow."""
     number, finite = w.dtype.type, True
