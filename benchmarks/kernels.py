@@ -1,6 +1,6 @@
-"""What each file of Numba kernels saves on a whole fit. To stay, it must speed one by a third.
+"""What each solver's Numba kernels save on a whole fit. To stay, they must speed one by a third.
 
-Without Numba, a file's loops are interpreted, and NumPy or SciPy takes over the innermost ones.
+Without Numba, a solver's loops are interpreted, and NumPy or SciPy takes over the innermost ones.
 """
 
 from collections.abc import Iterator
@@ -16,11 +16,12 @@ from benchmarks.literal.kernels import STAND_INS
 from benchmarks.measure import cpu_seconds, markdown
 from benchmarks.problems import gaussian_classes, heterogeneous, homogeneous
 from benchmarks.scale import fit_and_predict
-from hdarepro.methods import CDLS, HFA, JCSL, NA, SHFA
+from hdarepro.methods import CDLS, HFA, JCSL, NA, SHFA, STN
 from hdarepro.methods.base import Method
 from hdarepro.methods.cdls import landmark_qp
 from hdarepro.methods.jcsl import dual_svm, exact, released, sgd
 from hdarepro.methods.shfa import estimator as shfa
+from hdarepro.methods.stn import estimator as stn
 from hdarepro.numerics import smo, svm
 
 TARGET = 4 / 3
@@ -28,6 +29,7 @@ TARGET = 4 / 3
 
 def report() -> str:
     office = heterogeneous()
+    leaderboard = heterogeneous(("webcam", "decaf6"), ("dslr", "surf"))
     X_source, y_source, X_target = homogeneous("amazon", "webcam", per_class=20)
     surf = {"X_source": X_source, "y_source": y_source, "X_unlabeled": X_target}
     cases: list[tuple[list[ModuleType], Method, dict[str, Any]]] = [
@@ -36,6 +38,7 @@ def report() -> str:
         ([sgd], JCSL(random_state=0), surf),
         ([exact, dual_svm], JCSL(solver="exact"), surf),
         ([released], JCSL(solver="released", max_iter=10, random_state=0), surf),
+        ([stn], STN(epochs=50, random_state=0), leaderboard),
         ([smo], HFA(rounds=3), office),
         ([svm], NA(), gaussian_classes(3000, n_classes=200, n_source=600)),
     ]

@@ -11,6 +11,7 @@ from hdarepro.methods.cdls import landmark_qp
 from hdarepro.methods.jcsl import dual_svm, released, row_products
 from hdarepro.methods.shfa import kernel_weights
 from hdarepro.methods.shfa.working_set import Combination
+from hdarepro.methods.stn import estimator as stn
 from hdarepro.numerics import svm
 
 STAND_INS: dict[Callable[..., Any], Callable[..., Any]] = {}
@@ -134,6 +135,20 @@ def solve_with_ridge(A: Floats, ridge: float, b: Floats) -> Floats:
 @instead_of(released._score)
 def score(XT: Floats, E: Floats, w: Floats, i: int) -> float:
     return float((XT[i] + E[i]) @ w)
+
+
+@instead_of(stn._update)
+def update(
+    w: Floats, slope: Floats, mean: Floats, mean_square: Floats, tau: float, rate: float
+) -> bool:
+    """A part at a time, which stays in the processor's cache."""
+    for start in range(0, len(w), 2**15):
+        part = slice(start, start + 2**15)
+        g = slope[part] + tau * w[part]
+        mean[part] += 0.1 * (g - mean[part])
+        mean_square[part] += 0.001 * (g * g - mean_square[part])
+        w[part] -= rate * mean[part] / (np.sqrt(mean_square[part]) + 1e-8)
+    return True
 
 
 @instead_of(svm._votes)
