@@ -45,10 +45,6 @@ class Block:
     values: dict[tuple[Task, str], Published] = field(repr=False)  # by task and column
 
     @property
-    def figures(self) -> dict[tuple[Task, str], Published]:
-        return self.values
-
-    @property
     def id(self) -> str:
         return "/".join(filter(None, [self.paper.id, self.keys.table, self.keys.block]))
 
