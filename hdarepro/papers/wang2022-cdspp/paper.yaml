@@ -37,3 +37,9 @@ blocks:
     title: SURF → DeCAF6
     config: field_cdspp
     trials: 10
+    causes:
+      - kind: open
+        columns: [shfa]
+        text: >-
+          SHFA's released demo takes the classes' shares from the test labels, and ours does not;
+          whether that explains the gap was not tested.
