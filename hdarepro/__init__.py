@@ -23,10 +23,10 @@ if TYPE_CHECKING:
     from hdarepro.api.predict import predict as predict
     from hdarepro.api.results import RunResult as RunResult
     from hdarepro.api.results import load as load
-    from hdarepro.api.results import table as table
     from hdarepro.api.run import Study as Study
     from hdarepro.api.run import export_splits as export_splits
     from hdarepro.api.run import run as run
+    from hdarepro.api.table import table as table
     from hdarepro.api.verify import verify as verify
 
 __version__ = "0.2.0"
@@ -42,7 +42,7 @@ _MODULE_OF = {
     "list_methods": "methods",
     "load": "results",
     "RunResult": "results",
-    "table": "results",
+    "table": "table",
     "figure": "figures",
     "bibtex": "bibtex",
     "compare": "compare",

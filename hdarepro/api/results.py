@@ -1,32 +1,19 @@
-"""Opening stored results, and making tables of them."""
+"""Opening stored results, and choosing among them."""
 
 import logging
-import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Any, Self
 
 import pandas as pd
 
-from hdarepro.analysis.narrowing import narrowed
-from hdarepro.analysis.ranks import rank_methods
 from hdarepro.analysis.summary import Scores, quotation, quoted_summary
-from hdarepro.analysis.times import is_built_in
 from hdarepro.analysis.verdicts.blocks import paper_order
 from hdarepro.config.fields import Task, parse_task
-from hdarepro.config.shipped import shipped_configs
-from hdarepro.errors import InputError, check_known, located, printable
-from hdarepro.reports.formats import FORMATS, remark, render
-from hdarepro.reports.formats.latex import label_for
-from hdarepro.reports.formats.latex_text import latex_text, latex_with_maths
+from hdarepro.errors import InputError, check_known, located
+from hdarepro.reports.formats import render
 from hdarepro.reports.tables.accuracy import result_tables
-from hdarepro.reports.tables.arranging import stacked, transposed, with_short_tasks
-from hdarepro.reports.tables.leaderboard import leaderboard_table, time_table
-from hdarepro.reports.tables.ranking import rank_table
-from hdarepro.reports.tables.table import READING, Table
 from hdarepro.results.manifest import StoredVariant
 from hdarepro.results.stored import METRICS, Result, holds_result, load_results
 
@@ -35,10 +22,6 @@ log = logging.getLogger(__name__)
 GivenResult = Result | str | PathLike[str]
 GivenResults = GivenResult | Sequence[GivenResult]
 Names = str | Sequence[str] | None  # a list, or text with commas
-
-VIEWS = "scores", "summary", "ranks", "time"
-# The shipped configs whose tables a folder shows only on request, by the start of their names.
-_FURTHER = {"field_": "field table", "leaderboard": "leaderboard"}
 
 
 class RunResult(Result):
@@ -151,117 +134,6 @@ def load(folder: str | PathLike[str]) -> RunResult:
     return RunResult.of(first)
 
 
-def table(
-    results: GivenResults,
-    format: str = "text",
-    *,
-    show: str = "scores",
-    metric: str | None = None,
-    methods: Names = None,
-    tasks: Names = None,
-    variants: str | Sequence[str] | None = None,
-    supporting: bool = False,
-    against: str | None = None,
-    time: bool = False,
-    blocks: bool = False,
-    transpose: bool = False,
-    short_tasks: bool = False,
-    caption: str | None = None,
-    label: str | None = None,
-    cite: bool = False,
-    terminal: bool = False,
-) -> str:
-    """Return the tables of some results, as text.
-
-    Parameters
-    ----------
-    results : RunResult, path, or list of these
-        A path is one result's folder, or a folder of results.
-    format : {"text", "markdown", "latex", "csv", "html"}, default="text"
-        CSV of scores has every row of every result under one header, in the order of their names.
-    show : {"scores", "summary", "ranks", "time"}, default="scores"
-        Task by method; benchmark by method, with time; mean ranks; or time alone.
-    metric : str, default=None
-        accuracy, balanced_accuracy, macro_f1 or divergence. By default each experiment's own.
-    methods, tasks, variants : str or list of str, default=None
-        Show only these. The columns take the order of `methods`. A task is "source:target".
-    supporting : bool, default=False
-        Show all of a folder: also the field's tables, the leaderboards and the supporting runs.
-    against : str, default=None
-        A column's id. Scores that differ significantly from it are marked.
-    time : bool, default=False
-        Add a row with each method's seconds.
-    blocks : bool, default=False
-        Set all the tables in one, each under its own title.
-    transpose : bool, default=False
-        Make the methods rows.
-    short_tasks : bool, default=False
-        Write amazon → dslr as A→D, with a note that spells the letters out.
-    caption : str, default=None
-        The title. In LaTeX, $...$ is maths and all else is plain text.
-    label : str, default=None
-        LaTeX's label. By default "tab:" and the result's name, then its variant.
-    cite : bool, default=False
-        In LaTeX, cite each method and data set by the keys that `bibtex` gives.
-    terminal : bool, default=False
-        In text, make the best bold by terminal escapes.
-
-    Returns
-    -------
-    str
-
-    Examples
-    --------
-    >>> import hdarepro
-    >>> result = hdarepro.run("quickstart", trials=2, methods=["svm", "softmax"], jobs=1)
-    >>> print(hdarepro.table(result, "markdown", short_tasks=True, caption="Digits"))
-    **Digits**
-    <BLANKLINE>
-    | S → T | SVM | Softmax |
-    | --- | ---: | ---: |
-    | F→S | ...
-    """
-    check_known("format", format, FORMATS)
-    _check_options(show, metric, against, time, label)
-    is_data = format == "csv" and show == "scores"
-    found, supporting_runs = gather(results, supporting or is_data)
-    if is_data and isinstance(results, str | PathLike):
-        found.sort(key=lambda result: result.name)  # programs know its columns by their places
-    found = narrowed(found, listed(methods), listed_tasks(tasks), listed_variants(variants))
-    _check_against(against, found)
-    further: list[Result] = []
-    if show == "scores" and not (supporting or is_data):
-        found, further = _set_further_aside(found, results)
-
-    if show == "summary":
-        tables = [leaderboard_table(found, metric, against)]
-    elif show == "ranks":
-        tables = [rank_table(found, rank_methods(found, metric, keep_methods=bool(methods)))]
-    elif show == "time":
-        tables = [time_table(found)]
-    else:
-        options = {"time": time, "leaderboard": not (is_data or blocks)}
-        tables = [t for r in found for t in result_tables(r, metric, against=against, **options)]
-
-    if transpose:
-        tables = list(map(transposed, tables))
-    if blocks and len(tables) > 1:
-        whole = stacked(tables, found[0].manifest.title if len(found) == 1 else "Results")
-        tables = [replace(whole, label=label_for(*(result.name for result in found)))]
-    if short_tasks:
-        all_tasks = [task for variant in _variants(found) for task in variant.spec.tasks]
-        tables = [with_short_tasks(each, all_tasks) for each in tables]
-    if caption is not None:
-        tables = [_captioned(each, caption, is_alone=len(tables) == 1) for each in tables]
-    if label is not None:
-        tables = [replace(each, label=label) for each in tables]
-    if cite and format == "latex":
-        from hdarepro.api.bibtex import with_citations  # the methods are slow to import
-
-        tables = [with_citations(each, found) for each in tables]
-    return render(tables, format, terminal) + remark(_left_out(further, supporting_runs), format)
-
-
 def gather(given: GivenResults, supporting: bool = True) -> tuple[list[Result], list[Result]]:
     """Open the given results. Return those to show, and the supporting runs that were left out.
 
@@ -271,7 +143,7 @@ def gather(given: GivenResults, supporting: bool = True) -> tuple[list[Result], 
     """
     shown: list[Result] = []
     left_out: list[Result] = []
-    for item in _items(given):
+    for item in as_list(given):
         if isinstance(item, Result):
             shown.append(item)
             continue
@@ -284,8 +156,8 @@ def gather(given: GivenResults, supporting: bool = True) -> tuple[list[Result], 
             (left_out if is_left_out else shown).append(result)
     if not shown:
         raise InputError("no result was given")
-    distinct = {_identity(result): result for result in shown}
-    return list(distinct.values()), [each for each in left_out if _identity(each) not in distinct]
+    distinct = {identity(result): result for result in shown}
+    return list(distinct.values()), [each for each in left_out if identity(each) not in distinct]
 
 
 def listed(names: Names) -> list[str] | None:
@@ -306,81 +178,13 @@ def listed_variants(variants: str | Sequence[str] | None) -> Sequence[str] | Non
     return [variants] if isinstance(variants, str) else variants
 
 
-def _items(given: GivenResults) -> Sequence[GivenResult]:
+def as_list(given: GivenResults) -> Sequence[GivenResult]:
+    """Return one result or path, or several, as a list."""
     return [given] if isinstance(given, Result | str | PathLike) else given
 
 
-def _identity(item: GivenResult) -> Path | int:
+def identity(item: GivenResult) -> Path | int:
     """Return what a result and the path of its folder have in common."""
     if isinstance(item, Result):
         return item.folder.resolve() if item.folder else id(item)
     return Path(item).expanduser().resolve()
-
-
-def _variants(results: Sequence[Result]) -> list[StoredVariant]:
-    return [variant for result in results for variant in result.manifest.variants]
-
-
-def _set_further_aside(
-    found: list[Result], given: GivenResults
-) -> tuple[list[Result], list[Result]]:
-    """Split off the field's tables and the leaderboards, unless they are named or all there is."""
-    named = set(map(_identity, _items(given)))
-    shown: list[Result] = []
-    further: list[Result] = []
-    for result in found:
-        is_found_in_folder = result.folder is not None and _identity(result) not in named
-        (further if is_found_in_folder and _further_kind(result) else shown).append(result)
-    return (shown, further) if shown else (found, [])
-
-
-def _further_kind(result: Result) -> str | None:
-    """Return "field table" or "leaderboard". None for a paper's table, or for the user's own."""
-    name, specs = result.manifest.config.name, [each.spec for each in result.manifest.variants]
-    has_own_data = any(isinstance(spec.dataset, dict) for spec in specs)
-    has_own_method = not all(is_built_in(c) for spec in specs for c in spec.methods.values())
-    if name not in shipped_configs() or has_own_data or has_own_method:
-        return None
-    return next((kind for start, kind in _FURTHER.items() if name.startswith(start)), None)
-
-
-def _left_out(further: list[Result], supporting_runs: list[Result]) -> str:
-    """Return the line that counts what was not shown, and says how to see it."""
-    kinds = [*map(_further_kind, further), *("supporting run" for _ in supporting_runs)]
-    counts = [f"{n} {kind}{'s' if n > 1 else ''}" for kind, n in Counter(kinds).items()]
-    return f"Left out: {', '.join(counts)}. Add --all, or name a folder." if counts else ""
-
-
-def _check_options(
-    show: str, metric: str | None, against: str | None, time: bool, label: str | None
-) -> None:
-    check_known("view", show, VIEWS)
-    if metric is not None:
-        check_known("metric", metric, METRICS)
-    if against is not None and show in ("ranks", "time"):
-        raise InputError(f"a table of {show} has no scores to test against '{against}'")
-    if time and show == "ranks":
-        raise InputError("a table of ranks has no row for the time; show the summary")
-    if label is not None and not re.fullmatch(r"[\w:./+-]+", label, re.ASCII):
-        raise InputError(f"the label '{label}' should have only A to Z, digits and : . / + - _")
-
-
-def _check_against(against: str | None, results: Sequence[Result]) -> None:
-    if against is None:
-        return
-    columns = [pair for variant in _variants(results) for pair in variant.spec.methods.items()]
-    check_known("column", against, (name for name, _ in columns))
-    if all(column.quoted for name, column in columns if name == against):
-        raise InputError(
-            f"'{against}' is quoted, and has no trials to test against; name a column that was run"
-        )
-
-
-def _captioned(table: Table, caption: str, is_alone: bool) -> Table:
-    """Return the table under a caption. It keeps its ⚠ and, among several, its own title."""
-    if is_alone:
-        rest = f" {READING}" if table.title.endswith(READING) else ""
-    else:
-        caption, rest = caption.removesuffix("."), f": {table.title}"
-    latex = latex_with_maths(printable(caption)) + latex_text(printable(rest))
-    return replace(table, title=caption + rest, latex_title=latex)

@@ -96,7 +96,7 @@ def table(
 
     Example: hdarepro table results/quickstart --format latex --against dca
     """
-    from hdarepro.api import results as tables
+    from hdarepro.api import table as tables
 
     text = tables.table(
         paths[0] if len(paths) == 1 else paths,

@@ -12,13 +12,13 @@ from hdarepro.methods.base import (
     Count,
     DefaultDim,
     Grid,
+    Linear,
     Positive,
     Problem,
     Seed,
     Setting,
     random_generator,
 )
-from hdarepro.methods.base.linear import Linear
 from hdarepro.methods.base.references import YAN_2017
 from hdarepro.numerics.cca import CCA, Ties, solve_cca
 from hdarepro.numerics.rowspace import RowSpace

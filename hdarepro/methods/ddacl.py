@@ -14,6 +14,7 @@ from scipy.special import softmax
 from hdarepro.arrays import Floats, Ints
 from hdarepro.methods.base import (
     Count,
+    Embedding,
     Grid,
     NonNegative,
     Problem,
@@ -21,8 +22,7 @@ from hdarepro.methods.base import (
     Setting,
     random_generator,
 )
-from hdarepro.methods.base.embedding import Embedding
-from hdarepro.methods.base.every_class import check_every_class_is_in_both_domains
+from hdarepro.methods.base.problem import check_every_class_is_in_both_domains
 from hdarepro.numerics.mmd import mmd_factor
 from hdarepro.numerics.rows import class_means, unit_rows
 from hdarepro.numerics.rowspace import RowSpace

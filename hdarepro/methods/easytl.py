@@ -8,10 +8,8 @@ from scipy.optimize import linear_sum_assignment
 from scipy.spatial.distance import cdist
 
 from hdarepro.arrays import Floats, Ints
-from hdarepro.methods.base import Grid, Sizes
-from hdarepro.methods.base.footprint import dense_bytes
-from hdarepro.methods.base.scoring import EmbeddingScorer
-from hdarepro.methods.base.unsupervised import SharedWork
+from hdarepro.methods.base import Grid, Sizes, dense_bytes
+from hdarepro.methods.base.unsupervised import EmbeddingScorer, SharedWork
 from hdarepro.numerics.recoloring import Recoloring
 from hdarepro.numerics.rows import class_means
 

@@ -10,6 +10,7 @@ from hdarepro.arrays import Floats
 from hdarepro.methods.base import (
     Count,
     DefaultDim,
+    Embedding,
     Grid,
     Positive,
     Problem,
@@ -17,7 +18,6 @@ from hdarepro.methods.base import (
     Sizes,
     usable_dim,
 )
-from hdarepro.methods.base.embedding import Embedding
 from hdarepro.numerics.mmd import NO_LABEL, MMDEmbedding, Scaling, mmd_factor
 from hdarepro.numerics.rows import unit_rows
 from hdarepro.numerics.rowspace import RowSpace

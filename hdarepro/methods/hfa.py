@@ -7,8 +7,17 @@ import numpy as np
 from scipy.linalg import block_diag
 
 from hdarepro.arrays import Floats
-from hdarepro.methods.base import COSTS, Count, Grid, Method, Positive, Problem, Setting, Sizes
-from hdarepro.methods.base.footprint import dense_bytes
+from hdarepro.methods.base import (
+    COSTS,
+    Count,
+    Grid,
+    Method,
+    Positive,
+    Problem,
+    Setting,
+    Sizes,
+    dense_bytes,
+)
 from hdarepro.numerics.kernels import mean_squared_distance, rbf_kernel
 from hdarepro.numerics.rows import row_blocks
 from hdarepro.numerics.smo import Kernel, solve_svm

@@ -6,10 +6,8 @@ from typing import ClassVar, Literal
 import numpy as np
 
 from hdarepro.arrays import Floats
-from hdarepro.methods.base import Count, DefaultDim, Grid, Positive, Sizes, usable_dim
-from hdarepro.methods.base.footprint import dense_bytes
-from hdarepro.methods.base.scoring import EmbeddingScorer, Share
-from hdarepro.methods.base.unsupervised import SharedWork
+from hdarepro.methods.base import Count, DefaultDim, Grid, Positive, Sizes, dense_bytes, usable_dim
+from hdarepro.methods.base.unsupervised import EmbeddingScorer, Share, SharedWork
 from hdarepro.numerics.mmd import NO_LABEL, MMDEmbedding, Scaling, mmd_factor
 from hdarepro.numerics.neighbors import NearestRow
 from hdarepro.numerics.rows import unit_rows

@@ -8,10 +8,8 @@ import numpy as np
 from scipy.linalg import block_diag, cho_factor, cho_solve, solve
 
 from hdarepro.arrays import Floats, Ints
-from hdarepro.methods.base import Count, DefaultDim, Grid, Positive, Sizes, usable_dim
-from hdarepro.methods.base.footprint import dense_bytes
-from hdarepro.methods.base.scoring import EmbeddingScorer
-from hdarepro.methods.base.unsupervised import SharedWork
+from hdarepro.methods.base import Count, DefaultDim, Grid, Positive, Sizes, dense_bytes, usable_dim
+from hdarepro.methods.base.unsupervised import EmbeddingScorer, SharedWork
 from hdarepro.numerics.mmd import Scaling, mean_contrasts
 from hdarepro.numerics.neighbors import NearestRow
 from hdarepro.numerics.rows import unit_rows

@@ -16,11 +16,10 @@ from hdarepro.methods.base import (
     NonNegative,
     Positive,
     Sizes,
+    dense_bytes,
     usable_dim,
 )
-from hdarepro.methods.base.footprint import dense_bytes
-from hdarepro.methods.base.scoring import EmbeddingScorer, Share
-from hdarepro.methods.base.unsupervised import SharedWork
+from hdarepro.methods.base.unsupervised import EmbeddingScorer, Share, SharedWork
 from hdarepro.methods.gfk import geodesic_flow_factor
 from hdarepro.numerics.mmd import mmd_factor
 from hdarepro.numerics.neighbors import NearestRow

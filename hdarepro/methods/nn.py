@@ -4,10 +4,8 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from hdarepro.arrays import Floats
-from hdarepro.methods.base import Grid, Sizes
-from hdarepro.methods.base.footprint import dense_bytes
-from hdarepro.methods.base.scoring import DomainScorer
-from hdarepro.methods.base.unsupervised import SharedWork
+from hdarepro.methods.base import Grid, Sizes, dense_bytes
+from hdarepro.methods.base.unsupervised import DomainScorer, SharedWork
 from hdarepro.numerics.neighbors import NearestRow
 from hdarepro.numerics.rows import unit_rows
 

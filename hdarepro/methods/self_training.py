@@ -6,10 +6,8 @@ from typing import ClassVar
 import numpy as np
 
 from hdarepro.arrays import Floats
-from hdarepro.methods.base import COSTS, Count, Grid, Positive, Problem
-from hdarepro.methods.base.linear import StagedLinear
+from hdarepro.methods.base import COSTS, Count, Grid, Positive, Problem, StagedLinear, TargetOnly
 from hdarepro.methods.base.references import YAN_2017
-from hdarepro.methods.base.target_only import TargetOnly
 from hdarepro.numerics.rowspace import RowSpace
 from hdarepro.numerics.softmax import fit_softmax
 

@@ -5,10 +5,8 @@ from typing import ClassVar
 
 import numpy as np
 
-from hdarepro.methods.base import COSTS, Grid, Positive, Problem
-from hdarepro.methods.base.linear import Linear
+from hdarepro.methods.base import COSTS, Grid, Linear, Positive, Problem, TargetOnly
 from hdarepro.methods.base.references import YAN_2017
-from hdarepro.methods.base.target_only import TargetOnly
 from hdarepro.numerics.rowspace import RowSpace
 from hdarepro.numerics.softmax import fit_softmax
 

@@ -7,8 +7,7 @@ import numpy as np
 from sklearn.svm import SVC
 
 from hdarepro.arrays import Floats, Ints
-from hdarepro.methods.base import COSTS, Grid, Positive, Problem
-from hdarepro.methods.base.target_only import TargetOnly
+from hdarepro.methods.base import COSTS, Grid, Positive, Problem, TargetOnly
 from hdarepro.numerics.svm import svc_scores, train_svc
 
 BIBTEX = """\

@@ -14,12 +14,10 @@ from sklearn.preprocessing import StandardScaler
 
 from hdarepro.arrays import Floats, Ints
 from hdarepro.errors import InputError
-from hdarepro.methods.base import Seed, Sizes, random_generator
-from hdarepro.methods.base.footprint import dense_bytes
+from hdarepro.methods.base import Seed, Sizes, dense_bytes, random_generator
 from hdarepro.methods.base.leaks import LeakWarning
 from hdarepro.methods.base.memory import explained_memory_errors
-from hdarepro.methods.base.scoring import DomainScorer
-from hdarepro.methods.base.unsupervised import SharedWork
+from hdarepro.methods.base.unsupervised import DomainScorer, SharedWork
 from hdarepro.methods.easytl import EasyTL
 from hdarepro.methods.jgsa import JGSA
 from hdarepro.methods.meda import MEDA

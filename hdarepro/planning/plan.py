@@ -18,7 +18,7 @@ from hdarepro.planning.columns import CheckedColumn, check_column
 from hdarepro.planning.given_predictions import GivenPredictions
 from hdarepro.planning.inputs import Inputs, domain_names
 from hdarepro.planning.quoting import quotation
-from hdarepro.planning.suitability import check_fitness
+from hdarepro.planning.suitability import check_task_suitability
 from hdarepro.planning.trials import Trial, trials_of, with_available_tasks
 from hdarepro.protocol.job import Job, Outcome
 from hdarepro.protocol.seeds import derive_seed
@@ -202,7 +202,9 @@ class _Planner:
             self.plan.growth[name] = model.growth()
         for sizes, task in {trial.sizes: trial.task for trial in trials}.items():
             with located(f"on {task}"):
-                check_fitness(checked.recipe_for(sizes), model, trials[0].variant.spec, sizes)
+                check_task_suitability(
+                    checked.recipe_for(sizes), model, trials[0].variant.spec, sizes
+                )
                 if self.local:
                     with users_code(checked.recipe.factory):
                         needed = check_memory(model, sizes)

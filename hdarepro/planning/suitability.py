@@ -13,7 +13,7 @@ from hdarepro.protocol.recipe import Recipe
 from hdarepro.usercode.adapters import PlainClassifier, accepts
 
 
-def check_fitness(recipe: Recipe, model: Any, spec: Spec, sizes: Sizes) -> None:
+def check_task_suitability(recipe: Recipe, model: Any, spec: Spec, sizes: Sizes) -> None:
     """`check_suitability` for one of an experiment's tasks, whose metric may need more."""
     steps = spec.source.preprocess + spec.target.preprocess
     check_suitability(recipe, model, sizes, steps, "set target.labeled_per_class")

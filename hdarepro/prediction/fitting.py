@@ -5,9 +5,9 @@ import warnings
 
 import numpy as np
 
-from hdarepro.datasets.files.names import listing
 from hdarepro.errors import InputError
 from hdarepro.methods.base.leaks import LeakWarning
+from hdarepro.names import listing
 from hdarepro.prediction import notes
 from hdarepro.prediction.model import Fitted, Model, OnStep
 from hdarepro.prediction.named import fit_named

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping
 
 import numpy as np
 
-from hdarepro.datasets.files.names import listing
 from hdarepro.datasets.own.domains import SourceAndTarget
+from hdarepro.names import listing
 from hdarepro.planning.leaks import leak_warnings
 from hdarepro.prediction.estimate import Estimate
 from hdarepro.prediction.model import Fitted

@@ -10,7 +10,7 @@ import numpy as np
 
 from hdarepro.arrays import Floats, Ints, Labels
 from hdarepro.errors import InputError, RankError
-from hdarepro.methods.base.grid import GridWarning
+from hdarepro.methods.base.parameters import GridWarning
 from hdarepro.protocol.scores import classification_scores
 from hdarepro.protocol.training import Training
 from hdarepro.usercode.output_checks import checked_predictions

@@ -51,7 +51,7 @@ def test_an_edit_changes_only_the_keys_that_it_should(copy, file, expected):
 
 
 def test_an_edit_to_the_base_changes_every_methods_key(copy):
-    assert changed_by_editing(copy, "methods/base/__init__.py") >= set(METHODS)
+    assert changed_by_editing(copy, "methods/base/method.py") >= set(METHODS)
 
 
 @pytest.mark.parametrize("name", METHODS)

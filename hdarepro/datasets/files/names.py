@@ -2,18 +2,6 @@
 
 import re
 
-from hdarepro.names import fold, listing, match_names
-
-__all__ = [
-    "FEW_COLUMNS",
-    "ID_NAME",
-    "LABEL_NAMES",
-    "fold",
-    "listing",
-    "match_names",
-    "names_labels",
-]
-
 # Not `y` or `target`: these are as likely to be a feature, or a label in a headerless file.
 LABEL_NAMES = ("label", "labels", "class")
 ID_NAME = re.compile(

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from hdarepro.datasets.files.names import LABEL_NAMES, fold
+from hdarepro.datasets.files.names import LABEL_NAMES
 from hdarepro.datasets.files.numerals import (
     GROUPED,
     Notation,
@@ -25,6 +25,7 @@ from hdarepro.datasets.files.numerals import (
 from hdarepro.datasets.files.sheet import Sheet
 from hdarepro.datasets.files.spec import TextOptions
 from hdarepro.errors import InputError
+from hdarepro.names import fold
 
 __all__ = ["Record", "find_header", "first_filled", "lines_note", "sheet_of_records", "with_marks"]
 

@@ -9,10 +9,11 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from hdarepro.datasets.files.entries import Entries
-from hdarepro.datasets.files.names import LABEL_NAMES, fold, listing, match_names
+from hdarepro.datasets.files.names import LABEL_NAMES
 from hdarepro.datasets.files.numerals import Notation
 from hdarepro.datasets.files.spec import ColumnKey
 from hdarepro.errors import InputError
+from hdarepro.names import fold, listing, match_names
 
 __all__ = ["Sheet", "check_size", "dense"]
 

@@ -11,7 +11,7 @@ import pandas as pd
 
 from hdarepro.arrays import Floats, Ints
 from hdarepro.datasets.files.entries import GAPS, LARGEST
-from hdarepro.datasets.files.names import ID_NAME, match_names
+from hdarepro.datasets.files.names import ID_NAME
 from hdarepro.datasets.files.sheet import Sheet
 from hdarepro.datasets.files.spec import DataFile
 from hdarepro.datasets.own.coding import FeatureCoding, category_codes
@@ -23,6 +23,7 @@ from hdarepro.datasets.own.ids import (
     numbers_the_rows,
 )
 from hdarepro.errors import InputError
+from hdarepro.names import match_names
 
 __all__ = ["Features", "read_features"]
 

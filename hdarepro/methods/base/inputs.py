@@ -1,15 +1,50 @@
 """A caller's rows, as checked matrices whose columns line up."""
 
 import warnings
+from collections.abc import Hashable
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from scipy.sparse import issparse
 
 from hdarepro.arrays import Floats
 from hdarepro.errors import InputError
-from hdarepro.methods.base.feature_names import AS_GIVEN, Names, Order, column_order, names_of
+from hdarepro.names import match_names
+
+Names = tuple[Hashable, ...] | None
+Order = list[int] | slice  # Indexes the columns of a matrix.
+
+AS_GIVEN = slice(None)
+
+
+def names_of(X: Any) -> Names:
+    """The column names of a data frame; None for an array."""
+    return tuple(X.columns) if len(getattr(X, "columns", ())) else None
+
+
+def are_text(names: Names) -> bool:
+    """Whether there are names, and none is a number or another object."""
+    return names is not None and all(isinstance(name, str) for name in names)
+
+
+def column_order(names: Names, wanted: Names, of: str, wanted_by: str) -> Order:
+    """The order that turns `names` into `wanted`. Warns if there is none, and changes nothing."""
+    if names is None or wanted is None or names == wanted or len(names) != len(wanted):
+        return AS_GIVEN
+    matches = match_names(list(map(str, wanted)), list(map(str, names)))
+    if len(matches) == len(wanted):
+        return [matches[at] for at in range(len(wanted))]
+    if are_text(names) and are_text(wanted):  # Other numbers are only another file's positions.
+        differing = [pair for pair in zip(names, wanted, strict=True) if pair[0] != pair[1]]
+        warnings.warn(
+            f"{of} has the column {differing[0][0]!r} where {wanted_by} has {differing[0][1]!r} "
+            f"({len(differing)} of {len(names)} names differ), and they are paired by position; "
+            "give the same feature the same name, and any order will do",
+            stacklevel=2,
+        )
+    return AS_GIVEN
+
 
 # Typical rows whose lengths differ by more than this factor were not scaled alike.
 SCALE_GAP = 5
@@ -26,6 +61,7 @@ class Layout:
     order: Order  # From the caller's columns to the model's.
 
     def read(self, X: Any) -> Floats:
+        """Check new rows of this domain, and put their columns in the model's order."""
         rows = checked_matrix(X, "X")
         if not len(rows):
             return np.empty((0, self.width))
@@ -39,20 +75,13 @@ class Layout:
         return np.ascontiguousarray(rows[:, self.order])
 
 
-class TrainingRows(NamedTuple):
-    """The three matrices that `fit` takes, and the layouts of the two domains."""
-
-    X_source: Floats
-    X_labeled: Floats
-    X_unlabeled: Floats
-    source: Layout
-    target: Layout
-
-
-def training_rows(
+def lined_up(
     X_source: Any, X_labeled: Any, X_unlabeled: Any, *, one_space: bool
-) -> TrainingRows:
-    """With `one_space`, the target's columns are put in the source's order."""
+) -> tuple[Floats, Floats, Floats, Layout, Layout]:
+    """Check the three matrices, and return them with the layouts of the source and the target.
+
+    With `one_space`, the target's columns are put in the source's order.
+    """
     Xs = checked_matrix(X_source, "X_source")
     Xl, Xu = checked_matrix(X_labeled, "X_labeled"), checked_matrix(X_unlabeled, "X_unlabeled")
     if len(Xl) and len(Xu) and Xl.shape[1] != Xu.shape[1]:
@@ -69,10 +98,12 @@ def training_rows(
     Xl, Xu = np.ascontiguousarray(Xl[:, order]), np.ascontiguousarray(Xu[:, order])
 
     source = Layout(Xs.shape[1], source_names, _row_length(Xs), AS_GIVEN)
-    return TrainingRows(Xs, Xl, Xu, source, Layout(width, target_names, _row_length(Xl, Xu), order))
+    target = Layout(width, target_names, _row_length(Xl, Xu), order)
+    return Xs, Xl, Xu, source, target
 
 
 def checked_matrix(X: Any, name: str) -> Floats:
+    """The rows as a dense matrix of finite floats. None gives one of no rows."""
     if X is None:
         return np.empty((0, 0))
     try:

@@ -1,4 +1,4 @@
-"""Refusing a fit that cannot be held in memory."""
+"""Estimating the memory of a fit, and refusing one that cannot be held."""
 
 import sys
 from collections.abc import Iterator
@@ -10,6 +10,7 @@ import psutil
 
 from hdarepro.errors import InputError
 from hdarepro.methods.base.problem import Sizes
+from hdarepro.numerics.rows import BLOCK_ROWS
 
 OWN_CGROUPS, CGROUP_ROOT = Path("/proc/self/cgroup"), Path("/sys/fs/cgroup")
 
@@ -76,3 +77,19 @@ def _ulimits() -> list[int]:
 
     soft = (resource.getrlimit(kind)[0] for kind in (resource.RLIMIT_AS, resource.RLIMIT_DATA))
     return [limit for limit in soft if limit != resource.RLIM_INFINITY]
+
+
+def dense_bytes(sizes: Sizes, *, copies: float, squares: float, blocks: float = 0) -> int:
+    """Estimate the bytes of a fit that works on dense copies of its n rows of D features.
+
+    It holds `copies` of all the rows, `squares` matrices of side min(n, D), and `blocks` that
+    compare a block of rows with every source row.
+    """
+    n_rows = sizes.n_source + sizes.n_labeled + sizes.n_unlabeled
+    width = max(sizes.source_width, sizes.target_width)
+    entries = (
+        copies * n_rows * (width + sizes.n_classes)
+        + squares * min(n_rows, width) ** 2
+        + blocks * BLOCK_ROWS * sizes.n_source
+    )
+    return int(8 * entries)

@@ -1,13 +1,15 @@
-"""The kinds of parameter that methods take. A parameter's annotation is its check."""
+"""The methods' parameters and grids. A parameter's annotation is its check."""
 
-from collections.abc import Mapping
+import warnings
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from functools import cache
 from typing import Annotated, Any, get_type_hints
 
 import numpy as np
 from pydantic import Field, InstanceOf, TypeAdapter, ValidationError
 
-from hdarepro.errors import InputError
+from hdarepro.errors import InputError, RankError
 
 Count = Annotated[int, Field(ge=1)]
 Positive = Annotated[float, Field(gt=0, allow_inf_nan=False)]
@@ -48,3 +50,16 @@ def check_parameter(cls: type, name: str, value: Any) -> None:
 def _validators(cls: Any) -> dict[str, TypeAdapter[Any]]:
     hints = get_type_hints(cls.__init__, include_extras=True)
     return {name: TypeAdapter(hints.get(name, Any)) for name in cls._get_param_names()}
+
+
+class GridWarning(UserWarning):
+    """`fit_grid` left a candidate out."""
+
+
+@contextmanager
+def left_out_above_the_rank() -> Iterator[None]:
+    """Turn a candidate's RankError into a GridWarning."""
+    try:
+        yield
+    except RankError as error:
+        warnings.warn(f"left out of the grid: {error}", GridWarning, stacklevel=3)

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from hdarepro.arrays import Floats, Ints
+from hdarepro.errors import InputError
 
 
 class Sizes(NamedTuple):
@@ -59,3 +60,13 @@ def unmet_requirement(method: Any, sizes: Sizes) -> str | None:
     if "unlabeled_target" in requires and not sizes.n_unlabeled:
         return "unlabeled target rows, and there are none"
     return None
+
+
+def check_every_class_is_in_both_domains(method: Any, problem: Problem) -> None:
+    """Raise InputError for a class that lacks a source row, or a labeled target row."""
+    for kind, y in ("source", problem.y_source), ("labeled target", problem.y_labeled):
+        if lacking := np.delete(method.classes_, y).tolist():
+            raise InputError(
+                f"{type(method).__name__} needs a {kind} row of every class, and there is none of "
+                f"{lacking[0]!r}; add one, or leave that class out of both domains"
+            )

@@ -4,9 +4,10 @@ import warnings
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass, fields
-from typing import Any, ClassVar, Self, TypeVar
+from typing import Annotated, Any, ClassVar, Self, TypeVar
 
 from numpy.typing import ArrayLike
+from pydantic import Field
 
 from hdarepro.arrays import Floats, Ints, Labels
 from hdarepro.errors import RankError
@@ -17,7 +18,8 @@ from hdarepro.methods.base import (
     Setting,
     usable_dim,
 )
-from hdarepro.methods.base.grid import left_out_above_the_rank
+from hdarepro.methods.base.families import Embedding
+from hdarepro.methods.base.parameters import left_out_above_the_rank
 from hdarepro.numerics.subspaces import discriminant_directions, principal_directions
 from hdarepro.numerics.svm import linear_svms
 
@@ -153,3 +155,47 @@ class ProjectedSVM(UnsupervisedMethod):
         machines = dict(linear_svms(Z, work.y_source, [model.C for model in models]))
         for model in models:
             model.__dict__.update(fitted, svm_=machines[model.C])
+
+
+Share = Annotated[float, Field(ge=0, le=1)]
+
+
+@dataclass(eq=False, repr=False)
+class DomainScorer(UnsupervisedMethod):
+    """Scores rows of either domain. A subclass writes `_adapt`, which fits, and `_classify`.
+
+    One that maps the rows before it classifies them writes `_project` too.
+    """
+
+    def predict_source(self, X: ArrayLike) -> Labels:
+        """The labels of held-out source rows, which take the source's map."""
+        rows = self._rows(X, source=True)
+        if not len(rows):
+            return self.classes_[:0]
+        return self.classes_[self._domain_scores(rows, source=True).argmax(axis=1)]
+
+    def _adapt(self, work: SharedWork) -> None:
+        raise NotImplementedError
+
+    def _project(self, X: Floats, *, source: bool) -> Floats:
+        return X
+
+    def _classify(self, Z: Floats) -> Floats:
+        """The class scores of projected rows."""
+        raise NotImplementedError
+
+    def _domain_scores(self, X: Floats, *, source: bool) -> Floats:
+        return self._classify(self._project(X, source=source))
+
+    def _scores(self, X: Floats) -> Floats:
+        return self._domain_scores(X, source=False)
+
+    @classmethod
+    def _fit_group(cls, models: list[Self], work: SharedWork) -> None:
+        for model in models:
+            model._adapt(work)
+
+
+@dataclass(eq=False, repr=False)
+class EmbeddingScorer(DomainScorer, Embedding):
+    """A `DomainScorer` whose map is learned."""

@@ -4,10 +4,8 @@ from dataclasses import dataclass
 from typing import ClassVar, Literal, Self
 
 from hdarepro.arrays import Floats
-from hdarepro.methods.base import Grid, Positive, Sizes
-from hdarepro.methods.base.footprint import dense_bytes
-from hdarepro.methods.base.scoring import EmbeddingScorer
-from hdarepro.methods.base.unsupervised import SharedWork
+from hdarepro.methods.base import Grid, Positive, Sizes, dense_bytes
+from hdarepro.methods.base.unsupervised import EmbeddingScorer, SharedWork
 from hdarepro.methods.coral.skewed_svm import skewed_svms
 from hdarepro.numerics.recoloring import Recoloring
 from hdarepro.numerics.svm import MAX_GRAM_ROWS, linear_svms

@@ -15,8 +15,8 @@ from hdarepro.methods.base import (
     Positive,
     Problem,
     Seed,
+    StagedLinear,
 )
-from hdarepro.methods.base.linear import StagedLinear
 from hdarepro.methods.base.references import YAN_2017
 from hdarepro.methods.cca_softmax import DEFAULT_DIM, CorrelationSubspace, Pairing, fold_projection
 from hdarepro.methods.dca.blocks import row_blocks

@@ -6,9 +6,16 @@ from typing import ClassVar, Literal
 import numpy as np
 
 from hdarepro.arrays import Floats
-from hdarepro.methods.base import Count, Grid, Positive, Problem, Setting, Sizes
-from hdarepro.methods.base.embedding import Embedding
-from hdarepro.methods.base.footprint import dense_bytes
+from hdarepro.methods.base import (
+    Count,
+    Embedding,
+    Grid,
+    Positive,
+    Problem,
+    Setting,
+    Sizes,
+    dense_bytes,
+)
 from hdarepro.methods.mmdt.map_step import MapStep
 from hdarepro.methods.mmdt.squared_hinge import one_vs_rest
 from hdarepro.numerics.rows import one_hot

@@ -11,6 +11,7 @@ from hdarepro.arrays import Floats
 from hdarepro.errors import InputError
 from hdarepro.methods.base import (
     Count,
+    Embedding,
     Grid,
     NonNegative,
     Positive,
@@ -20,7 +21,6 @@ from hdarepro.methods.base import (
     Sizes,
     random_generator,
 )
-from hdarepro.methods.base.embedding import Embedding
 from hdarepro.methods.stn.network import Loss, Network, layer_shapes
 from hdarepro.numerics.compiled import compiled
 

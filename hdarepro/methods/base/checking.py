@@ -7,13 +7,13 @@ import numpy as np
 
 from hdarepro.arrays import Labels
 from hdarepro.errors import InputError
-from hdarepro.methods.base.inputs import Layout, training_rows, warn_of_scale
+from hdarepro.methods.base.inputs import Layout, lined_up, warn_of_scale
 from hdarepro.methods.base.labels import checked_labels, coded_labels, one_label_a_row, warn_of_mask
 from hdarepro.methods.base.leaks import LeakWarning, copied_label, shared_rows
 from hdarepro.methods.base.problem import Problem, Sizes, unmet_requirement
 
 
-class TrainingData(NamedTuple):
+class CheckedArguments(NamedTuple):
     """The problem, and what a model needs in order to speak the caller's terms afterwards."""
 
     problem: Problem
@@ -22,13 +22,12 @@ class TrainingData(NamedTuple):
     target: Layout
 
 
-def training_data(
+def check_arguments(
     method: Any, X_source: Any, y_source: Any, X_unlabeled: Any, X_labeled: Any, y_labeled: Any
-) -> TrainingData:
+) -> CheckedArguments:
     """Check the data for a method. Labels that it ignores are dropped, so they add no class."""
     one_space = "equal_widths" in method.requires
-    rows = training_rows(X_source, X_labeled, X_unlabeled, one_space=one_space)
-    Xs, Xl, Xu, source, target = rows
+    Xs, Xl, Xu, source, target = lined_up(X_source, X_labeled, X_unlabeled, one_space=one_space)
     sizes = Sizes(len(Xs), len(Xl), len(Xu), source.width, target.width, n_classes=0)
     if unmet := unmet_requirement(method, sizes):
         raise InputError(f"{type(method).__name__} needs {unmet}")
@@ -48,10 +47,10 @@ def training_data(
     if one_space and not method.scales_each_domain:
         warn_of_scale(target.row_length, source.row_length, "the target", "the source")
     problem = Problem(Xs, source_codes, Xl, labeled_codes, Xu, len(classes))
-    return TrainingData(problem, classes, source, target)
+    return CheckedArguments(problem, classes, source, target)
 
 
-def warn_of_leaks(method: Any, data: TrainingData) -> None:
+def warn_of_leaks(method: Any, data: CheckedArguments) -> None:
     """Look for leaks in the parts of the data that the method reads."""
     problem, found = data.problem, {}
     if len(problem.y_source):
