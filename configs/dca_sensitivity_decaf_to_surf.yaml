@@ -18,7 +18,7 @@ variants:
   as in the tables: {}
   ties on both: &both {methods.cca_softmax.params.ties: both, methods.dca.params.ties: both}
   l2: &l2 {source.preprocess: [l2], target.preprocess: [l2]}
-  first reading: {<<: [*both, *l2], reading: null}
+  as written: {<<: [*both, *l2], reading: null}
   l1+zscore: {source.preprocess: [l1, zscore], target.preprocess: [l1, zscore]}
   l1+zscore+l2: {source.preprocess: [l1, zscore, l2], target.preprocess: [l1, zscore, l2]}
   pairs by class:

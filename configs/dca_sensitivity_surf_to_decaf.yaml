@@ -16,7 +16,7 @@ methods:
   dca: {params: {ties: target}}
 variants:
   as in the tables: {}
-  first reading: {methods.cca_softmax.params.ties: both, methods.dca.params.ties: both, reading: null}
+  as written: {methods.cca_softmax.params.ties: both, methods.dca.params.ties: both, reading: null}
   zscore+l2: {source.preprocess: [zscore, l2], target.preprocess: [zscore, l2]}
   l1+zscore: {source.preprocess: [l1, zscore], target.preprocess: [l1, zscore]}
   l1+zscore+l2: {source.preprocess: [l1, zscore, l2], target.preprocess: [l1, zscore, l2]}

@@ -201,7 +201,7 @@ def jcsl_passages():
 def choices_passages():
     variants = {
         "As in the tables": ["as in the tables"] * 2,
-        "Ties broken on both domains": ["ties on both", "first reading"],
+        "Ties broken on both domains": ["ties on both", "as written"],
         "Rows: `l1`, `zscore`": ["l1+zscore"] * 2,
         "Pairs by class": ["pairs by class"] * 2,
         "PCA to 24, so that no correlations tie": ["PCA to 24"] * 2,
