@@ -228,11 +228,31 @@ def later_passages():
     yield f"With μ fixed it has {one(bda.ours.mean())}"
     (svm,) = cells("field_office31", "li2014-shfa").query("table == '4'").itertuples()
     yield f"has {one(svm.ours)}, against {one(svm.published)}"
+    cdspp = cells("field_cdspp", "wang2022-cdspp")
+    yield f"{(cdspp.verdict == 'agrees').sum()} of {len(cdspp)} cells"
+    (miss,) = cdspp.query("verdict != 'agrees' and outcome == 'open'").itertuples()
+    yield f"The miss is {miss.method.upper()} on {miss.source} → {miss.target}"
+
+
+def leaderboard_passages():
+    by_benchmark = trials("leaderboard_heterogeneous").groupby(["method", "variant"]).accuracy
+    means = by_benchmark.mean().unstack().dropna().mean(axis=1)
+    first, second = means.nlargest(2).index
+    assert first == "poisson"
+    yield f"{one(means[first])}, against {one(means[second])} for the next"
+    controls = [name for name in means.index if name.endswith("_noise")]
+    assert max(means[name.removesuffix("_noise")] - means[name] for name in controls) < 1
 
 
 PAGES = {
     "README.md": [readme_passages],
-    "docs/findings.md": [dca_passages, jcsl_passages, choices_passages, later_passages],
+    "docs/findings.md": [
+        dca_passages,
+        jcsl_passages,
+        choices_passages,
+        later_passages,
+        leaderboard_passages,
+    ],
 }
 
 
