@@ -66,10 +66,8 @@ def _file_named(value: str, key: str) -> str | None:
     if name == "use":
         file = value.rpartition(":")[0]
         return file if file.endswith(".py") else None
-    if name == "splits":
-        return value if Path(value).suffix else None  # or else the name of published splits
-    if name == "quoted":
-        return value if value.lower().endswith(".csv") else None  # or else a paper's table
+    if name in ("splits", "quoted"):
+        return value if Path(value).suffix else None  # or else published splits or a paper's table
     is_short_form = parents[-1:] == ["domains"]  # as in `lab: lab.csv`
     return value if name in PATH_KEYS or is_short_form else None
 

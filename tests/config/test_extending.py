@@ -91,3 +91,13 @@ def test_without_holds_against_sweeps_and_figures(lab):
     experiment = load_experiment({"extends": "study.yaml", "without": ["dca"]})
     assert [list(v.spec.methods) for v in experiment.variants] == [["softmax"], ["svm"]]
     assert [(f.name, f.methods) for f in experiment.config.figures] == [("both", ["softmax"])]
+
+
+@pytest.mark.parametrize(
+    ("quoted", "expected"),
+    [("a.csv", "../a.csv"), ("a.tsv", "../a.tsv"), ("wang2022-cdspp/3", "wang2022-cdspp/3")],
+)
+def test_a_quoted_file_starts_at_the_base_whatever_its_suffix(lab, quoted, expected):
+    lab.config(methods={"svm": {}, "ssan": {"quoted": quoted}})
+    experiment = load_experiment(lab.write("sub/more.yaml", "extends: ../study.yaml\n"))
+    assert experiment.config.methods["ssan"].quoted == expected
