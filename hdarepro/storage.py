@@ -24,7 +24,7 @@ RECORD = ".hdarepro-files"
 def write_files(contents: Mapping[Path, bytes | str]) -> None:
     """Write these files. One that is in the way, and is not ours as we left it, is moved aside."""
     encoded = {path: _as_bytes(content) for path, content in contents.items()}
-    with _staged(_with_records(encoded)) as staged:
+    with _staged(encoded | _records_of(encoded)) as staged:
         for path, content in encoded.items():
             with _explained(path):
                 if _would_be_lost(path, content):
@@ -41,8 +41,7 @@ def replace_files(contents: Mapping[Path, bytes]) -> None:
 def claim_files(paths: Iterable[Path]) -> None:
     """Record files as ours, for those that were written before their folder had a record."""
     contents = {path: path.read_bytes() for path in paths if path.is_file()}
-    records = _with_records(contents)
-    replace_files({path: records[path] for path in records if path not in contents})
+    replace_files(_records_of(contents))
 
 
 def check_not_inputs(outputs: Iterable[Path], inputs: Iterable[Path]) -> None:
@@ -78,14 +77,16 @@ def _read_record(folder: Path) -> dict[str, str]:
     return {}
 
 
-def _with_records(contents: Mapping[Path, bytes]) -> dict[Path, bytes]:
-    """The files, followed by the updated record of each of their folders."""
-    files = dict(contents)
+def _records_of(contents: Mapping[Path, bytes]) -> dict[Path, bytes]:
+    """The record of each of these files' folders, with their checksums added."""
+    records = {}
     for folder in {path.parent for path in contents}:
         record = _read_record(folder)
-        record |= {path.name: _checksum(files[path]) for path in contents if path.parent == folder}
-        files[folder / RECORD] = (json.dumps(record, indent=0, sort_keys=True) + "\n").encode()
-    return files
+        for path, content in contents.items():
+            if path.parent == folder:
+                record[path.name] = _checksum(content)
+        records[folder / RECORD] = (json.dumps(record, indent=0, sort_keys=True) + "\n").encode()
+    return records
 
 
 def _would_be_lost(path: Path, new: bytes) -> bool:

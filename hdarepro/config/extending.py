@@ -103,15 +103,21 @@ def _changes_without(changes: Document, dropped: set[str]) -> Document:
     return {
         key: _less(value, dropped) if key == "methods" else value
         for key, value in changes.items()
-        if not any(f"{key}.".startswith(f"methods.{name}.") for name in dropped)
+        if not _is_key_of(key, dropped)
     }
 
 
 def _sweep_without(sweep: Document, dropped: set[str]) -> Document:
-    kept = _changes_without({key: sweep[key] for key in sweep if key != "methods"}, dropped)
-    if "methods" in sweep:
-        kept["methods"] = [_less(columns, dropped) for columns in sweep["methods"]]
-    return {key: kept[key] for key in sweep if key in kept}
+    return {
+        key: [_less(columns, dropped) for columns in values] if key == "methods" else values
+        for key, values in sweep.items()
+        if not _is_key_of(key, dropped)
+    }
+
+
+def _is_key_of(key: str, columns: set[str]) -> bool:
+    """Whether a dotted key sets one of these columns, or something in it."""
+    return any(f"{key}.".startswith(f"methods.{name}.") for name in columns)
 
 
 def _claims_without(claims: list[Document], dropped: set[str]) -> list[Document]:

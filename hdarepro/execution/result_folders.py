@@ -50,11 +50,12 @@ def store(result: Result, predictions: bytes, folder: Path) -> Result:
     - A run that has every score of the earlier one replaces it.
     - Any other run takes the folder, and the earlier result moves to NAME.earlier.
     """
-    if holds_result(folder) and (reason := _outranks(_readable(folder), result)):
+    earlier = _readable(folder)
+    if holds_result(folder) and (reason := _outranks(earlier, result)):
         kept, folder = folder, folder.with_name(f"{folder.name}.partial")
         log.warning("%s %s, so this run goes to %s; delete it to replace it", kept, reason, folder)
+        earlier = _readable(folder)
     stored = replace(result, folder=folder)
-    earlier = _readable(folder)
     if not holds_result(folder) or _is_part_of(earlier, result):
         if earlier and not (folder / RECORD).exists():  # stored by version 0.2 or before
             names = *earlier.manifest.checksums, "manifest.json", "predictions.npz"

@@ -78,7 +78,7 @@ def _check_is_plain(name: str, column: Column) -> None:
         fault = "uses the test labels"
     elif column.control:
         fault = "spoils the source on purpose"
-    elif column.predictions or getattr(column, "quoted", None):
+    elif column.predictions or column.quoted:
         fault = "holds results that were made elsewhere"
     else:
         return
