@@ -20,7 +20,7 @@ methods:
   shfa: {}
   cdls: {}
   stn: {quoted: wang2022-cdspp/3}
-  ddacl: {}
+  ddacl: {params: {tau: 0.002}}  # the released program's value
   ssan: {quoted: wang2022-cdspp/3, label: SSAN}
   cdspp: {}
 reproduces: {paper: wang2022-cdspp, table: 3}

@@ -7,7 +7,11 @@ tasks: [amazon -> dslr, webcam -> dslr, caltech -> dslr]
 trials: 20
 seed: 0
 decimals: 1
-methods: [svm, hfa, mmdt, gjda]
+methods:
+  svm: {}
+  hfa: {}
+  mmdt: {params: {solver: released}}  # the authors' program, with its sign error
+  gjda: {}
 variants:
   DeCAF6 → SURF:
     source.features: decaf6

@@ -10,8 +10,8 @@ decimals: 1
 methods:
   na: {tune: {by: source_cv, grid: {C: &costs [0.001, 0.01, 0.1, 1, 10]}}}
   pca_t: {tune: {by: source_cv, grid: {dim: &dims [10, 20, 30, 40, 50, 60, 70, 80, 90, 100], C: *costs}}}
-  sa: {tune: {by: source_cv, grid: {C: *costs}}}
-  gfk: {tune: {by: source_cv, grid: {C: *costs}}}
+  sa: {params: {source_basis: lda}, tune: {by: source_cv, grid: {C: *costs}}}
+  gfk: {params: {source_basis: lda}, tune: {by: source_cv, grid: {C: *costs}}}
   tca: {tune: {by: source_cv, grid: {dim: *dims, C: *costs}}}
   tsl: {tune: {by: source_cv, grid: {dim: *dims, C: *costs}}}
   jcsl: {tune: {by: source_cv, grid: {dim: *dims, alpha: *costs, beta: *costs}}}

@@ -10,7 +10,7 @@ trials: 1
 seed: 0
 methods:
   na: {tune: {by: source_cv, grid: {C: &costs [0.001, 0.01, 0.1, 1, 10]}}}
-  sa: {tune: {by: source_cv, grid: {C: *costs}}}
+  sa: {params: {source_basis: lda}, tune: {by: source_cv, grid: {C: *costs}}}
   jcsl: {tune: {by: source_cv, grid: {dim: [10, 20, 30, 40, 50, 60, 70, 80, 90, 100], alpha: *costs, beta: *costs}}}
 variants:
   Office+Caltech: {}

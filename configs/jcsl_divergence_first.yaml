@@ -11,7 +11,7 @@ trials: 10
 seed: 0
 methods:
   na: {tune: {by: source_cv, grid: {C: &costs [0.001, 0.01, 0.1, 1, 10]}}}
-  sa: {tune: {by: source_cv, grid: {C: *costs}}}
+  sa: {params: {source_basis: lda}, tune: {by: source_cv, grid: {C: *costs}}}
   jcsl: {tune: {by: source_cv, grid: {dim: &dims [10, 20, 30, 40, 50, 60, 70, 80, 90, 100], alpha: *costs, beta: *costs}}}
 variants:
   Office+Caltech: {}

@@ -7,8 +7,8 @@ without: [tsl, jcsl_printed]
 methods:
   na: {tune: {by: oracle, grid: {C: &costs [0.001, 0.01, 0.1, 1, 10]}}}
   pca_t: {tune: {by: oracle, grid: {dim: &dims [10, 20, 30, 40, 50, 60, 70, 80, 90, 100], C: *costs}}}
-  sa: {tune: {by: oracle, grid: {C: *costs}}}
-  gfk: {tune: {by: oracle, grid: {C: *costs}}}
+  sa: {params: {source_basis: lda}, tune: {by: oracle, grid: {C: *costs}}}
+  gfk: {params: {source_basis: lda}, tune: {by: oracle, grid: {C: *costs}}}
   tca: {tune: {by: oracle, grid: {dim: *dims, C: *costs}}}
   sstca: {tune: {by: oracle, grid: {dim: *dims, C: *costs}}}
   jcsl: {tune: {by: oracle, grid: {dim: *dims, alpha: *costs, beta: *costs}}}

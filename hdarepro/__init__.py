@@ -18,9 +18,6 @@ if TYPE_CHECKING:
     from hdarepro.api.data import load_domain as load_domain
     from hdarepro.api.figures import figure as figure
     from hdarepro.api.methods import list_methods as list_methods
-    from hdarepro.api.predict import Model as Model
-    from hdarepro.api.predict import fit as fit
-    from hdarepro.api.predict import predict as predict
     from hdarepro.api.results import RunResult as RunResult
     from hdarepro.api.results import load as load
     from hdarepro.api.run import Study as Study
@@ -28,6 +25,9 @@ if TYPE_CHECKING:
     from hdarepro.api.run import run as run
     from hdarepro.api.table import table as table
     from hdarepro.api.verify import verify as verify
+    from hdarepro.prediction.fitting import fit as fit
+    from hdarepro.prediction.fitting import predict as predict
+    from hdarepro.prediction.model import Model as Model
 
 __version__ = "0.2.0"
 
@@ -36,9 +36,9 @@ _MODULE_OF = {
     "run": "run",
     "Study": "run",
     "export_splits": "run",
-    "fit": "predict",
-    "predict": "predict",
-    "Model": "predict",
+    "fit": "prediction.fitting",
+    "predict": "prediction.fitting",
+    "Model": "prediction.model",
     "list_methods": "methods",
     "load": "results",
     "RunResult": "results",
@@ -60,7 +60,10 @@ def __getattr__(name: str) -> Any:
         return import_module(f"hdarepro.{name}")
     if name not in _MODULE_OF:
         raise AttributeError(f"module 'hdarepro' has no attribute {name!r}")
-    return getattr(import_module(f"hdarepro.api.{_MODULE_OF[name]}"), name)
+    return getattr(
+        import_module(f"hdarepro.{'' if '.' in _MODULE_OF[name] else 'api.'}{_MODULE_OF[name]}"),
+        name,
+    )
 
 
 def __dir__() -> list[str]:

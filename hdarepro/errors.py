@@ -1,15 +1,26 @@
 """The errors that a user can cause, and cure."""
 
+import shlex
 import unicodedata
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from difflib import get_close_matches
 
 __all__ = ["InputError", "RankError", "UnavailableError"]
 
+ON_COMMAND_LINE = ContextVar("on_command_line", default=False)
+
 
 class InputError(ValueError):
     """Bad input. The message names the cause in one line, and the way out where there is one."""
+
+
+class ChoiceError(InputError):
+    """Input that leaves something open. Under the cause, each way on has a line of its own."""
+
+    def __init__(self, *lines: str) -> None:
+        super().__init__("\n".join(map(printable, lines)))
 
 
 class RankError(InputError):
@@ -33,6 +44,16 @@ def located(place: object, kind: type[Exception] = InputError) -> Iterator[None]
     except kind as error:
         cls = type(error) if isinstance(error, InputError) else InputError
         raise cls(f"{place}: {error}") from None
+
+
+def option(name: str, value: object = None) -> str:
+    """An option as the caller would type it: a flag on the command line, and else an argument."""
+    if not ON_COMMAND_LINE.get():
+        return f"`{name}`" if value is None else f"{name}={value!r}"
+    if isinstance(value, dict):
+        value = ",".join(f"{key}={item}" for key, item in value.items())
+    flag = f"--{name.replace('_', '-')}"
+    return flag if value is None else f"{flag} {shlex.quote(str(value))}"
 
 
 def printable(text: str) -> str:

@@ -2,10 +2,10 @@
 
 import re
 import unicodedata
-from collections import Counter
-from collections.abc import Callable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Sequence
 
-__all__ = ["fold", "listing", "match_names", "simplified"]
+_NUMBERED = re.compile(r"(.*?)(\d{1,9})", re.DOTALL)
 
 
 def fold(name: str) -> str:
@@ -50,6 +50,64 @@ def match_names(
             if name in theirs and not _have_other_signs(wanted[at], offered[theirs[name]]):
                 matches[at] = theirs[name]
     return matches
+
+
+def column_keys(tables: Sequence[Sequence[str]], pair_by: str = "auto") -> list[list[Hashable]]:
+    """Give each table's columns a key, which is equal where two are the same feature.
+
+    "name" and "position" pair them so, and "none" not at all. "auto" goes by name, but by position
+    among equally wide tables whose names say nothing: "", or 0, 1, 2, or x0, x1 beside x1, x2.
+
+    Examples
+    --------
+    >>> column_keys([["age", "Mass"], ["mass"], ["", ""]], "name")
+    [[0, 1], [1], [2, 3]]
+    """
+    known: list[str] = []
+    by_name: list[list[Hashable]] = []
+    for names in tables:
+        found = match_names(names, known) if any(names) and pair_by != "none" else {}
+        new = [at for at in range(len(names)) if at not in found]
+        found |= {at: len(known) + number for number, at in enumerate(new)}
+        known += [names[at] for at in new]
+        by_name.append([found[at] for at in range(len(names))])
+    of_width = defaultdict(list)
+    for names, keys in zip(tables, by_name, strict=True):
+        of_width[len(names)].append((names, frozenset(keys)))
+    positional = {
+        width
+        for width, alike in of_width.items()
+        if pair_by in ("auto", "position")
+        and len({keys for _, keys in alike}) > (pair_by == "auto")
+        and (pair_by == "position" or _say_nothing([names for names, _ in alike]))
+    }
+    return [
+        [(len(keys), at) for at in range(len(keys))] if len(keys) in positional else keys
+        for keys in by_name
+    ]
+
+
+def counted_stems(names: Sequence[str], header: Sequence[str]) -> list[str | None]:
+    """For each name, the x of a series x0, x1, ... or x1, x2, ... in the header, or else None."""
+    numbers = defaultdict(list)
+    for parts in filter(None, map(_NUMBERED.fullmatch, map(fold, header))):
+        numbers[parts[1]].append(int(parts[2]))
+    counting = {
+        stem
+        for stem, found in numbers.items()
+        if len(found) > 1
+        and sorted(found) in (list(range(len(found))), list(range(1, len(found) + 1)))
+    }
+    split = map(_NUMBERED.fullmatch, map(fold, names))
+    return [parts[1] if parts and parts[1] in counting else None for parts in split]
+
+
+def _say_nothing(tables: Sequence[Sequence[str]]) -> bool:
+    """Whether a table has no names but numbers, or all have one word with a number."""
+    if any(not any(names) or set(counted_stems(names, names)) == {""} for names in tables):
+        return True
+    stems = {stem for names in tables for stem in counted_stems(names, names)}
+    return len(stems) == 1 and None not in stems
 
 
 def listing(names: Sequence[object], limit: int = 8) -> str:

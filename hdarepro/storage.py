@@ -8,10 +8,13 @@ import hashlib
 import json
 import logging
 import os
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
+from tempfile import TemporaryFile
+from typing import Any
 from uuid import uuid4
 
 from hdarepro.errors import InputError
@@ -20,15 +23,28 @@ log = logging.getLogger(__name__)
 
 RECORD = ".hdarepro-files"
 
+_SIGNED_LABEL = re.compile(
+    r"""
+      [=@] | [-+/]+                            # signs alone: +, ++, +/-
+    | [-+] [\d.]+ [eE] [-+] \d+                # a number with an exponent: -1e-3
+    | [-+] (?! \ * [A-Za-z]{1,3} \d+ \b)       # no cell, as in -A1,
+      [\w .,%°]+                               # but a number or words: -1, -ve, +5 mg
+    """,
+    re.VERBOSE,
+)
 
-def write_files(contents: Mapping[Path, bytes | str]) -> None:
-    """Write these files. One that is in the way, and is not ours as we left it, is moved aside."""
+
+def write_files(contents: Mapping[Path, bytes | str], subject: str = "") -> None:
+    """Write these files. One that is in the way, and is not ours as we left it, is moved aside.
+
+    So is one of ours about another `subject`, such as the predictions for another target.
+    """
     encoded = {path: _as_bytes(content) for path, content in contents.items()}
-    with _staged(encoded | _records_of(encoded)) as staged:
+    with _staged(encoded | _records_of(encoded, subject)) as staged:
         for path, content in encoded.items():
             with _explained(path):
-                if _would_be_lost(path, content):
-                    _move_aside(path)
+                if reason := _why_keep(path, content, subject):
+                    _move_aside(path, reason)
         _move_into_place(staged)
 
 
@@ -42,6 +58,15 @@ def claim_files(paths: Iterable[Path]) -> None:
     """Record files as ours, for those that were written before their folder had a record."""
     contents = {path: path.read_bytes() for path in paths if path.is_file()}
     replace_files(_records_of(contents))
+
+
+def check_writable(path: Path) -> None:
+    """Refuse a file that could not be written, before the work that it is to hold."""
+    with _explained(path):
+        _check_is_plain(path)
+        folder = next(parent for parent in path.absolute().parents if parent.exists())
+        with TemporaryFile(dir=folder):
+            pass
 
 
 def check_not_inputs(outputs: Iterable[Path], inputs: Iterable[Path]) -> None:
@@ -66,8 +91,12 @@ def _as_bytes(content: bytes | str) -> bytes:
     return content
 
 
-def _checksum(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()
+def checksum(content: bytes | str | Path) -> str:
+    """The SHA-256 of some bytes, of a text, or of a file."""
+    if not isinstance(content, Path):
+        return hashlib.sha256(_as_bytes(content)).hexdigest()
+    with content.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def _read_record(folder: Path) -> dict[str, str]:
@@ -77,33 +106,41 @@ def _read_record(folder: Path) -> dict[str, str]:
     return {}
 
 
-def _records_of(contents: Mapping[Path, bytes]) -> dict[Path, bytes]:
+def _records_of(contents: Mapping[Path, bytes], subject: str = "") -> dict[Path, bytes]:
     """The record of each of these files' folders, with their checksums added."""
     records = {}
     for folder in {path.parent for path in contents}:
         record = _read_record(folder)
         for path, content in contents.items():
             if path.parent == folder:
-                record[path.name] = _checksum(content)
+                record[path.name] = f"{checksum(content)} {subject}".strip()
         records[folder / RECORD] = (json.dumps(record, indent=0, sort_keys=True) + "\n").encode()
     return records
 
 
-def _would_be_lost(path: Path, new: bytes) -> bool:
-    if not path.exists():
-        return False
-    if not path.is_file():
+def _check_is_plain(path: Path) -> None:
+    if path.exists() and not path.is_file():
         raise InputError(f"cannot write {path}: it is not a plain file; give another name")
-    present = path.read_bytes()
-    is_ours = _checksum(present) == _read_record(path.parent).get(path.name)
-    return not is_ours and present not in (b"", new)
 
 
-def _move_aside(path: Path) -> None:
+def _why_keep(path: Path, new: bytes, subject: str) -> str | None:
+    """Why the file that is there must not be replaced, if it must not."""
+    _check_is_plain(path)
+    present = path.read_bytes() if path.exists() else b""
+    as_written = present, present.replace(b"\r\n", b"\n")  # Git may have changed its line ends
+    if not present or new in as_written:
+        return None
+    recorded, _, about = str(_read_record(path.parent).get(path.name)).partition(" ")
+    if recorded not in map(checksum, as_written):
+        return "was edited, or is not known to be hdarepro's"
+    return None if about == subject else "was made for other data"
+
+
+def _move_aside(path: Path, reason: str) -> None:
     names = (path.with_stem(f"{path.stem}.kept-{number}") for number in count(1))
     aside = next(name for name in names if not name.exists())
     path.rename(aside)
-    log.warning("%s was edited, or is not known to be hdarepro's; it is kept as %s", path, aside)
+    log.warning("%s %s; it is kept as %s", path, reason, aside)
 
 
 @contextmanager
@@ -143,3 +180,19 @@ def path_from(folder: Path, path: Path) -> str:
         return Path(os.path.relpath(absolute, folder.resolve())).as_posix()
     except ValueError:
         return absolute.as_posix()
+
+
+def inert(entry: Any) -> Any:
+    """Put an apostrophe before text that a spreadsheet would compute as a formula.
+
+    That is text which starts with =, @, + or -, unless it is a label such as -1, ++ or -ve.
+    Anything but text is returned as it is.
+
+    >>> [inert(entry) for entry in ("=A1", "-2+3", "-1", "-ve", -1)]
+    ["'=A1", "'-2+3", '-1', '-ve', -1]
+    """
+    if not isinstance(entry, str):
+        return entry
+    text = entry.strip()
+    is_formula = text.startswith(("=", "@", "+", "-")) and not _SIGNED_LABEL.fullmatch(text)
+    return f"'{entry}" if is_formula else entry

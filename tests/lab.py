@@ -72,13 +72,12 @@ class Lab:
         return output
 
     def refused(self, *arguments):
-        """The one line with which a command turns down bad input."""
+        """The message with which a command turns down bad input."""
         code, out, err = self.call(*arguments)
         assert (code, out) == (2, "")
         assert "Traceback" not in err
-        last = err.splitlines()[-1]
-        assert last.startswith("error: ")
-        return last
+        assert "\nerror: " in f"\n{err}"
+        return "error: " + err.rpartition("error: ")[2].rstrip()
 
     def run(self, *flags, **changes):
         """Run the study with these changes, and return its stored result."""

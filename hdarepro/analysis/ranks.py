@@ -15,8 +15,8 @@ from hdarepro.analysis.narrowing import with_only
 from hdarepro.analysis.statistics import LEVEL
 from hdarepro.analysis.summary import Scores
 from hdarepro.config.fields import Task
-from hdarepro.config.objects import IN_MEMORY
-from hdarepro.datasets.catalogue import catalogue
+from hdarepro.datasets.catalogue import dataset_files, find_dataset
+from hdarepro.datasets.files.spec import IN_MEMORY
 from hdarepro.errors import InputError
 from hdarepro.results.manifest import StoredVariant
 from hdarepro.results.stored import Result
@@ -211,7 +211,7 @@ def _data_of(result: Result, variant: StoredVariant, task: Task) -> Any:
     """Return what tells a task's data from other data whose domains have the same names."""
     spec, manifest = variant.spec, result.manifest
     if isinstance(spec.dataset, str):
-        known = catalogue().get(spec.dataset)
+        known = find_dataset(spec.dataset) if spec.dataset in dataset_files() else None
         only_type = next(iter(known.features)) if known else None  # where a config names none
         return spec.dataset, spec.source.features or only_type, spec.target.features or only_type
     domains = spec.dataset["domains"]

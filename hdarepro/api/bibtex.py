@@ -10,7 +10,7 @@ from hdarepro.analysis.narrowing import narrowed
 from hdarepro.analysis.verdicts.blocks import papers_of
 from hdarepro.api.data import bibtex_entries
 from hdarepro.api.results import GivenResults, Names, gather, listed
-from hdarepro.datasets.catalogue import catalogue
+from hdarepro.datasets.catalogue import dataset_files, find_dataset
 from hdarepro.methods import METHODS
 from hdarepro.papers.library import papers
 from hdarepro.reports.formats.latex_text import latex_text
@@ -120,8 +120,8 @@ def _parts_used(result: Result, variant: StoredVariant) -> set[str | None]:
 
 
 def _data_entries(name: str, used: set[str | None]) -> dict[str, str]:
-    dataset = catalogue().get(name)
-    if dataset is None:  # The result came from someone else's catalogue.
+    if name not in dataset_files():  # The result came from someone else's catalogue.
         return {}
+    dataset = find_dataset(name)
     unused = {key for key, parts in dataset.cited_only_for.items() if used.isdisjoint(parts)}
     return {key: text for key, text in bibtex_entries(dataset.bibtex).items() if key not in unused}

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from typing import Literal
 
 from hdarepro.arrays import Floats, Labels
-from hdarepro.datasets.catalogue import Dataset, catalogue, catalogue_domain
+from hdarepro.datasets.catalogue import Dataset, catalogue_domain, dataset_files, find_dataset
 from hdarepro.datasets.download import data_directory
-from hdarepro.errors import InputError, check_known
+from hdarepro.errors import InputError
 
 __all__ = [
     "FileCheck",
@@ -64,8 +64,7 @@ def load_domain(dataset: str, domain: str, features: str | None = None) -> tuple
 
 def list_datasets(names: Sequence[str] | None = None) -> dict[str, Dataset]:
     """Return these data sets by name, or all of them."""
-    known = catalogue()
-    return {name: known[check_known("data set", name, known)] for name in names or known}
+    return {name: find_dataset(name) for name in names or dataset_files()}
 
 
 def missing_files(dataset: Dataset) -> list[str]:

@@ -12,8 +12,7 @@ from hdarepro.config.experiment import Experiment
 from hdarepro.planning.inputs import Inputs
 from hdarepro.planning.trials import Trial, trials_of, with_available_tasks
 from hdarepro.protocol.splits import Split
-from hdarepro.reports.formats.spreadsheet import inert
-from hdarepro.storage import check_not_inputs, write_files
+from hdarepro.storage import check_not_inputs, inert, write_files
 
 
 def write_split_files(experiment: Experiment, out: Path) -> list[Path]:

@@ -27,7 +27,7 @@ from hdarepro.cli import (
 )
 from hdarepro.cli.help import Command, Group
 from hdarepro.cli.terminal import say
-from hdarepro.errors import InputError
+from hdarepro.errors import ON_COMMAND_LINE, ChoiceError, InputError
 
 __all__ = ["main"]
 
@@ -85,11 +85,16 @@ def main(arguments: list[str] | None = None) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")  # tables hold → and ±
     logging.getLogger("hdarepro").handlers = [_Notices()]
+    way_in = ON_COMMAND_LINE.set(True)
     try:
         try:
             app(arguments, prog_name="hdarepro")
         finally:
+            ON_COMMAND_LINE.reset(way_in)
             sys.stdout.flush()
+    except ChoiceError as error:
+        print(f"error: {error}", file=sys.stderr)
+        sys.exit(2)
     except InputError as error:
         say(f"error: {error}")
         sys.exit(2)

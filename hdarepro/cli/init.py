@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from hdarepro.cli.options import Label
+from hdarepro.cli.options import Encoding, Label, NoHeader
 from hdarepro.cli.terminal import say
 from hdarepro.errors import printable
 
@@ -18,6 +18,8 @@ def init(
     ] = None,
     target: Annotated[Path | None, typer.Argument(help="Your target file.")] = None,
     label: Label = None,
+    no_header: NoHeader = False,
+    encoding: Encoding = None,
 ) -> None:
     """Write a commented config and an example method, ready to run.
 
@@ -25,7 +27,8 @@ def init(
     """
     from hdarepro.api.init import start_study
 
-    files, command = start_study(folder, source, target, label)
+    keys = {"label": label, "header": False if no_header else None, "encoding": encoding}
+    files, command = start_study(folder, source, target, keys)
     for path in files:
         print(printable(str(path)))
     say(f"next: hdarepro {command} {shlex.quote(str(files[0]))}")

@@ -25,3 +25,7 @@ Label = Annotated[
     str | None,
     typer.Option(metavar="COLUMN", help="The column of labels. Default: label, labels or class."),
 ]
+NoHeader = Annotated[bool, typer.Option("--no-header", help="The files' first lines are data.")]
+Encoding = Annotated[
+    str | None, typer.Option(metavar="CODEC", help="The text files' encoding, such as cp1252.")
+]

@@ -1,13 +1,24 @@
 """`hdarepro predict`."""
 
 import textwrap
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any, cast
 
 import typer
 
-from hdarepro.cli.options import Label
+from hdarepro.cli.options import Encoding, Label, NoHeader
 from hdarepro.cli.terminal import progress_bar, say
 from hdarepro.errors import printable
+
+if TYPE_CHECKING:
+    from hdarepro.datasets.files.spec import PairBy
+
+
+def _columns(meaning: str) -> Any:
+    return typer.Option(metavar="COLUMN,...", help=meaning)
+
+
+def _names(lists: list[str] | None) -> list[str]:
+    return [name.strip() for names in lists or () for name in names.split(",")]
 
 
 def predict(
@@ -16,6 +27,12 @@ def predict(
         str | None, typer.Argument(help="The file to label. It may have a few labels.")
     ] = None,
     label: Label = None,
+    shares: Annotated[
+        str | None,
+        typer.Option(
+            metavar="CLASS=SHARE,...", help="The rough shares in a target without labels."
+        ),
+    ] = None,
     method: Annotated[
         str | None,
         typer.Option(metavar="ID", help="A built-in method, or a config's column. Default: auto."),
@@ -42,18 +59,17 @@ def predict(
         str | None,
         typer.Option(metavar="COLUMN", help="Subjects or sites, whose rows are held out together."),
     ] = None,
-    ignore: Annotated[
-        list[str] | None, typer.Option(metavar="COLUMN,...", help="Columns that are no features.")
-    ] = None,
+    ignore: Annotated[list[str] | None, _columns("Columns that are no features.")] = None,
+    keep: Annotated[list[str] | None, _columns("Features that would be left out.")] = None,
+    categorical: Annotated[list[str] | None, _columns("Categories written as numbers.")] = None,
     pair_by: Annotated[
         str,
         typer.Option(
             metavar="auto|name|position|none", help="Which columns are the same in both files."
         ),
     ] = "auto",
-    no_header: Annotated[
-        bool, typer.Option("--no-header", help="The files' first lines are data.")
-    ] = False,
+    no_header: NoHeader = False,
+    encoding: Encoding = None,
     task: Annotated[
         str | None, typer.Option(metavar="S:T", help="Which of a config's tasks.")
     ] = None,
@@ -65,10 +81,10 @@ def predict(
 
     Example: hdarepro predict lab.csv field.csv --label species
     """
-    from hdarepro.api import predict as predicting
+    from hdarepro.prediction import fitting, output
 
     with progress_bar(None) as advance:
-        model = predicting.predict(
+        model = fitting.fit(
             source,
             target,
             out=None if out == "-" else out,
@@ -80,15 +96,19 @@ def predict(
             scale=scale,
             metric=metric,
             group=group,
-            ignore=[name.strip() for names in ignore or () for name in names.split(",")],
-            pair_by=pair_by,
+            shares=shares,
+            ignore=_names(ignore),
+            keep=_names(keep),
+            categorical=_names(categorical),
+            encoding=encoding,
+            pair_by=cast("PairBy", pair_by),
             header=False if no_header else None,
             on_step=advance,
         )
     if out == "-":
         for note in model.notes:
             say(note)
-        print(predicting.as_csv(model), end="")
+        print(output.as_text(model), end="")
         return
     wrapper = textwrap.TextWrapper(
         100, subsequent_indent="  ", break_long_words=False, break_on_hyphens=False

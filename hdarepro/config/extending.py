@@ -3,9 +3,9 @@
 from pathlib import Path
 from typing import Any
 
-from hdarepro.config.document import PATH_KEYS, read_document
 from hdarepro.config.shipped import find_config
 from hdarepro.config.spec import as_columns
+from hdarepro.documents import PATH_KEYS, read_document
 from hdarepro.errors import InputError, check_known, located
 from hdarepro.storage import path_from
 

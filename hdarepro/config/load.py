@@ -10,14 +10,13 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from hdarepro.config.document import parse, read_document, with_value
 from hdarepro.config.experiment import Config, Experiment, Variant
 from hdarepro.config.extending import Document, extended
 from hdarepro.config.fields import Task, parse_task, variant_label
 from hdarepro.config.objects import as_document, plain
 from hdarepro.config.shipped import find_config
 from hdarepro.config.spec import Spec
-from hdarepro.config.validation import validated
+from hdarepro.documents import parse, read_document, validated, with_value
 from hdarepro.errors import InputError, check_known, located, printable
 
 MAX_VARIANTS = 1_000

@@ -9,20 +9,11 @@ import numpy as np
 from pydantic import BaseModel
 
 from hdarepro.config.fields import Task
-from hdarepro.datasets.files.spec import DataFile
-from hdarepro.errors import InputError
-
-IN_MEMORY = "<in memory>"
+from hdarepro.datasets.files.spec import IN_MEMORY, DataFile, InMemory
+from hdarepro.documents import validated
+from hdarepro.errors import InputError, located
 
 _SCALARS = str, int, float, bool, type(None)
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class Arrays:
-    """A domain's features and labels."""
-
-    X: Any
-    y: Any
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -35,14 +26,15 @@ class Estimator:
 def as_document(node: Any, key: str = "") -> Any:
     """A dict as its YAML would be read, with its domains and methods wrapped for validation."""
     parts = key.split(".")[1:]
+    if parts[-3:-1] == ["dataset", "domains"]:
+        with located(f"dataset.domains.{parts[-1]}"):
+            return as_domain(node)
     if isinstance(node, Mapping):
         return {name: as_document(value, f"{key}.{name}") for name, value in node.items()}
     if isinstance(node, np.generic):
         return node.item()
     if isinstance(node, PathLike):
         node = fspath(node)
-    if parts[-3:-1] == ["dataset", "domains"]:
-        return _as_domain(node, parts[-1])
     if parts[-2:-1] == ["grid"] and isinstance(node, np.ndarray | range | tuple):
         node = list(node)
     if isinstance(node, list):
@@ -58,14 +50,22 @@ def as_document(node: Any, key: str = "") -> Any:
     return node
 
 
-def _as_domain(node: Any, name: str) -> Any:
-    if isinstance(node, str):
-        return {"path": node}
+def as_domain(node: Any) -> Any:
+    """A domain as Python gives it: a file's keys, to be validated, or data in memory."""
+    if isinstance(node, Mapping):
+        keys = as_document({key: value for key, value in node.items() if key != "data"})
+        if "data" not in node:
+            return keys
+        return InMemory(node["data"], validated(DataFile, {"path": IN_MEMORY} | keys))
+    if isinstance(node, str | PathLike):
+        return {"path": fspath(node)}
     if isinstance(node, tuple | list) and all(isinstance(part, str | PathLike) for part in node):
         return {"path": list(node)}  # validation then says how to pool files
-    if isinstance(node, tuple | list) and len(node) == 2:
-        return Arrays(*node)
-    raise InputError(f"dataset.domains.{name}: give a pair (X, y) or a file, not {plain(node)}")
+    if hasattr(node, "columns") or (isinstance(node, tuple | list) and len(node) == 2):
+        return InMemory(node)
+    raise InputError(
+        f"give a file, a pair (X, y) or a DataFrame with its labels, not {plain(node)}"
+    )
 
 
 def is_plain(value: Any) -> bool:
@@ -87,12 +87,14 @@ def plain(value: Any) -> Any:
         return value.model_dump(mode="json", exclude_defaults=True)
     if isinstance(value, BaseModel):
         fields = {name: getattr(value, name) for name in type(value).model_fields}
+        if "domains" in fields:  # its other keys are stored only where they are stated
+            fields = {name: fields[name] for name in fields if name in value.model_fields_set}
         return {name: plain(field) for name, field in fields.items() if field is not None}
     if isinstance(value, Mapping):
         return {plain(name): plain(item) for name, item in value.items()}
     if isinstance(value, list | tuple):
         return list(map(plain, value))
-    if isinstance(value, Arrays):
+    if isinstance(value, InMemory):
         return IN_MEMORY
     if isinstance(value, Estimator):
         return plain(value.given)

@@ -17,9 +17,9 @@ from pydantic import (
 from pydantic.json_schema import SkipJsonSchema
 
 from hdarepro.config.fields import Count, Id, Natural, Section, TaskText, Text, distinct
-from hdarepro.config.objects import Arrays, Estimator
+from hdarepro.config.objects import Estimator
 from hdarepro.config.tasks import task_set
-from hdarepro.datasets.files.spec import DataFile, TextOptions
+from hdarepro.datasets.files.spec import DataFile, InMemory, PairBy, TextOptions
 from hdarepro.datasets.preprocess import check_step
 from hdarepro.errors import check_known
 
@@ -49,10 +49,14 @@ class OwnData(Section):
     """Your own data."""
 
     domains: Annotated[
-        dict[Id, FileOrPath | SkipJsonSchema[InstanceOf[Arrays]]],
+        dict[Id, FileOrPath | SkipJsonSchema[InstanceOf[InMemory]]],
         Field(min_length=2, json_schema_extra=_allow_paths),
     ]
     """Each domain's name and file."""
+    pair_by: PairBy = "auto"
+    """Which columns are the same feature. `auto` goes by name, or by position without names."""
+    allow_overlap: StrictBool = False
+    """Test a target's row even if the source seems to hold it: its copy, its id or another view."""
 
 
 class Side(Section):
@@ -63,7 +67,8 @@ class Side(Section):
     fallback: str | None = None
     """The feature type that stands in for a file that cannot be had. Its rows are marked †."""
     preprocess: list[Step] = []  # noqa: RUF012
-    """Steps, in order: impute, onehot, l1, l2, zscore, zscore_rows, center, binarize or pca:N."""
+    """Steps, in order: impute, onehot, l1, l2, zscore, zscore_rows, center, binarize, bias,
+    or pca with a number of directions or a share of the variance: pca:50, pca:0.6."""
 
 
 class Source(Side):
@@ -269,7 +274,7 @@ class Spec(Section):
 
 def _domains_with(dataset: str, features: str | None) -> list[str]:
     """Return a named data set's domains that have this feature type."""
-    from hdarepro.datasets.catalogue import catalogue  # slow to import, and seldom needed here
+    from hdarepro.datasets.catalogue import find_dataset  # slow to import, and seldom needed here
 
-    types = catalogue()[check_known("data set", dataset, catalogue())].domains
+    types = find_dataset(dataset).domains
     return list(types[check_known("feature type", features or next(iter(types)), types)])

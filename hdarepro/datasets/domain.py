@@ -25,8 +25,9 @@ class Domain:
     is_fallback: bool = False
     columns: tuple[str, ...] | None = None
     categories: Categories = field(default_factory=dict)
-    notes: tuple[str, ...] = ()  # what was skipped, for the log
-    warnings: tuple[str, ...] = ()  # what may be wrong, but could be intended
+    # For each id that ties rows together, by its name: each row's value, or "" for none.
+    ids: Mapping[str, Labels] = field(default_factory=dict)
+    is_published: bool = False  # a shipped benchmark, which is taken as its makers gave it
 
     def as_fallback(self) -> "Domain":
         """A copy that is marked as a stand-in for data that was not available."""
@@ -34,7 +35,17 @@ class Domain:
 
     def take(self, positions: Ints) -> "Domain":
         """The samples at these positions."""
-        return replace(self, X=self.X[positions], y=self.y[positions], rows=self.rows[positions])
+        ids = {name: values[positions] for name, values in self.ids.items()}
+        X, y, rows = self.X[positions], self.y[positions], self.rows[positions]
+        return replace(self, X=X, y=y, rows=rows, ids=ids)
+
+    @cached_property
+    def row_hashes(self) -> Ints:
+        """Equal for equal rows. Adding 0.0 makes -0.0 the same bytes as 0.0."""
+        return np.array([hash((row + 0.0).tobytes()) for row in self.X], dtype=np.int64)
+
+    def ids_named(self, name: str) -> Labels:
+        return self.ids.get(name, np.full(len(self.X), ""))
 
     @cached_property
     def digest(self) -> str:
@@ -49,6 +60,12 @@ def whole_file(X: Floats, y: Labels, files: dict[str, Path]) -> Domain:
     """A domain of all the samples in these files."""
     checksums = {name: file_checksum(path) for name, path in files.items()}
     return Domain(np.ascontiguousarray(X, float), y, np.arange(1, len(y) + 1), checksums)
+
+
+def half_of_each_class(labels: Labels, half: str) -> Ints:
+    """The positions of the first or the second half of the rows that have each label."""
+    classes = [np.flatnonzero(labels == label) for label in np.unique(labels)]
+    return np.sort(np.concatenate([np.array_split(rows, 2)[half != "first"] for rows in classes]))
 
 
 def file_checksum(path: Path) -> str:

@@ -14,7 +14,21 @@ from hdarepro.errors import InputError, check_known
 
 # These make a table into plain numbers, so they come before the others.
 CLEANING_STEPS = ("impute", "onehot")
-STEPS = (*CLEANING_STEPS, "l1", "l2", "zscore", "zscore_rows", "center", "binarize", "pca:N")
+STEPS = (
+    *CLEANING_STEPS,
+    "l1",
+    "l2",
+    "zscore",
+    "zscore_rows",
+    "center",
+    "binarize",
+    "bias",
+    "pca:N",
+)
+
+# A row's length is one of its dimensions, so rows of fewer features lose too much with it.
+FEWEST_FOR_UNIT_ROWS = 20
+UNLIKE_UNITS = 100  # Counts of words, which share a unit, differ by less.
 
 MAX_VALUE = 1e150  # its square is still a number
 MAX_ONE_HOT_ENTRIES = 100_000_000  # 0.8 GB, which the steps and the methods copy several times
@@ -71,9 +85,12 @@ def preprocess(
 
 
 def check_step(step: str) -> str:
-    if not re.fullmatch("pca:[1-9][0-9]{0,8}", step):
+    if not re.fullmatch(r"pca:([1-9][0-9]{0,8}|0\.[0-9]*[1-9][0-9]*)", step):
         if step.startswith("pca"):
-            raise InputError(f"write '{step}' with its number of directions, such as pca:50")
+            raise InputError(
+                f"write '{step}' with its number of directions or its share of the variance, such "
+                "as pca:50 or pca:0.6"
+            )
         check_known("step", step, STEPS)
     return step
 
@@ -90,17 +107,40 @@ def width_after(domain: Domain, steps: Sequence[str]) -> int:
     _check_fitting(n_rows, steps, domain.categories, domain.columns)
     if "onehot" in steps:
         width += sum(len(names) - 1 for names in domain.categories.values())
-    reduced = pca_width(steps)
-    if reduced and reduced > min(n_rows - 1, width):
-        raise InputError(
-            f"pca:{reduced} is above the rank of {n_rows} centred rows of {width} features"
-        )
-    return reduced or width
+    for step in steps:
+        if step.startswith("pca:0."):  # only the data can tell
+            return preprocess(domain.X, steps, categories=domain.categories).shape[1]
+        if step.startswith("pca:") and int(step[4:]) > min(n_rows - 1, width):
+            raise InputError(
+                f"{step} is above the rank of {n_rows} centred rows of {width} features"
+            )
+        width = int(step[4:]) if step.startswith("pca:") else width + (step == "bias")
+    return width
 
 
-def pca_width(steps: Sequence[str]) -> int | None:
-    """The width that these steps reduce the rows to, if they do."""
-    return min((int(step[4:]) for step in steps if step.startswith("pca:")), default=None)
+def has_pca(steps: Sequence[str]) -> bool:
+    """Whether these steps give a domain axes of its own."""
+    return any(step.startswith("pca:") for step in steps)
+
+
+def standard_steps(width: int) -> tuple[str, ...]:
+    """The steps that suit the methods' defaults, for a table of this many features."""
+    return ("zscore", "l2") if width >= FEWEST_FOR_UNIT_ROWS else ("zscore",)
+
+
+def unlike_units(*domains: Domain) -> str | None:
+    """Name two columns of these domains whose spreads are wildly different, if there are any."""
+    spreads = np.concatenate([np.ptp(domain.X, axis=0) for domain in domains])
+    names = [_feature(at, each.columns) for each in domains for at in range(each.X.shape[1])]
+    varying = [at for at in np.argsort(spreads) if spreads[at] > 0]
+    if not varying:
+        return None
+    narrow, wide = varying[(len(varying) - 1) // 4], varying[-1]  # a few columns barely vary
+    if spreads[wide] < UNLIKE_UNITS * spreads[narrow]:
+        return None
+    return (
+        f"{names[wide]} spans {spreads[wide]:.3g}, and {names[narrow]} only {spreads[narrow]:.3g}"
+    )
 
 
 def _feature(at: int, names: Sequence[str] | None) -> str:
@@ -164,6 +204,8 @@ def _fitted(step: str, seen: Floats, categories: Categories) -> Transform:
             return partial(_unit_rows, int(step[1]))
         case "binarize":
             return _binarize
+        case "bias":
+            return partial(_with_constant, float(np.sqrt(np.mean(seen**2))) or 1.0)
         case "center":
             return partial(_shift_and_scale, seen.mean(axis=0), 1.0)
         case "zscore":
@@ -172,7 +214,7 @@ def _fitted(step: str, seen: Floats, categories: Categories) -> Transform:
             return _zscore_rows
         case _:
             mean = seen.mean(axis=0)
-            return partial(_project, mean, _directions(seen - mean, int(step[4:])))
+            return partial(_project, mean, _directions(seen - mean, float(step[4:])))
 
 
 def _typical_values(seen: Floats, categories: Categories) -> Floats:
@@ -215,6 +257,10 @@ def _binarize(X: Floats) -> Floats:
     return (X > 0).astype(float)
 
 
+def _with_constant(value: float, X: Floats) -> Floats:
+    return np.column_stack([X, np.full(len(X), value)])
+
+
 def _shift_and_scale(mean: Floats, scale: Floats | float, X: Floats) -> Floats:
     return (X - mean) / scale
 
@@ -234,10 +280,13 @@ def _project(mean: Floats, directions: Floats, X: Floats) -> Floats:
     return (X - mean) @ directions
 
 
-def _directions(centred: Floats, count: int) -> Floats:
+def _directions(centred: Floats, size: float) -> Floats:
+    """So many principal directions or, below 1, the fewest that hold that share of the variance."""
     _, sigma, Vt = np.linalg.svd(centred, full_matrices=False)
     rank = int(np.sum(sigma > sigma[0] * max(centred.shape) * np.finfo(float).eps))
+    held = np.cumsum(sigma**2)
+    count = int(size) if size >= 1 else 1 + int(np.searchsorted(held, size * held[-1]))
     if count > rank:
-        raise InputError(f"pca:{count} is above the rank of the domain, which is {rank}")
+        raise InputError(f"pca:{size:g} is above the rank of the domain, which is {rank}")
     leading = Vt[:count].T
     return leading * np.sign(leading[np.abs(leading).argmax(axis=0), np.arange(count)])

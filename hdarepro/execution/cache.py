@@ -12,7 +12,7 @@ from hdarepro.errors import InputError
 from hdarepro.protocol.job import Outcome
 from hdarepro.protocol.trial import Measurement
 from hdarepro.storage import replace_files
-from hdarepro.usercode.imports import are_unchanged
+from hdarepro.usercode.watching import are_unchanged
 
 log = logging.getLogger(__name__)
 
@@ -34,14 +34,14 @@ class Cache:
     writes: bool = True
 
     def get(self, key: str) -> Outcome | None:
-        """Return a job's outcome, unless one of the user's files that it imported has changed."""
+        """Return a job's outcome, unless a file that a user's method read has changed."""
         if not self.reads:
             return None
         path = _path(key)
         try:
             stored = json.loads(gzip.decompress(path.read_bytes()))  # gzip checks its own CRC
             outcome = Outcome(**stored | {"found": Measurement(**stored["found"])})
-            return outcome if are_unchanged(outcome.imported) else None
+            return outcome if are_unchanged(outcome.files) else None
         except (FileNotFoundError, NotADirectoryError, PermissionError):
             return None
         except (OSError, EOFError, zlib.error, ValueError, TypeError, KeyError):

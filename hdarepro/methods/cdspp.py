@@ -97,7 +97,10 @@ class CDSPP(Method):
     requires = frozenset({"labeled_target"})
 
     def _fit(self, problem: Problem) -> None:
-        source, target = RowSpace(problem.X_source), RowSpace(problem.X_target)
+        # Constant columns would match across the domains for nothing, and use up a direction.
+        source, target = (
+            RowSpace(X * (np.ptp(X, axis=0) > 0)) for X in (problem.X_source, problem.X_target)
+        )
         X_source = source.coordinates
         X_labeled, X_unlabeled = np.split(target.coordinates, [len(problem.y_labeled)])
 

@@ -1,13 +1,11 @@
 """Discriminative distribution alignment with the cross-entropy loss."""
 
-import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import ClassVar, NamedTuple
 
 import numpy as np
-from scipy.linalg import block_diag
 from scipy.optimize import minimize
 from scipy.special import softmax
 
@@ -25,12 +23,10 @@ from hdarepro.methods.base import (
 from hdarepro.methods.base.problem import check_every_class_is_in_both_domains
 from hdarepro.numerics.mmd import mmd_factor
 from hdarepro.numerics.rows import class_means, unit_rows
-from hdarepro.numerics.rowspace import RowSpace
 from hdarepro.numerics.softmax import cross_entropy
 
 START_DEVIATION = 0.01
 LBFGS_PAIRS = 4
-LATER_TAU = 0.001  # The first author's value in a later collection of baselines.
 
 BIBTEX = """\
 @article{yao2020discriminative,
@@ -62,8 +58,8 @@ class DDACL(Embedding):
     centres them. The first fit is to the labeled target rows alone. Each round then gives every
     unlabeled row its predicted class, and lowers J.
 
-    J often has no lower bound, so the limit on the iterations is part of the method. `fit` warns
-    when that is so. Every class needs a source row and a labeled target row.
+    J may have no lower bound, so the limit on the iterations is part of the method.
+    Every class needs a source row and a labeled target row.
 
     Parameters
     ----------
@@ -71,8 +67,9 @@ class DDACL(Embedding):
         The dimension of the common space.
     beta : float, default=0.001
         β, the weight of the distances between the domains' means.
-    tau : float, default=0.002
-        τ, the reward for spreading the classes' means. The default is the released program's.
+    tau : float, default=0.001
+        τ, the reward for spreading the classes' means. The default is the first author's later
+        value. With the released program's 0.002, J more often has no lower bound.
     lam : float, default=0.001
         λ, the penalty on W and on the maps.
     rounds : int, default=5
@@ -108,7 +105,7 @@ class DDACL(Embedding):
 
     width: Count = 100
     beta: NonNegative = 0.001
-    tau: NonNegative = 0.002
+    tau: NonNegative = 0.001
     lam: NonNegative = 0.001
     rounds: Count = 5
     iterations: Count = 20
@@ -119,7 +116,7 @@ class DDACL(Embedding):
     setting = Setting.HETEROGENEOUS
     citation = "Yao, Zhang, Li and Ye, Pattern Recognition 101, 2020"
     bibtex = BIBTEX
-    default_grid: ClassVar[Grid] = {"tau": [0.002, LATER_TAU]}
+    default_grid: ClassVar[Grid] = {"tau": [0.001, 0.002]}
     requires = frozenset({"labeled_target"})
     probabilistic = True
 
@@ -140,22 +137,14 @@ class DDACL(Embedding):
         labeled_alone = DomainTerms(X_labeled, y_labeled, no_means, no_means)
         W, b, P_T = descend(J, [W, b, P_T], [labeled_alone], self.iterations)
 
-        is_bounded = True
         for _ in range(self.rounds):
             pseudo_labels = np.argmax(X_unlabeled @ (P_T @ W.T) + b, axis=1)
             y_target = np.concatenate([y_labeled, pseudo_labels])
             domains = domain_terms(X_source, y_source, X_target, y_target, len(y_labeled))
-            is_bounded &= has_lower_bound(domains, self.beta, self.tau, self.lam)
             W, b, P_S, P_T = descend(J, [W, b, P_S, P_T], domains, self.iterations)
 
         self.coef_, self.intercept_, self.n_iter_ = W, b, self.rounds
         self.source_projection_, self.target_projection_ = P_S, P_T
-        if not is_bounded:
-            advice = f"try tau={LATER_TAU}" if self.tau > LATER_TAU else "lower tau, or raise lam"
-            message = (
-                f"DDACL's objective has no lower bound here, which can cost accuracy; {advice}"
-            )
-            warnings.warn(message, stacklevel=2)
 
     def _project(self, X: Floats, *, source: bool) -> Floats:
         return unit_rows(X) @ (self.source_projection_ if source else self.target_projection_)
@@ -267,16 +256,3 @@ def lbfgs(
     options = {"maxiter": iterations, "maxcor": LBFGS_PAIRS, "ftol": 0.0, "gtol": 0.0}
     found = minimize(value_and_slope, packed(start), jac=True, method="L-BFGS-B", options=options)
     return unpacked(found.x)
-
-
-def has_lower_bound(domains: Sequence[DomainTerms], beta: float, tau: float, lam: float) -> bool:
-    """Whether J's terms that are quadratic in the maps, λI + βGᵀG − τCᵀC, are never negative.
-
-    G sets the domains' contrasts side by side, and C their spreads along a diagonal. The test is
-    made in the span of their few rows.
-    """
-    G = np.hstack([domain.contrasts for domain in domains])
-    C = block_diag(*(domain.spread for domain in domains))
-    G, C = np.split(RowSpace(np.vstack([G, C])).coordinates, [len(G)])
-    least = np.linalg.eigvalsh(beta * G.T @ G - tau * C.T @ C)[0]
-    return bool(lam + least >= -1e-12)

@@ -27,12 +27,13 @@ class GFK(ProjectedSVM):
     Parameters
     ----------
     dim : int or None, default=None
-        The dimension of the two subspaces. None means one less than the number of classes.
+        The dimension of the two subspaces. None means one less than the number of classes, but
+        with "pca" at least 10, if the data span so many.
     C : float, default=1.0
         The cost of the linear SVM: the higher, the weaker its penalty.
-    source_basis : {"lda", "pca"}, default="lda"
-        Whether the source's subspace comes from linear discriminant analysis or from its principal
-        directions.
+    source_basis : {"lda", "pca"}, default="pca"
+        Whether the source's subspace comes from linear discriminant analysis, as in JCSL's paper,
+        or from its principal directions, as in the method's own.
 
     Attributes
     ----------
@@ -58,7 +59,7 @@ class GFK(ProjectedSVM):
 
     dim: Count | None = None
     C: Positive = 1.0
-    source_basis: Literal["lda", "pca"] = "lda"
+    source_basis: Literal["lda", "pca"] = "pca"
 
     id = "gfk"
     heading = "GFK"

@@ -1,6 +1,5 @@
 """Joint geometrical and statistical alignment, in the primal form of its authors' program."""
 
-import warnings
 from dataclasses import dataclass
 from typing import ClassVar
 
@@ -45,9 +44,8 @@ class JGSA(EmbeddingScorer):
     Parameters
     ----------
     dim : int, default=30
-        The columns of A and B. The default shrinks to the number that the data span. It then keeps
-        even the solutions in which a and b differ most, which can be far worse than 1-NN, and a
-        warning says so.
+        The columns of A and B. The default shrinks to the number that the rows span, since
+        further solutions are those in which a and b differ most.
     beta : float, default=0.1
         β, the weight of the source's classes.
     lam : float, default=1.0
@@ -107,12 +105,15 @@ class JGSA(EmbeddingScorer):
         X_source, X_target = np.split(span.coordinates, [len(y)])
         quotient = Quotient(X_source, y, X_target, self.beta, self.lam, self.mu)
         pseudo_labels = NearestRow(X_source, y).predict(X_target)
+        dim = self.dim
+        if isinstance(dim, DefaultDim):
+            dim = DefaultDim(min(dim, X_source.shape[1]))
 
         for number in range(1, self.rounds + 1):
             U = mean_gaps(X_source, y, X_target, pseudo_labels, K)
-            W = quotient.maximisers(U, self.dim, self.scaling)
+            W = quotient.maximisers(U, dim, self.scaling)
             self.dim_ = usable_dim(
-                self.dim, W.shape[1], "the source's class means and the target's scatter"
+                dim, W.shape[1], "the source's class means and the target's scatter"
             )
             A, B = np.split(W, 2)
             self.neighbors_, self.n_iter_ = NearestRow(X_source @ A, y), number
@@ -121,13 +122,6 @@ class JGSA(EmbeddingScorer):
                 break
 
         self.source_projection_, self.target_projection_ = span.lift(A), span.lift(B)
-        if isinstance(self.dim, DefaultDim) and self.dim_ > X_source.shape[1]:
-            warnings.warn(
-                f"JGSA's default dim keeps {self.dim_} directions of rows that span "
-                f"{X_source.shape[1]}, which can be far worse than no adaptation; state a lower "
-                "dim, and compare it with the method nn",
-                stacklevel=2,
-            )
 
     def _project(self, X: Floats, *, source: bool) -> Floats:
         return unit_rows(X) @ (self.source_projection_ if source else self.target_projection_)

@@ -1,6 +1,5 @@
 """A vote of five methods, for a target whose lack of labels leaves no way to choose among them."""
 
-import warnings
 from collections.abc import Callable
 from copy import copy
 from dataclasses import dataclass
@@ -15,7 +14,6 @@ from sklearn.preprocessing import StandardScaler
 from hdarepro.arrays import Floats, Ints
 from hdarepro.errors import InputError
 from hdarepro.methods.base import Seed, Sizes, dense_bytes, random_generator
-from hdarepro.methods.base.leaks import LeakWarning
 from hdarepro.methods.base.memory import explained_memory_errors
 from hdarepro.methods.base.unsupervised import DomainScorer, SharedWork
 from hdarepro.methods.easytl import EasyTL
@@ -160,10 +158,7 @@ class Vote(DomainScorer):
                 data = X_source[source_rows], y[source_rows], X_target[target_rows]
             else:
                 data = X_source, y, X_target
-            # The vote has warned of any leak already, and offers no `dim` to change.
-            with warnings.catch_warnings(action="ignore", category=LeakWarning):
-                warnings.filterwarnings("ignore", "JGSA's default dim")
-                self.members_[member.heading] = member.fit(*data)
+            self.members_[member.heading] = member.fit(*data)
 
     def _project(self, X: Floats, *, source: bool) -> Floats:
         scaler = self.source_scaler_ if source else self.target_scaler_

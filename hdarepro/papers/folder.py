@@ -7,9 +7,8 @@ from math import sqrt
 from pathlib import Path
 from typing import NamedTuple
 
-from hdarepro.config.document import read_document
 from hdarepro.config.fields import Task
-from hdarepro.config.validation import validated
+from hdarepro.documents import read_document, validated
 from hdarepro.errors import InputError, check_known, located
 from hdarepro.papers.schema import BlockKeys, PaperKeys
 

@@ -93,7 +93,6 @@ def _published(spec: Spec) -> FixedSplits:
         trials, files = read(*task)
         splits.files |= files
         for number, rows in enumerate(trials, 1):
-            rows["unlabeled"] = rows["test"]
             if not spec.target.labeled_per_class:
                 del rows["labeled"]
             if spec.splits == HOFFMAN_TARGET:

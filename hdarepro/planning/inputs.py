@@ -2,16 +2,16 @@
 
 import logging
 import re
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Sequence
 from pathlib import Path
 
-from hdarepro.config.objects import Arrays
 from hdarepro.config.spec import OwnData, Side, Spec
-from hdarepro.datasets.catalogue import Role, catalogue
+from hdarepro.datasets.catalogue import Role, find_dataset
 from hdarepro.datasets.domain import Domain
+from hdarepro.datasets.files.spec import InMemory
 from hdarepro.datasets.own.domains import own_domains
+from hdarepro.datasets.pooling import pooled
 from hdarepro.errors import InputError, UnavailableError, check_known, located
-from hdarepro.planning.pooling import pooled
 
 log = logging.getLogger(__name__)
 
@@ -28,6 +28,13 @@ class Inputs:
         self._named: dict[Hashable, Domain] = {}
         self._unavailable: dict[Hashable, UnavailableError] = {}
         self._pools: dict[Hashable, Domain] = {}
+        self._noted: set[str] = set()
+
+    def note(self, text: str) -> None:
+        """Log a note on the data, once for all the run's trials and variants."""
+        if text not in self._noted:
+            self._noted.add(text)
+            log.warning("%s", text)
 
     def domain(
         self, spec: Spec, folder: Path, role: Role, name: str, steps: Sequence[str] = ()
@@ -60,15 +67,13 @@ class Inputs:
 
     def _own_domains(self, dataset: OwnData, folder: Path) -> dict[str, Domain]:
         items = dataset.domains.items()
-        key = folder, *((name, d if isinstance(d, Arrays) else repr(d)) for name, d in items)
-        if key not in self._own:
-            given = {name: (d.X, d.y) if isinstance(d, Arrays) else d for name, d in items}
-            self._own[key] = own_domains(given, folder)
-            _log_notes(self._own[key].values())
+        given = ((name, each if isinstance(each, InMemory) else repr(each)) for name, each in items)
+        if (key := (folder, dataset.pair_by, *given)) not in self._own:
+            self._own[key] = own_domains(dataset.domains, folder, dataset.pair_by)
         return self._own[key]
 
     def _load(self, spec: Spec, role: Role, name: str) -> Domain:
-        features, fallback = catalogue()[str(spec.dataset)].features, getattr(spec, role).fallback
+        features, fallback = find_dataset(str(spec.dataset)).features, getattr(spec, role).fallback
         wanted = str(feature_type(spec, role))
         with located(f"{role}.features: {wanted}"):
             load = features[wanted][check_known("domain", name, features[wanted])]
@@ -86,11 +91,6 @@ class Inputs:
             return domain
 
 
-def _log_notes(domains: Iterable[Domain]) -> None:
-    for note in dict.fromkeys(note for domain in domains for note in domain.notes):
-        log.warning("%s", note)
-
-
 def members(spec: Spec, name: str) -> list[str]:
     """Return the domains behind one side of a task. A domain's own name may hold a plus sign."""
     names = domain_names(spec)
@@ -106,14 +106,14 @@ def domain_names(spec: Spec) -> list[str]:
     if isinstance(spec.dataset, OwnData):
         return list(spec.dataset.domains)
     with located("dataset"):
-        features = catalogue()[check_known("data set", spec.dataset, catalogue())].features
+        features = find_dataset(spec.dataset).features
     return list(dict.fromkeys(name for domains in features.values() for name in domains))
 
 
 def feature_type(spec: Spec, role: Role) -> str | None:
     if isinstance(spec.dataset, OwnData):
         return None
-    given, types = getattr(spec, role).features, list(catalogue()[spec.dataset].features)
+    given, types = getattr(spec, role).features, list(find_dataset(spec.dataset).features)
     with located(f"{role}.features"):
         if given is None and len(types) > 1:
             raise InputError(f"is required; choose from: {', '.join(types)}")

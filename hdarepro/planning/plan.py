@@ -18,7 +18,8 @@ from hdarepro.planning.columns import CheckedColumn, check_column
 from hdarepro.planning.given_predictions import GivenPredictions
 from hdarepro.planning.inputs import Inputs, domain_names
 from hdarepro.planning.quoting import quotation
-from hdarepro.planning.suitability import check_task_suitability
+from hdarepro.planning.screening import is_paired_unasked
+from hdarepro.planning.suitability import check_suitability
 from hdarepro.planning.trials import Trial, trials_of, with_available_tasks
 from hdarepro.protocol.job import Job, Outcome
 from hdarepro.protocol.seeds import derive_seed
@@ -28,6 +29,10 @@ from hdarepro.usercode.factory import users_code
 from hdarepro.usercode.fingerprint import digest, library_versions, own_code
 
 log = logging.getLogger(__name__)
+
+_BY_POSITION = (
+    "columns without names are paired by position, for methods that need one feature space"
+)
 
 
 @dataclass(frozen=True)
@@ -118,7 +123,6 @@ class _Planner:
         self._note_own_domains(variant)
         for trial in trials:
             plan.files |= trial.files
-            self._warn(*trial.warnings)
         lines: list[ResultLine] = []
         for name in spec.methods:
             with located(f"methods.{name}"):
@@ -200,11 +204,15 @@ class _Planner:
             return (ResultLine(trial, name, idle) for trial in trials)
         if isinstance(model, Method) and model.growth():
             self.plan.growth[name] = model.growth()
-        for sizes, task in {trial.sizes: trial.task for trial in trials}.items():
-            with located(f"on {task}"):
-                check_task_suitability(
-                    checked.recipe_for(sizes), model, trials[0].variant.spec, sizes
-                )
+        spec, label_them = trials[0].variant.spec, "set target.labeled_per_class"
+        if spec.metric == "divergence" and not hasattr(model, "embed"):
+            raise InputError("`metric: divergence` needs a method that offers `embed`")
+        for (sizes, two_spaces), trial in {(t.sizes, t.two_spaces): t for t in trials}.items():
+            with located(f"on {trial.task}"):
+                check_suitability(checked.recipe_for(sizes), model, sizes, two_spaces, label_them)
+                needs_one_space = "equal_widths" in getattr(model, "requires", ())
+                if needs_one_space and is_paired_unasked(spec, trial.source, trial.target):
+                    self.inputs.note(_BY_POSITION)
                 if self.local:
                     with users_code(checked.recipe.factory):
                         needed = check_memory(model, sizes)
@@ -220,9 +228,12 @@ def _job_line(trial: Trial, method: str, checked: CheckedColumn) -> ResultLine:
     scoring: tuple[str, str | None] = spec.metric, None
     if spec.metric == "divergence":  # it is measured, but tuning goes by accuracy
         scoring = "accuracy", spec.divergence_sizes
+    groups = None
+    if trial.groups and recipe.search:
+        groups = trial.groups.source[trial.split.source], trial.groups.target[trial.split.labeled]
     key = digest(
-        [data, steps, trial.split_digest, seed, scoring],
+        [data, steps, trial.split_digest, seed, scoring, groups and [g.tolist() for g in groups]],
         [checked.key, own_code(Job.__module__), library_versions()],
     )
-    job = Job(*data, *steps, trial.split, seed, recipe, *scoring)
+    job = Job(*data, *steps, trial.split, seed, recipe, *scoring, groups)
     return ResultLine(trial, method, job, key, checked.is_cacheable)

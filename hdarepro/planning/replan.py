@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from hdarepro.config.experiment import Experiment
-from hdarepro.config.objects import IN_MEMORY
-from hdarepro.config.validation import validated
+from hdarepro.datasets.files.spec import IN_MEMORY
+from hdarepro.documents import validated
 from hdarepro.errors import InputError, located
 from hdarepro.planning.inputs import Inputs
 from hdarepro.planning.plan import Plan, make_plan

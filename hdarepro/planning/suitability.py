@@ -1,11 +1,8 @@
 """Whether a method suits some data. `run` and `predict` both ask here, before any work starts."""
 
 import inspect
-from collections.abc import Sequence
 from typing import Any
 
-from hdarepro.config.spec import Spec
-from hdarepro.datasets.preprocess import pca_width
 from hdarepro.errors import InputError
 from hdarepro.methods import METHODS
 from hdarepro.methods.base import Sizes, unmet_requirement
@@ -13,27 +10,18 @@ from hdarepro.protocol.recipe import Recipe
 from hdarepro.usercode.adapters import PlainClassifier, accepts
 
 
-def check_task_suitability(recipe: Recipe, model: Any, spec: Spec, sizes: Sizes) -> None:
-    """`check_suitability` for one of an experiment's tasks, whose metric may need more."""
-    steps = spec.source.preprocess + spec.target.preprocess
-    check_suitability(recipe, model, sizes, steps, "set target.labeled_per_class")
-    if spec.metric == "divergence" and not hasattr(model, "embed"):
-        raise InputError("`metric: divergence` needs a method that offers `embed`")
-
-
 def check_suitability(
-    recipe: Recipe, model: Any, sizes: Sizes, steps: Sequence[str], how_to_label: str
+    recipe: Recipe, model: Any, sizes: Sizes, two_spaces: str | None, how_to_label: str
 ) -> None:
     """Refuse a method, or a way of tuning it, that needs what the data does not give.
 
-    `model` is the recipe's unfitted method, and `steps` are both domains' preprocessing.
-    `how_to_label` tells the user how to get labeled target rows.
+    `model` is the recipe's unfitted method, and `two_spaces` says why the domains' features
+    differ, if they do. `how_to_label` tells the user how to get labeled target rows.
     """
-    is_reduced = pca_width(steps) is not None
 
     def lacks(method: Any) -> str | None:
-        if is_reduced and "equal_widths" in getattr(method, "requires", ()):
-            return "one feature space, but the step pca gives each domain its own"
+        if two_spaces and "equal_widths" in getattr(method, "requires", ()):
+            return f"one feature space, but {two_spaces}"
         return unmet_requirement(method, sizes)
 
     if unmet := lacks(model):
@@ -45,7 +33,7 @@ def check_suitability(
     _check_calls(model, sizes, how_to_label)
 
     by = recipe.search.by if recipe.search else None
-    has_one_space = sizes.source_width == sizes.target_width and not is_reduced
+    has_one_space = sizes.source_width == sizes.target_width and not two_spaces
     if by == "source_cv" and not (has_one_space or hasattr(model, "predict_source")):
         raise InputError("source_cv needs a method that classifies source rows; use target_cv")
     if by == "target_cv" and not sizes.n_labeled:

@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -14,21 +14,20 @@ from hdarepro.config.fields import Task
 from hdarepro.config.spec import Spec
 from hdarepro.datasets.catalogue import Role
 from hdarepro.datasets.domain import Domain
+from hdarepro.datasets.groups import Groups
 from hdarepro.datasets.preprocess import missing_steps, width_after
 from hdarepro.errors import InputError, UnavailableError, check_known, located
 from hdarepro.methods.base import Sizes
+from hdarepro.planning import screening
 from hdarepro.planning.classes import task_classes
 from hdarepro.planning.fixed_splits import FixedTrial, read_fixed_splits
 from hdarepro.planning.inputs import Inputs, domain_names, members
-from hdarepro.planning.leaks import leak_warnings
 from hdarepro.protocol.splits import Split, TrialName, draw_source, draw_target, shuffled
 from hdarepro.usercode.fingerprint import digest
 
 COUNT_KEYS: dict[Role, str] = {"source": "per_class", "target": "labeled_per_class"}
 
 log = logging.getLogger(__name__)
-
-_cached_leak_warnings = lru_cache(maxsize=4)(leak_warnings)  # a sweep's variants share domains
 
 
 @dataclass(frozen=True)
@@ -44,7 +43,8 @@ class Trial:
     split: Split
     sizes: Sizes
     files: dict[str, str]
-    warnings: tuple[str, ...]  # about its two domains
+    groups: Groups | None  # of a user's rows
+    two_spaces: str | None  # why its columns are not the same features, if they are equally many
 
     @property
     def is_fallback(self) -> bool:
@@ -87,10 +87,14 @@ def trials_of(variant: Variant, folder: Path, inputs: Inputs) -> Iterator[Trial]
             _width(spec, "source", task.source, source),
             _width(spec, "target", task.target, target),
         )
-        warnings = source.warnings + target.warnings + _leaks(spec, task, source, target)
+        screening.check_units(spec, task, source, target)
+        groups, staying = screening.task_groups(spec, task, source, target, inputs.note)
+        two_spaces = screening.why_two_spaces(spec, source, target)
         steps = tuple(spec.source.preprocess)
         if spec.source.preprocess_each and len(members(spec, task.source)) > 1:
             source, steps = inputs.domain(spec, folder, "source", task.source, steps), ()
+        if staying is not None:
+            source = source.take(staying)
         files = source.files | target.files | (fixed.files if fixed else {})
         for number in range(1, spec.trials + 1):
             name, rows = TrialName(spec.seed, *task, number), {}
@@ -99,22 +103,16 @@ def trials_of(variant: Variant, folder: Path, inputs: Inputs) -> Iterator[Trial]
                     listed = fixed.trial(variant.label, task, number)
                     with located(f"trial {number} of {task}"):
                         rows = _positions(listed, source, target, classes)
+                        if not len(rows["unlabeled"]) and not spec.target.test_fraction:
+                            rows["unlabeled"] = rows["test"]
                         _check_against_spec(rows, spec, task, source, target, classes)
-            split = shuffled(_draw_the_rest(rows, spec, name, source, target, classes), name)
+                        rows = screening.without_known_rows(rows, groups, spec, task, inputs.note)
+            split = shuffled(
+                _draw_the_rest(rows, spec, name, source, target, classes, groups), name
+            )
             sizes = Sizes(*map(len, split[:3]), *widths, len(classes))  # type: ignore[call-arg]
-            yield Trial(variant, task, number, source, target, steps, split, sizes, files, warnings)
-
-
-def _leaks(spec: Spec, task: Task, source: Domain, target: Domain) -> tuple[str, ...]:
-    """Return the warnings that test labels may reach a method through the data.
-
-    The files of the named data sets are taken as they were published, and are not searched.
-    """
-    if task.source == task.target:
-        return (f"{task}: the labeled source rows may show the test rows' items in other features",)
-    if isinstance(spec.dataset, str):
-        return ()
-    return _cached_leak_warnings(task, source, target)
+            parts = source, target, steps, split, sizes, files, groups, two_spaces
+            yield Trial(variant, task, number, *parts)
 
 
 def count_per_class(spec: Spec, role: Role, domain: str) -> int | None:
@@ -166,6 +164,7 @@ def _draw_the_rest(
     source: Domain,
     target: Domain,
     classes: Labels,
+    groups: Groups | None,
 ) -> dict[str, Ints]:
     """Return the fixed rows, with a random draw for each domain that has none."""
     if "source" not in rows:
@@ -178,7 +177,7 @@ def _draw_the_rest(
             labeled = count_per_class(spec, "target", name.target) or 0
         with located("target"):
             options = labeled, spec.target.subset, spec.target.test_fraction
-            drawn = draw_target(target.y, np.intersect1d(classes, target.y), name, *options)
+            drawn = draw_target(target.y, np.intersect1d(classes, target.y), name, *options, groups)
         rows = rows | dict(zip(Split._fields[1:], drawn, strict=True))
     return rows
 

@@ -39,7 +39,7 @@ class Blend:
     classes_ : ndarray
         The labels, in the order of the probabilities' columns.
     shares_ : ndarray or None
-        For balanced accuracy, what each class's probability is divided by.
+        What each class's probability is divided by, to allow for the target's shares.
     """
 
     members_: dict[str, Member]
@@ -60,11 +60,6 @@ class Blend:
 
     def predict_proba(self, X: Floats) -> Floats:
         return self.combine({name: each.probabilities(X) for name, each in self.members_.items()})
-
-    def decision_function(self, X: Floats) -> Floats:
-        """The log of each probability. With two classes, the log of the second one's odds."""
-        logs = np.log(np.maximum(self.predict_proba(X), np.finfo(float).tiny))
-        return logs[:, 1] - logs[:, 0] if len(self.classes_) == 2 else logs
 
     def predict(self, X: Floats) -> Labels:
         return self.classes_[self.predict_proba(X).argmax(axis=1)]
@@ -133,9 +128,10 @@ class VoteMember:
     """Each class's share of the vote's ballots."""
 
     vote: Vote
+    view: Scale
 
     def probabilities(self, X: Floats) -> Floats:
-        ballots = np.floor(self.vote.class_scores(X))  # the fraction only breaks ties
+        ballots = np.floor(self.vote.class_scores(self.view(X)))  # the fraction only breaks ties
         return ballots / len(Vote.member_names)
 
 

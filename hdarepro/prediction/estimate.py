@@ -5,46 +5,49 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from scipy.stats import binomtest, hypergeom
 
 from hdarepro.arrays import Ints
+from hdarepro.datasets.groups import Groups
 from hdarepro.protocol.scores import classification_scores
 from hdarepro.protocol.seeds import generator
-from hdarepro.protocol.selection import held_out_rows, stratified_folds
+from hdarepro.protocol.selection import held_out_rows
 
 FOLDS = 5
-Z_95 = 1.959964
-UNLIKELY = 0.01
+UNLIKELY = 0.001  # Random labels are taken for others once in so many draws.
 
 COLUMNS = ["method", "accuracy", "low", "high", "rows", "balanced_accuracy", "weight"]
 
 
-def make_folds(y: Ints, groups: Ints | None, seed: int) -> list[Ints]:
-    """The rows of each fold, with the classes spread evenly, and each group kept together.
+def make_folds(y: Ints, n_classes: int, groups: Groups, seed: int) -> list[Ints]:
+    """The labeled rows of each fold, less those that the source holds. Groups stay together.
 
-    Without groups, a row that is alone in its class is never held out. There are no folds where
-    the labels hold one class, or one group.
+    Where some classes have no label, the share of rows that are alone in their class estimates how
+    many rows those classes have (Good 1953), so they are held out too, and count where missed.
     """
-    if len(np.unique(y)) < 2:
+    # Shuffled, or the folds would follow the file's order.
+    rows = generator(seed, "folds").permutation(np.flatnonzero(~groups.in_source))
+    if len(np.unique(y)) < 2 or len(np.unique(groups.target[rows])) < 2:
         return []
-    rng = generator(seed, "folds")  # or the folds would follow the file's order
-    if groups is None:
-        order = rng.permutation(len(y))
-        return [order[held] for held in held_out_rows(y[order], FOLDS, on_source=False)]
-
-    names, group_of_row = np.unique(groups, return_inverse=True)
-    if len(names) < 2:
-        return []
-    group_of_row = rng.permutation(len(names))[group_of_row]
-    counts = np.zeros((len(names), y.max() + 1), int)
-    np.add.at(counts, (group_of_row, y), 1)
-    fold_of_row = stratified_folds(counts.argmax(axis=1), FOLDS)[group_of_row]
-    return [np.flatnonzero(fold_of_row == fold) for fold in np.unique(fold_of_row)]
+    keeps_lone = len(np.unique(y)) == n_classes
+    return [rows[held] for held in held_out_rows(y[rows], FOLDS, keeps_lone, groups.target[rows])]
 
 
-def is_random_sample(y_source: Ints, y_labeled: Ints) -> bool:
-    """Whether rows drawn at random, with the source's shares, could lack the classes these lack."""
-    share_covered = np.isin(y_source, y_labeled).mean()
-    return bool(share_covered ** len(y_labeled) >= UNLIKELY)
+def lie_together(labeled: Ints, n_rows: int) -> bool:
+    """Whether the labeled rows make fewer runs, or span less of the file, than random ones."""
+    n, n_runs = len(labeled), 1 + np.sum(np.diff(labeled) > 1)
+    span = (np.ptp(labeled) + 1) / n_rows
+    return bool(
+        min(hypergeom.cdf(n_runs, n_rows, n_rows - n + 1, n), n * span ** (n - 1)) < UNLIKELY
+    )
+
+
+def lack_too_many_classes(y_source: Ints, y_labeled: Ints) -> bool:
+    """Whether random rows with the source's shares would hardly leave so much without a label."""
+    shares = np.bincount(y_source) / len(y_source)
+    lacking = np.delete(shares, y_labeled[y_labeled < len(shares)]).sum()
+    draws = generator(0, "labels").multinomial(len(y_labeled), shares, size=int(2 / UNLIKELY))
+    return bool(np.mean((draws == 0) @ shares >= lacking - 1e-9) < UNLIKELY)
 
 
 @dataclass(frozen=True)
@@ -53,7 +56,7 @@ class Estimate:
 
     truth: Ints
     predicted: Ints
-    n_groups: int | None = None
+    n_groups: int
 
     @property
     def scores(self) -> dict[str, float]:
@@ -62,11 +65,9 @@ class Estimate:
     @property
     def interval(self) -> tuple[float, float]:
         """Wilson's 95% interval of the accuracy. The rows of one group count as a single trial."""
-        p, n = self.scores["accuracy"] / 100, self.n_groups or len(self.truth)
-        pull = Z_95**2 / n
-        centre = (p + pull / 2) / (1 + pull)
-        radius = Z_95 * np.sqrt((p * (1 - p) + pull / 4) / n) / (1 + pull)
-        return 100 * max(0.0, float(centre - radius)), 100 * min(1.0, float(centre + radius))
+        n = self.n_groups
+        ends = binomtest(round(n * self.scores["accuracy"] / 100), n).proportion_ci(method="wilson")
+        return 100 * float(ends.low), 100 * float(ends.high)
 
     @property
     def commonest_share(self) -> float:

@@ -29,9 +29,7 @@ class Fitted:
     preparation: Preparation
     labels: Labels  # for the target's rows
     notes: list[str]
-    first_notes: list[str] = field(default_factory=list)  # those that come before all else
     validation: pd.DataFrame = field(default_factory=lambda: validation_table({}, {}))
-    embedding: list[tuple[Floats, Floats]] = field(default_factory=list)
 
 
 def _if_the_method_has(name: str) -> Any:
@@ -58,9 +56,6 @@ class Model:
         The `accuracy` of the blend, then of each member, on `rows` held-out labeled rows, in
         percent; its 95% interval from `low` to `high`; the `balanced_accuracy`; and the `weight`
         in the blend. Empty if nothing was estimated.
-    embedding : list of (ndarray, ndarray)
-        The source's and the target's rows as the method, or the blend's CDSPP, maps them. Most
-        methods give one pair, and those that learn no such map give none.
     name : str
         The method, in words.
     method : estimator
@@ -83,7 +78,6 @@ class Model:
     spellings: dict[Any, Any]  # for each label that the method knows, the user's value
     notes: list[str] = field(default_factory=list)
     validation: pd.DataFrame = field(default_factory=pd.DataFrame)
-    embedding: list[tuple[Floats, Floats]] = field(default_factory=list)
     predictions: pd.DataFrame = field(default_factory=pd.DataFrame)
     written: dict[Any, str] = field(default_factory=dict)  # for each value, its text in the files
 
@@ -126,7 +120,7 @@ class Model:
 
     @_if_the_method_has("decision_function")
     def decision_function(self, X: Any) -> Floats:
-        """Give each class's score. The default's are the logs of its probabilities.
+        """Give each class's score, where a named method has scores and no probabilities.
 
         Parameters
         ----------

@@ -1,26 +1,27 @@
 """A method that the user names, checked and tuned as `run` would check and tune it."""
 
-import warnings
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from hdarepro.arrays import Floats
 from hdarepro.config.spec import Column
-from hdarepro.errors import InputError, located
-from hdarepro.methods import METHODS, Vote
-from hdarepro.methods.base import Setting, Sizes
+from hdarepro.datasets.preprocess import has_pca, standard_steps
+from hdarepro.errors import InputError, located, option
+from hdarepro.methods import METHODS
+from hdarepro.methods.base import Linear, Setting, Sizes
 from hdarepro.planning.columns import check_column
+from hdarepro.planning.screening import OWN_AXES
 from hdarepro.planning.suitability import check_suitability
 from hdarepro.prediction import notes
 from hdarepro.prediction.model import Fitted, OnStep
-from hdarepro.prediction.preparation import Rows, Scale, prepare_rows, takes_source_scale
+from hdarepro.prediction.preparation import prepare_rows, takes_source_scale
 from hdarepro.prediction.request import Request
 from hdarepro.protocol.seeds import derive_seed, generator
 from hdarepro.protocol.selection import fit_selected
 from hdarepro.protocol.training import Training
 from hdarepro.usercode.factory import users_code
-from hdarepro.usercode.output_checks import checked_embeddings, checked_predictions
+from hdarepro.usercode.output_checks import checked_predictions
 
 
 def fit_named(request: Request, name: str, column: Column, on_step: OnStep) -> Fitted:
@@ -31,21 +32,25 @@ def fit_named(request: Request, name: str, column: Column, on_step: OnStep) -> F
     specimen, data = checked.model, request.data
 
     needs_one_space = "equal_widths" in getattr(specimen, "requires", ())
-    shared_only = bool(data.columns.shared) and (needs_one_space or not data.labeled.any())
+    shared_only = bool(data.columns.in_source) and (needs_one_space or not data.labeled.any())
     rows = prepare_rows(request, shared_only=shared_only)
-    source_scale, target_scale, on_source_scale = _scales(request, rows, specimen, column)
+    on_source_scale = takes_source_scale(request, rows)
+    width = min(rows.X_source.shape[1], rows.X_target.shape[1])
+    steps = () if request.has_steps else _further_steps(specimen, column, width)
+    source_scale = rows.source_scale.then(*steps)
+    target_scale = rows.target_scale(on_source_scale).then(*steps)
     X_source, X_target = source_scale(rows.X_source), target_scale(rows.X_target)
     training = _shuffled(request, X_source, X_target)
 
     counts = len(X_source), len(training.X_labeled), len(training.X_unlabeled)
     sizes = Sizes(*counts, X_source.shape[1], X_target.shape[1], len(rows.classes))
     recipe = checked.recipe_for(sizes)
+    two_spaces = None if rows.n_shared else "no column is shared"
     try:
-        check_suitability(recipe, specimen, sizes, request.all_steps, "label some target rows")
+        two_spaces = OWN_AXES if has_pca(request.all_steps) else two_spaces
+        check_suitability(recipe, specimen, sizes, two_spaces, "label some target rows")
     except InputError as error:
         raise InputError(" ".join([f"{name}: {error}.", *notes.other_pairing(data)])) from None
-    if needs_one_space and not data.columns.shared:
-        warnings.warn(f"no column is shared, so {name} pairs them by position", stacklevel=1)
 
     on_step(1)
     # scikit-learn takes seeds of 32 bits.
@@ -54,23 +59,19 @@ def fit_named(request: Request, name: str, column: Column, on_step: OnStep) -> F
         make = partial(recipe.make, seed=seed)
         chosen, method = fit_selected(make, recipe.search, training, request.metric)
         labels = checked_predictions(method.predict(X_target.copy()), len(X_target), rows.classes)
-        embedding = []
-        if hasattr(method, "embed"):
-            pairs = method.embed(X_source, X_target)
-            embedding = checked_embeddings(pairs, len(X_source), len(X_target))
 
     heading = column.label or getattr(method, "heading", "") or type(method).__name__
     tuning = f", with {chosen} by {recipe.search.by}" if recipe.search else ""
     remarks = [f"Method: {heading}, as asked{tuning}.", getattr(method, "note_", "")]
-    if on_source_scale:
+    if on_source_scale and not getattr(method, "scales_each_domain", False):
         remarks.append(notes.on_source_scale(request))
-    elif shared_only and request.scale == "auto" and not request.has_steps:
-        remarks.append(notes.OWN_SCALE_OF_VOTE if isinstance(method, Vote) else notes.OWN_SCALE)
+    elif shared_only and request.scale == "auto" and not on_source_scale and not request.has_steps:
+        remarks.append(notes.on_own_scale())
     if request.metric != "accuracy" and not recipe.search:
         remarks.append(f"The metric {request.metric} has no effect, since nothing is tuned.")
-    remarks.append(notes.NOT_THE_DEFAULT if data.labeled.any() else notes.NO_LABELS)
+    remarks.append(notes.not_the_default() if data.labeled.any() else notes.NO_LABELS)
     preparation = replace(rows.preparation, scale=target_scale)
-    return Fitted(heading, method, preparation, labels, remarks, embedding=embedding)
+    return Fitted(heading, method, preparation, labels, remarks)
 
 
 def _check_is_plain(name: str, column: Column) -> None:
@@ -83,21 +84,21 @@ def _check_is_plain(name: str, column: Column) -> None:
     else:
         return
     raise InputError(
-        f"column '{name}' {fault}, so it cannot label new data; pass --method with one of: "
+        f"column '{name}' {fault}, so it cannot label new data; give {option('method')} one of: "
         f"auto, {', '.join(METHODS)}"
     )
 
 
-def _scales(request: Request, rows: Rows, method: Any, column: Column) -> tuple[Scale, Scale, bool]:
-    """The source's scale, the target's, and whether the target's follows the source's."""
-    if isinstance(method, Vote) and request.scale == "source":
-        raise InputError("the vote always z-scores each domain by itself; leave out --scale source")
-    on_source = takes_source_scale(request, rows) and not isinstance(method, Vote)
-    source, target = rows.source_scale, rows.target_scale(on_source)
-    if getattr(method, "setting", None) == Setting.HOMOGENEOUS or column.train_on:
-        return source, target, on_source
-    # The penalties of the methods across feature types suit rows of length 1.
-    return source.with_unit_rows(), target.with_unit_rows(), on_source
+def _further_steps(method: Any, column: Column, width: int) -> tuple[str, ...]:
+    """What follows the z-scoring, so that the rows suit the method.
+
+    Centred rows need a constant beside them if it has no intercept, or makes unit rows itself.
+    """
+    if column.train_on:
+        return ()
+    if getattr(method, "setting", None) == Setting.HOMOGENEOUS:
+        return ("bias",)
+    return (*standard_steps(width)[1:], *(["bias"] if isinstance(method, Linear) else []))
 
 
 def _shuffled(request: Request, X_source: Floats, X_target: Floats) -> Training:
@@ -111,4 +112,5 @@ def _shuffled(request: Request, X_source: Floats, X_target: Floats) -> Training:
         X_target[~data.labeled],
         X_target[data.labeled][labeled_order],
         data.target.y[labeled_order],
+        (request.groups.source[source_order], request.groups.target[labeled_order]),
     )

@@ -1,16 +1,16 @@
 """The sentences in which a model says what was read and used, how good it seems, and what next."""
 
-import shlex
 from collections.abc import Iterator, Mapping
 
 import numpy as np
 
+from hdarepro.datasets.domain import Domain
+from hdarepro.datasets.groups import Groups
 from hdarepro.datasets.own.domains import SourceAndTarget
+from hdarepro.errors import ChoiceError, option
 from hdarepro.names import listing
-from hdarepro.planning.leaks import leak_warnings
 from hdarepro.prediction.estimate import Estimate
-from hdarepro.prediction.model import Fitted
-from hdarepro.prediction.preparation import FEW_ROWS, Preparation
+from hdarepro.prediction.preparation import FEW_ROWS, Preparation, wild_values
 from hdarepro.prediction.request import Request
 
 MOST_CLASSES_NAMED = 5
@@ -20,11 +20,16 @@ NO_LABELS = (
     "Accuracy cannot be estimated without target labels. Next: label 20 target rows, chosen at "
     "random, and run this again."
 )
-NOT_THE_DEFAULT = "Accuracy was not estimated. Leave out --method for the default, which does that."
+LIE_TOGETHER = (
+    "Accuracy was not estimated, since the labeled rows lie together in the file, and neighbours "
+    "tend to be alike. Next: label rows chosen at random from the whole file."
+)
+AVOID_CLASSES = (
+    "Accuracy was not estimated, since the labeled rows lack classes that the others may have. "
+    "Next: label rows chosen at random; or, if the target does lack those classes, set "
+    "`classes: shared` in a config."
+)
 BALANCED = "For balanced accuracy, the classes are treated as equally common."
-_SIMILAR_SHARES = "z-scored by its own mean, which assumes similar shares of the classes in both"
-OWN_SCALE = f"Each domain is {_SIMILAR_SHARES}. If they differ, pass --scale source."
-OWN_SCALE_OF_VOTE = f"Each domain is {_SIMILAR_SHARES}. If they differ, leave out --method."
 
 
 def what_was_read(request: Request, preparation: Preparation) -> Iterator[str]:
@@ -44,12 +49,26 @@ def what_was_read(request: Request, preparation: Preparation) -> Iterator[str]:
     gaps = np.isnan(source.X).sum(), np.isnan(target.X[:, preparation.columns]).sum()
     if any(gaps):
         yield f"Imputed: {gaps[0]:,} missing values in the source, and {gaps[1]:,} in the target."
+    for role, domain in (("source", source), ("target", target)):
+        yield from _far_out(role, domain) if not request.has_steps else ()
     if categorical := [at for at in preparation.columns if at in target.categories]:
         names = [target.columns[at] if target.columns else at + 1 for at in categorical]
         yield f"One-hot encoded: {listing(names, limit=4)}."
     for role, steps in (("source", request.source_steps), ("target", request.target_steps)):
         if steps is not None:
             yield f"The {role}'s preprocessing, from the config: {', '.join(steps) or 'none'}."
+
+
+def _far_out(role: str, domain: Domain) -> Iterator[str]:
+    numbers = (at for at in range(domain.X.shape[1]) if at not in domain.categories)
+    wild = {at: wild_values(domain.X[~np.isnan(domain.X[:, at]), at]) for at in numbers}
+    if at_fault := [at for at in wild if len(wild[at])]:
+        at = max(at_fault, key=lambda at: np.abs(wild[at]).max())
+        name, count = domain.columns[at] if domain.columns else at + 1, sum(map(len, wild.values()))
+        yield (
+            f"Far from the {role}'s other values, and so kept out of its scale: {count:,}, such as "
+            f"{max(wild[at], key=abs):g} in column {listing([name])}."
+        )
 
 
 def nothing_shared(data: SourceAndTarget) -> str:
@@ -65,7 +84,9 @@ def nothing_shared(data: SourceAndTarget) -> str:
 def other_pairing(data: SourceAndTarget) -> list[str]:
     way = data.columns.alternative
     return (
-        [f"If columns of the same {way} are the same feature, pass --pair-by {way}."] if way else []
+        [f"If columns of the same {way} are the same feature, pass {option('pair_by', way)}."]
+        if way
+        else []
     )
 
 
@@ -80,49 +101,67 @@ def on_source_scale(request: Request) -> str:
         return "The target is put on the source's scale, as asked."
     return (
         f"With fewer than {FEW_ROWS} rows, the target is put on the source's scale; if it is "
-        "measured differently, pass --scale own."
+        f"measured differently, pass {option('scale', 'own')}."
     )
 
 
-def two_explanations(n_disputed: int, n_rows: int) -> str:
+def on_own_scale() -> str:
     return (
-        f"In doubt: the labels of {n_disputed:,} of the {n_rows:,} rows depend on why the target "
-        "differs from the source. If it only has other shares of the classes, pass --scale source. "
-        "If it is measured differently, and has similar shares, pass --scale own."
+        "Each domain is z-scored by its own mean, which assumes similar shares of the classes in "
+        f"both. If they differ, pass {option('scale', 'source')}, or leave out {option('method')}."
     )
 
 
-def no_random_sample(data: SourceAndTarget, has_shared: bool) -> str:
-    """The first note, where too much of the source is of classes that no labeled row has."""
-    outcome = "They may still be predicted" if has_shared else "They can never be predicted"
+def not_the_default() -> str:
+    return f"Accuracy was not estimated. Leave out {option('method')} for the default, which does."
+
+
+def question_of_shares(data: SourceAndTarget, n_in_doubt: int) -> ChoiceError:
+    """The refusal to guess why a target without labels differs from the source."""
+    classes, counts = np.unique(data.source.y, return_counts=True)
+    shares = {
+        data.written[classes[at].item()]: round(float(counts[at] / counts.sum()), 2)
+        for at in np.argsort(-counts, kind="stable")[:MOST_CLASSES_NAMED]
+    }
+    named = ", ".join(f"{share:.0%} {name[:40]}" for name, share in shares.items())
+    rarest = dict([shares.popitem()])
+    ways = {
+        option("shares", rarest): "with the target's own rough share of one class or more",
+        option("scale", "own"): "if its shares are about the source's",
+        option("scale", "source"): "if it is measured just as the source is",
+    }
+    return ChoiceError(
+        f"the labels of {n_in_doubt:,} of the {len(data.target.X):,} rows depend on how common "
+        "each class is in the target, which its rows cannot show.",
+        f"The source has {named}{', and so on' * (len(classes) > MOST_CLASSES_NAMED)}. Add one of:",
+        *(f"  {way:{max(map(len, ways))}}  {meaning}" for way, meaning in ways.items()),
+        "Or label a few target rows, chosen at random.",
+    )
+
+
+def too_few_labels(groups: Groups) -> str:
+    if groups.in_source.all():
+        return f"Accuracy was not estimated: every labeled row has {groups.ties} as a source row."
+    apart = f", of which no two have {groups.ties}" if groups.ties else ""
     return (
-        f"Caution: no labeled target row has the classes {_classes_without_label(data)}. Either "
-        "the labeled rows are no random sample, or the target lacks those classes, so accuracy "
-        f"cannot be estimated. {outcome}. Next: label rows chosen at random; or, if the target "
-        "lacks the classes, set `classes: shared` in a config."
+        f"Accuracy was not estimated. That needs more labeled rows, of two classes or more{apart}."
     )
 
 
-def accuracy(request: Request, estimate: Estimate | None, has_shared: bool) -> Iterator[str]:
+def classes_without_label(data: SourceAndTarget, has_shared: bool) -> str:
+    lacking = [data.written[label] for label in np.setdiff1d(data.source.y, data.target.y).tolist()]
+    effect = "only the source shows how to find them" if has_shared else "none is predicted"
+    return (
+        f"No labeled target row has the classes {listing(lacking)}, so {effect}." if lacking else ""
+    )
+
+
+def accuracy(request: Request, estimate: Estimate) -> Iterator[str]:
     """How good the blend seems on held-out rows, and what would tell more."""
-    data = request.data
-    if estimate is None:
-        needed = "two labeled rows of one class" if data.groups is None else "two labeled groups"
-        yield f"Accuracy was not estimated. That needs labels of two classes, and {needed}."
-    else:
-        yield from _estimated(request, estimate)
-    if classes := _classes_without_label(data):
-        effect = "nothing shows how well they are found" if has_shared else "none is predicted"
-        yield f"No labeled target row has the classes {classes}, so {effect}."
-    if estimate and not data.labeled.all():
-        low, high = estimate.interval
-        advice = " Next: label more of them, to narrow the interval." * (high - low > WIDE_INTERVAL)
-        yield f"The estimate holds only if the labeled rows were chosen at random.{advice}"
-
-
-def _estimated(request: Request, estimate: Estimate) -> Iterator[str]:
     scores, (low, high) = estimate.scores, estimate.interval
-    groups = f" of {estimate.n_groups:,} groups" if estimate.n_groups else ""
+    groups = ""
+    if estimate.n_groups < len(estimate.truth):
+        groups = f", in {estimate.n_groups:,} groups that have {request.groups.ties}"
     f1 = f", and macro F1 {scores['macro_f1']:.0f}%" if request.metric == "macro_f1" else ""
     yield (
         f"Estimated accuracy: {scores['accuracy']:.0f}% (95% interval {low:.0f}% to {high:.0f}%), "
@@ -130,6 +169,10 @@ def _estimated(request: Request, estimate: Estimate) -> Iterator[str]:
         f"{scores['balanced_accuracy']:.0f}%{f1}. Always naming the commonest class would get "
         f"{estimate.commonest_share:.0f}%."
     )
+    if n_held := request.groups.in_source.sum():
+        yield f"Labeled rows that the source holds too, and that were not counted: {n_held:,}."
+    if high - low > WIDE_INTERVAL and not request.data.labeled.all():
+        yield "Next: label more rows, chosen at random, to narrow the interval."
     if not (missed := estimate.mostly_missed):
         return
     data = request.data
@@ -145,29 +188,7 @@ def _estimated(request: Request, estimate: Estimate) -> Iterator[str]:
         request.metric != "balanced_accuracy"
         and scores["balanced_accuracy"] < scores["accuracy"] - 5
     ):
-        sentence += " To find more of the rare classes, pass --metric balanced_accuracy."
+        sentence += (
+            f" To find more of the rare classes, pass {option('metric', 'balanced_accuracy')}."
+        )
     yield sentence
-
-
-def _classes_without_label(data: SourceAndTarget) -> str:
-    lacking = np.setdiff1d(data.source.y, data.target.y).tolist()
-    return listing([data.written[label] for label in lacking])
-
-
-def doubts(data: SourceAndTarget, fitted: Fitted) -> Iterator[str]:
-    """Warnings on what may be wrong with the data or the predictions, but could be intended."""
-    yield from data.source.warnings
-    yield from data.target.warnings
-    yield from leak_warnings(("source", "target"), data.source, data.target, data.labeled)
-
-    if data.groups is None and not fitted.validation.empty:
-        for name, ids in data.ids[data.labeled].items():
-            if ids[ids != ""].dropna().duplicated().any():
-                yield (
-                    f"{name!r} repeats among the labeled rows. If rows that share it are alike, "
-                    f"the estimate is too high; pass --group {shlex.quote(str(name))} to hold "
-                    "them out together"
-                )
-    if len(fitted.labels) > 1 and len(np.unique(fitted.labels)) == 1:
-        label = listing([data.written[fitted.labels[0].item()]])
-        yield f"every row got the same class, {label}; check that this is plausible"

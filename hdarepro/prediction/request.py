@@ -1,32 +1,37 @@
 """What `fit` and `predict` are asked for: two domains, and how to label the second."""
 
 import math
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from itertools import accumulate
+from functools import cached_property
 from numbers import Integral
+from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple, get_args
 
 import numpy as np
+import pandas as pd
 import yaml
 
+from hdarepro.arrays import Floats
 from hdarepro.config.load import Overrides, load_experiment
-from hdarepro.config.objects import Arrays, as_document
+from hdarepro.config.objects import as_document, as_domain
 from hdarepro.config.spec import Column, OwnData, Side, Spec
-from hdarepro.config.validation import validated
-from hdarepro.datasets.domain import Domain
-from hdarepro.datasets.files.spec import DataFile
+from hdarepro.datasets.files.entries import comparable
+from hdarepro.datasets.files.formats import takes_key
+from hdarepro.datasets.files.spec import DataFile, Given, InMemory, PairBy
+from hdarepro.datasets.groups import Groups, find_groups
+from hdarepro.datasets.own.classes import plain
 from hdarepro.datasets.own.domains import SourceAndTarget, source_and_target
 from hdarepro.datasets.preprocess import CLEANING_STEPS
-from hdarepro.errors import InputError, check_known, located
+from hdarepro.documents import validated
+from hdarepro.errors import ON_COMMAND_LINE, ChoiceError, InputError, check_known, located, option
 from hdarepro.planning.inputs import members
-from hdarepro.planning.pooling import pooled
 
 AUTOMATIC = "auto"
 SCALES = (AUTOMATIC, "source", "own")
 METRICS = ("accuracy", "balanced_accuracy", "macro_f1")
+ROUGHLY = 0.1  # how far from 1 the shares may add up
 
 # A config's `preprocess` for one domain, less the cleaning steps. None if it has no such key.
 Steps = tuple[str, ...] | None
@@ -39,11 +44,13 @@ class Request:
     data: SourceAndTarget
     method: tuple[str, Column] | None = None  # with its name; None for the default
     scale: str = AUTOMATIC
+    shares: Floats | None = None  # of the source's classes in the target, as the user told them
     metric: str = "accuracy"
     seed: int = 0
     source_steps: Steps = None
     target_steps: Steps = None
-    source_ends: tuple[int, ...] = ()  # the last row of each source that takes its steps alone
+    preprocess_each: bool = False  # each pooled source takes its steps alone
+    allow_overlap: bool = False
     folder: Path = Path()  # where a method's file is looked for
 
     @property
@@ -55,70 +62,142 @@ class Request:
     def all_steps(self) -> list[str]:
         return [*(self.source_steps or ()), *(self.target_steps or ())]
 
+    @cached_property
+    def groups(self) -> Groups:
+        """The source's rows and the labeled target rows that belong together."""
+        groups = find_groups(self.data.source, self.data.target, across=not self.allow_overlap)
+        return groups._replace(target=groups.target[self.data.labeled])
+
+
+class Reading(NamedTuple):
+    """The arguments that say how to read the two domains."""
+
+    file_keys: Mapping[str, Any]  # for each file that has such a key
+    flags: Mapping[str, Any] = {}  # columns, of whichever domain has them
+    pair_by: PairBy = "auto"
+
+    def read(self, sources: Mapping[str, Given], target: Given, folder: Path) -> SourceAndTarget:
+        check_known("pairing", self.pair_by, get_args(PairBy))
+        # As for `label`, a number is a DataFrame's name for a column before it is a position.
+        as_key = str if any(isinstance(each, InMemory) for each in sources.values()) else _itself
+        flags = {
+            key: list(map(as_key, [listed] if isinstance(listed, str | int) else listed))
+            for key, listed in self.flags.items()
+            if listed is not None
+        }
+        return source_and_target(sources, target, folder, flags, self.pair_by)
+
+    def given(self, name: str, data: Any) -> Given:
+        """What the user passed for a domain, with the keys that apply to it."""
+        if name == "target" and not isinstance(
+            data, str | PathLike | Mapping | DataFile | tuple | pd.DataFrame
+        ):
+            data = data, None
+        keys = {key: value for key, value in self.file_keys.items() if value is not None}
+        with located(f"the {name}"):
+            domain = data if isinstance(data, DataFile) else as_domain(data)
+            if isinstance(domain, InMemory):
+                label = domain.keys.label or keys.get("label")
+                stated = domain.keys.model_copy(
+                    update={"label": None if label is None else str(label)}
+                )
+                return replace(domain, keys=stated)
+            file = validated(DataFile, domain)
+            usable = {key: value for key, value in keys.items() if takes_key(key, file, Path())}
+            return validated(DataFile, usable | file.model_dump(exclude_unset=True))
+
+    def read_two(self, source: Any, target: Any) -> SourceAndTarget:
+        """Read two domains. A refusal that names a file's key also says where that key goes."""
+        given = {"source": self.given("source", source), "target": self.given("target", target)}
+        try:
+            return self.read({"source": given["source"]}, given["target"], Path())
+        except InputError as error:
+            if "`" not in str(error):
+                raise
+            raise ChoiceError(str(error), *_where_keys_go(given)) from None
+
 
 def read_request(
-    source: Any,
-    target: Any,
-    *,
-    method: Any,
-    task: str | None,
-    scale: str,
-    metric: str | None,
-    seed: int | None,
-    **reading: Any,
+    source: Any, target: Any, method: Any, task: str | None, reading: Reading
 ) -> Request:
-    """Read two domains, or the config `source`. `reading` goes to `source_and_target`.
+    """Read two domains, or the config `source`. A method that is given overrules the config's."""
+    if target is None:
+        return _from_config(source, task, method, reading)
+    if task is not None:
+        raise InputError("a task picks two of a config's domains; here the two are given")
+    return Request(reading.read_two(source, target), _named(method, {}))
 
-    A method, metric or seed that is given here overrules the config's.
-    """
+
+def with_choices(
+    request: Request, scale: str, shares: Any, metric: str | None, seed: int | None
+) -> Request:
+    """The request with these arguments, which overrule a config's keys."""
     check_known("scale", scale, SCALES)
-    if metric is not None:
-        check_known("metric", metric, METRICS)
     if seed is not None and (not isinstance(seed, Integral) or seed < 0):
         raise InputError(f"the seed must be a whole number from 0 up, not {seed!r}")
-
-    if target is None:
-        request = _from_config(source, task, method, reading)
-    elif task is None:
-        request = Request(_read_two(source, target, reading), _named(method, {}))
-    else:
-        raise InputError("a task picks two of a config's domains; here the two are given")
-
-    if request.has_steps and scale != AUTOMATIC:
+    if request.has_steps and (scale != AUTOMATIC or shares is not None):
         raise InputError(
-            "the config's `preprocess` replaces the standardising that --scale chooses; "
-            "leave out one of them"
+            f"the config's `preprocess` replaces the standardising that {option('scale')} and "
+            f"{option('shares')} choose; leave out one of them"
         )
-    seed = request.seed if seed is None else int(seed)
-    return replace(request, scale=scale, metric=metric or request.metric, seed=seed)
-
-
-def _read_two(source: Any, target: Any, reading: dict[str, Any]) -> SourceAndTarget:
-    """Read two domains. A refusal that names a file's key also says where that key goes."""
-    try:
-        return source_and_target(source, target, **reading)
-    except InputError as error:
-        named = re.findall(r"`(\w+)[`:]", str(error))
-        keys = [key for key in named if key in DataFile.model_fields]
-        if not keys or not all(isinstance(path, str | Path) for path in (source, target)):
-            raise
-        key = keys[0]  # the likeliest cure comes first
-        if key in ("label", "ignore"):
-            raise InputError(f"{error}. The flag for `{key}` is --{key}") from None
-        flag = "If neither file has a header, pass --no-header. " if key == "header" else ""
+    if shares is not None and (request.method or request.data.labeled.any()):
         raise InputError(
-            f"{error}. {flag}To give one file a key, add it in "
-            f"`{_as_config(source, target, reading['label'])}`, save that as files.yaml, and run: "
-            "hdarepro predict files.yaml"
-        ) from None
+            f"{option('shares')} is for the default method on a target without labels; remove it"
+        )
+    with located(option("shares")):
+        told = None if shares is None else _shares(shares, request.data)
+    metric = check_known("metric", metric or request.metric, METRICS)
+    seed = request.seed if seed is None else int(seed)
+    return replace(request, scale=scale, shares=told, metric=metric, seed=seed)
 
 
-def _as_config(source: str | Path, target: str | Path, label: str | int | None) -> str:
-    """One line of YAML that names the two files."""
-    keys = {} if label is None else {"label": int(label) if str(label).isdecimal() else label}
-    files = {"source": {"path": str(source)} | keys, "target": {"path": str(target)} | keys}
+def _shares(given: Any, data: SourceAndTarget) -> Floats:
+    """Each class's share. Those that are not given divide the rest as they do in the source."""
+    if not hasattr(given, "items"):
+        parts = (part.rpartition("=") for part in str(given).split(","))
+        given = {name: share for name, _, share in parts}
+    classes, counts = np.unique(data.source.y, return_counts=True)
+    names = [data.written[label] for label in classes.tolist()]
+    spellings = {plain(comparable(name)): name for name in names}
+    shares = np.full(len(names), np.nan)
+    for label, share in given.items():
+        text = str(share).strip()
+        number = pd.to_numeric(text.removesuffix("%"), errors="coerce") / (
+            100 if "%" in text else 1
+        )
+        if not 0 <= number <= 1 or not str(label):
+            raise InputError(
+                f"write classes and shares from 0 to 1, as in {option('shares', {names[0]: 0.1})}"
+            )
+        name = label if label in names else spellings.get(plain(comparable(str(label))), str(label))
+        shares[names.index(check_known("class", name, names))] = number
+    rest, total = np.isnan(shares), np.nansum(shares)
+    if total > 1 + ROUGHLY or (total < 1 - ROUGHLY and not rest.any()):
+        raise InputError(f"the shares add up to {total:g}, and not to 1")
+    shares[rest] = max(1 - total, 0) * counts[rest] / max(counts[rest].sum(), 1)
+    return shares / shares.sum()
+
+
+def _itself(key: Any) -> Any:
+    return key
+
+
+def _where_keys_go(given: Mapping[str, Given]) -> list[str]:
+    if not ON_COMMAND_LINE.get():
+        return [
+            "A key that is no argument goes with its domain: {'path' or 'data': ..., key: ...}."
+        ]
+    files = {
+        name: each.model_dump(exclude_unset=True)
+        for name, each in given.items()
+        if isinstance(each, DataFile)
+    }
     text = yaml.safe_dump(files, default_flow_style=True, sort_keys=False, width=math.inf)
-    return f"dataset: {{domains: {text.strip()}}}"
+    return [
+        "Keys with flags: --label, --ignore, --keep, --categorical, --encoding and --no-header.",
+        "For another key, add it to this line, save that as files.yaml, and give it to `predict`:",
+        f"  dataset: {{domains: {text.strip()}}}",
+    ]
 
 
 def _named(method: Any, columns: Mapping[str, Column]) -> tuple[str, Column] | None:
@@ -132,22 +211,21 @@ def _named(method: Any, columns: Mapping[str, Column]) -> tuple[str, Column] | N
         return "method", validated(Column, document)
 
 
-def _from_config(config: Any, task: str | None, method: Any, reading: dict[str, Any]) -> Request:
+def _from_config(config: Any, task: str | None, method: Any, reading: Reading) -> Request:
     if isinstance(config, str | Path) and Path(config).suffix not in ("", ".yaml", ".yml"):
         raise InputError(f"{config} is no YAML config; give a source file and a target file")
     if not isinstance(config, str | Path | Mapping):
         raise InputError("give a source and a target, or a config")
-    for key in ("label", "header"):
-        if reading[key] is not None:
+    for key, value in reading.file_keys.items():
+        if value is not None:
             raise InputError(f"in a config, each domain has its own key `{key}`")
 
     experiment = load_experiment(config, Overrides(tasks=task), _with_defaults)
     if len(experiment.variants) > 1:
         raise InputError("`predict` fits one model; remove `sweep` and `variants`")
     spec = experiment.variants[0].spec
-    data, sizes = _read_task(spec, experiment.folder, reading)
-    if isinstance(config, str | Path):
-        data = replace(data, files=(*data.files, Path(config).expanduser()))
+    data = _read_task(spec, experiment.folder, reading)
+    data = replace(data, files=(*data.files, *experiment.paths([])))
     return Request(
         _with_the_targets_classes(data) if spec.classes == "shared" else data,
         _named(method, spec.methods),
@@ -155,7 +233,8 @@ def _from_config(config: Any, task: str | None, method: Any, reading: dict[str, 
         seed=spec.seed,
         source_steps=_stated_steps(spec.source),
         target_steps=_stated_steps(spec.target),
-        source_ends=tuple(accumulate(sizes)) if spec.source.preprocess_each else (),
+        preprocess_each=spec.source.preprocess_each,
+        allow_overlap=getattr(spec.dataset, "allow_overlap", False),
         folder=experiment.folder,
     )
 
@@ -170,29 +249,17 @@ def _with_defaults(document: dict[str, Any]) -> dict[str, Any]:
     return defaults | document
 
 
-def _read_task(
-    spec: Spec, folder: Path, reading: dict[str, Any]
-) -> tuple[SourceAndTarget, list[int]]:
-    """The data of the config's one task, and the size of each source that was pooled."""
+def _read_task(spec: Spec, folder: Path, reading: Reading) -> SourceAndTarget:
+    """The data of the config's one task."""
     if not isinstance(spec.dataset, OwnData):
         raise InputError("`predict` is for your own `domains`; `run` scores a named data set")
     if len(spec.tasks) > 1:
-        raise InputError(f"choose a task, such as --task {':'.join(spec.tasks[0])}")
-    (task,) = spec.tasks
-    domains = {
-        name: (given.X, given.y) if isinstance(given, Arrays) else given
-        for name, given in spec.dataset.domains.items()
-    }
+        raise InputError(f"choose a task, such as {option('task', ':'.join(spec.tasks[0]))}")
+    (task,), domains = spec.tasks, spec.dataset.domains
+    if reading.pair_by == "auto":
+        reading = reading._replace(pair_by=spec.dataset.pair_by)
     sources = {name: domains[name] for name in members(spec, task.source)}
-    source = sources if len(sources) > 1 else sources[task.source]
-    target = domains[check_known("domain", task.target, domains)]
-    sizes: list[int] = []
-
-    def pool(parts: Mapping[str, Domain]) -> Domain:
-        sizes.extend(len(part.X) for part in parts.values())
-        return pooled(parts)
-
-    return source_and_target(source, target, folder, pool=pool, **reading), sizes
+    return reading.read(sources, domains[check_known("domain", task.target, domains)], folder)
 
 
 def _stated_steps(side: Side) -> Steps:

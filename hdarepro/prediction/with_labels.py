@@ -8,8 +8,7 @@ where b is its Brier score on held-out labeled rows, and n the number of labeled
 """
 
 from collections.abc import Callable
-from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
 import numpy as np
@@ -35,9 +34,9 @@ from hdarepro.prediction.blend import (
     random_forest,
 )
 from hdarepro.prediction.estimate import (
-    UNLIKELY,
     Estimate,
-    is_random_sample,
+    lack_too_many_classes,
+    lie_together,
     make_folds,
     validation_table,
 )
@@ -55,28 +54,29 @@ UNPAIRED_PRIOR = 0.3  # of the members that make nothing of shared columns, wher
 def fit_with_labels(request: Request, on_step: OnStep) -> Fitted:
     """Fit each member on the folds and on all labels, weigh the members, and estimate."""
     rows = prepare_rows(request, shared_only=False)
-    y, groups = rows.y_labeled, request.data.groups
-    groups = None if groups is None else groups[rows.labeled]
-    folds = make_folds(y, groups, request.seed)
+    y, groups, has_shared = rows.y_labeled, request.groups, rows.n_shared > 0
+    folds = make_folds(y, len(rows.classes), groups, request.seed)
 
-    has_shared = rows.n_shared > 0
-    is_random = is_random_sample(rows.y_source, y)
     on_source_scale = takes_source_scale(request, rows)
     target_scale = rows.target_scale(on_source_scale)
-    is_biased = has_shared and not is_random and labels_avoid_classes(rows, target_scale)
-    trainer = Trainer(rows, target_scale, request.seed, marks_target=not is_biased)
+    lack_classes = lack_too_many_classes(rows.y_source, y)
+    avoid_classes = lack_classes and has_shared and labels_avoid_classes(rows, target_scale)
+    trainer = Trainer(rows, target_scale, request.seed, marks_target=not avoid_classes)
 
     names = [LOGISTIC, FOREST]
-    if len(np.unique(y)) > 1 and (is_random or not has_shared):
+    if len(np.unique(y)) > 1 and not (lack_classes and has_shared):
         names += [POISSON, PROJECTION]  # they never predict a class that has no target label
     step = partial(on_step, len(names) * (len(folds) + 1))
     members, on_target, held_out = {}, {}, {}
     for name in names:
-        # Poisson refuses a target of equal rows, and CDSPP domains with no class in common.
-        with suppress(InputError):
+        try:
             held_out[name] = trainer.cross_validate(name, folds, step)
             step()
             members[name], on_target[name] = trainer.fit(name, np.arange(len(y)), TREES)
+        except InputError as error:
+            # Poisson refuses a target of equal rows, and CDSPP domains with no class in common.
+            if isinstance(error, MemoryError) or name in (LOGISTIC, FOREST):
+                raise
 
     held = np.concatenate([np.empty(0, int), *folds])
     briers = {name: brier_score(held_out[name], y[held]) for name in members}
@@ -84,30 +84,25 @@ def fit_with_labels(request: Request, on_step: OnStep) -> Fitted:
     if request.metric == "balanced_accuracy":
         blend.balance(on_target)
 
-    estimates = {}
-    if folds and is_random:
-        n_groups = None if groups is None else len(np.unique(groups))
+    remarks, estimates = [notes.blend_of(blend.weights_, request.metric)], {}
+    if on_source_scale:
+        remarks.append(notes.on_source_scale(request))
+    if lie_together(rows.labeled, len(rows.X_target)):
+        remarks.append(notes.LIE_TOGETHER)
+    elif avoid_classes or (lack_classes and not has_shared and not request.data.labeled.all()):
+        remarks.append(notes.AVOID_CLASSES)
+    elif not folds:
+        remarks.append(notes.too_few_labels(groups))
+    else:
+        n_groups = len(np.unique(groups.target[held]))
         by_name = {NAME: blend.combine(held_out)} | {name: held_out[name] for name in members}
         for name, probabilities in by_name.items():
             estimates[name] = Estimate(y[held], probabilities.argmax(axis=1), n_groups)
-
-    first_notes, remarks = [], [notes.blend_of(blend.weights_, request.metric)]
-    if on_source_scale:
-        remarks.append(notes.on_source_scale(request))
-    if is_random:
-        remarks += notes.accuracy(request, estimates.get(NAME), has_shared)
-    else:
-        first_notes.append(notes.no_random_sample(request.data, has_shared))
-    return Fitted(
-        NAME,
-        blend,
-        rows.preparation,
-        labels=rows.classes[blend.combine(on_target).argmax(axis=1)],
-        notes=remarks,
-        first_notes=first_notes,
-        validation=validation_table(estimates, blend.weights_),
-        embedding=trainer.embedding if PROJECTION in members else [],
-    )
+        remarks += notes.accuracy(request, estimates[NAME])
+    remarks.append(notes.classes_without_label(request.data, has_shared))
+    labels = rows.classes[blend.combine(on_target).argmax(axis=1)]
+    validation = validation_table(estimates, blend.weights_)
+    return Fitted(NAME, blend, rows.preparation, labels, remarks, validation)
 
 
 def labels_avoid_classes(rows: Rows, target_scale: Scale) -> bool:
@@ -122,7 +117,7 @@ def labels_avoid_classes(rows: Rows, target_scale: Scale) -> bool:
     probabilities = classifier.predict_proba(target_scale.first(rows.n_shared)(rows.X_target))
     likeness = probabilities[:, ~np.isin(classifier.classes_, rows.y_labeled)].sum(axis=1)
     unlabeled, labeled = np.delete(likeness, rows.labeled), likeness[rows.labeled]
-    return bool(mannwhitneyu(unlabeled, labeled, alternative="greater").pvalue < UNLIKELY)
+    return bool(mannwhitneyu(unlabeled, labeled, alternative="greater").pvalue < 0.01)
 
 
 def brier_score(probabilities: Floats, y: Ints) -> float:
@@ -161,8 +156,7 @@ class Trainer:
         self.rows, self.target_scale, self.seed = rows, target_scale, seed
         self.marks_target = marks_target
         self.n_classes = len(rows.classes)
-        self.unit_scale = rows.own_scale.with_unit_rows()
-        self.embedding: list[tuple[Floats, Floats]] = []  # of the last CDSPP that was fitted
+        self.unit_scale = rows.own_scale.then("l2")
 
     def cross_validate(self, name: str, folds: list[Ints], step: Callable[[], object]) -> Floats:
         """The member's probabilities for each fold's rows in turn, fitted without their labels."""
@@ -199,8 +193,10 @@ class Trainer:
             source_scale, target_scale = rows.source_scale.first(n_shared), self.target_scale
         else:
             classifier = random_forest(self.seed, n_trees)
-            source_scale = self._common_scale
-            target_scale = rows.own_scale.starting_with(source_scale)
+            common = self._common_scale
+            source_scale = replace(common, typical=rows.source_scale.typical[:n_shared])
+            target_scale = rows.own_scale.starting_with(common)
+            target_scale = replace(target_scale, typical=self.target_scale.typical)
         if not n_shared:
             member = ClassifierMember(classifier, target_scale, self.n_classes)
             return member.fit(target_scale(rows.X_target[labeled]), y)
@@ -226,9 +222,8 @@ class Trainer:
 
     def _cdspp(self, labeled: Ints, y: Ints) -> tuple[Member, Floats]:
         rows, X = self.rows, self._unit_target
-        X_source = rows.source_scale.with_unit_rows()(rows.X_source)
+        X_source = rows.source_scale.then("l2")(rows.X_source)
         method = CDSPP().fit(X_source, rows.y_source, np.delete(X, labeled, axis=0), X[labeled], y)
-        self.embedding = method.embed(X_source, X)
         score = partial(_scores_of_every_class, method, self.n_classes)
         scores = score(X)
         member = ScoreMember.calibrated(score, self.unit_scale, y, scores)
@@ -238,6 +233,8 @@ class Trainer:
     def _common_scale(self) -> Scale:
         """One scale for both domains. To a forest that is as good as none, and safe in float32."""
         rows, n_shared = self.rows, self.rows.n_shared
+        if not n_shared:
+            return rows.source_scale.first(0)
         return Scale.of(np.vstack([rows.X_source[:, :n_shared], rows.X_target[:, :n_shared]]))
 
     @cached_property

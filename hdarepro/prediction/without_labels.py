@@ -1,8 +1,9 @@
-"""The default where no target row has a label: a hedge between two explanations of the shift.
+"""The default where no target row has a label.
 
 A target whose mean differs from the source's is either measured differently, or has other shares
 of the classes. Z-scoring it by its own mean cures the first and ruins the second: a batch of
-healthy machines comes out mostly faulty. No rule can always tell the two apart.
+healthy machines comes out mostly faulty. The rows cannot tell the two apart, so the user tells the
+shares. Without them it hedges, and refuses where many labels would rest on that.
 """
 
 from dataclasses import dataclass, replace
@@ -33,13 +34,14 @@ from hdarepro.protocol.seeds import derive_seed
 
 ON_SOURCE, ON_OWN, VOTE = "source's scale", "own scale", "vote"
 MOSTLY = 0.5
-DOUBTFUL_SHARE = 0.1  # of the rows, on which the two explanations disagree
+MOST_IN_DOUBT = 0.15  # the share of the labels that may rest on the hedge
+PLAINLY_APART = 0.9  # the share of a column's target values that lie beyond all of the source's
 NO_SHIFT = 1e-12
 
 
 def fit_without_labels(request: Request, on_step: OnStep) -> Fitted:
     """Fit classifiers on the source, and apply them on the scales that may be right."""
-    if not request.data.columns.shared:
+    if not request.data.columns.in_source:
         raise InputError(notes.nothing_shared(request.data))
     rows = prepare_rows(request, shared_only=True)
     if not rows.n_shared:
@@ -60,29 +62,59 @@ def fit_without_labels(request: Request, on_step: OnStep) -> Fitted:
         ON_SOURCE: OnScale(classifiers, rows.source_scale),
         ON_OWN: OnScale(classifiers, rows.own_scale),
     }
+    if request.shares is not None:
+        members[ON_OWN] = OnScale(classifiers, scale_for_shares(rows, request.shares))
     remarks = [reason]
     if VOTE in names:
         vote = Vote(random_state=derive_seed(request.seed, "vote"))
-        vote.fit(rows.X_source, rows.y_source, rows.X_target, progress=lambda _: step())
-        members[VOTE] = VoteMember(vote)
+        vote.fit(Z_source, rows.y_source, rows.own_scale(rows.X_target), progress=lambda _: step())
+        members[VOTE] = VoteMember(vote, rows.own_scale)
         remarks += [vote.note_] if vote.note_ else []
 
     on_target = {name: member.probabilities(rows.X_target) for name, member in members.items()}
     weights = dict.fromkeys(names, 1 / len(names))
     blend = Blend({name: members[name] for name in names}, weights, rows.classes)
+    if request.scale == "auto" and request.shares is None and not request.has_steps:
+        _refuse_a_guess(request, rows, blend.combine(on_target), on_target[ON_SOURCE])
     if request.metric == "balanced_accuracy":
-        blend.balance(on_target)
         remarks.append(notes.BALANCED)
-    elif request.metric != "accuracy":
-        remarks.append(f"The metric {request.metric} has no effect without target labels.")
-
-    n_rows = len(rows.X_target)
-    n_disputed = np.sum(on_target[ON_SOURCE].argmax(axis=1) != on_target[ON_OWN].argmax(axis=1))
-    is_open = request.scale == "auto" and not request.has_steps and n_rows > 1
-    if is_open and n_disputed > DOUBTFUL_SHARE * n_rows:
-        remarks.append(notes.two_explanations(int(n_disputed), n_rows))
+        if request.shares is None:
+            blend.balance(on_target)
+    elif request.shares is not None:
+        # The root, since rough shares deserve half the trust that exact ones would.
+        in_source = np.bincount(rows.y_source) / len(rows.y_source)
+        blend.shares_ = np.sqrt(in_source / (request.shares + 0.001))
+    if request.metric == "macro_f1":
+        remarks.append("The metric macro_f1 has no effect without target labels.")
     labels = rows.classes[blend.combine(on_target).argmax(axis=1)]
     return Fitted("blend", blend, rows.preparation, labels, [*remarks, notes.NO_LABELS])
+
+
+def scale_for_shares(rows: Rows, q: Floats) -> Scale:
+    """The target's scale that gives it the mean and variance of a source with the shares q.
+
+    On the source's scale, class k has the mean M_k and the variance V_k in each column, so that
+    source would have m = Σ q_k M_k and v = Σ q_k (V_k + (M_k − m)²). The target, with the mean t
+    and the variance u there, becomes m + (T − t) √((v + 0.01) / (u + 0.01)).
+    """
+    source, own = rows.source_scale, rows.own_scale
+    Z, varies = source(rows.X_source), np.isfinite(source.deviation)
+    m = q @ class_means(Z, rows.y_source, len(q))
+    v = q @ class_means((Z - m) ** 2, rows.y_source, len(q))
+    unit = np.where(varies, source.deviation, 1)
+    u = (np.where(np.isfinite(own.deviation), own.deviation, 0) / unit) ** 2
+    deviation = unit * np.sqrt((u + 0.01) / (v + 0.01))
+    mean, deviation = own.mean - m * deviation, np.where(varies, deviation, np.inf)
+    return Scale(mean, deviation, own.typical, np.minimum(own.limit, source.limit))
+
+
+def _refuse_a_guess(request: Request, rows: Rows, hedged: Floats, as_measured: Floats) -> None:
+    """Refuse labels that differ much from those that assume nothing, unless the rows show why."""
+    in_doubt = hedged.argmax(axis=1) != as_measured.argmax(axis=1)
+    S, T = rows.source_scale(rows.X_source), rows.source_scale(rows.X_target)
+    is_beyond = (S.min(axis=0) > T) | (S.max(axis=0) < T)
+    if in_doubt.mean() > MOST_IN_DOUBT and is_beyond.mean(axis=0).max() <= PLAINLY_APART:
+        raise notes.question_of_shares(request.data, int(in_doubt.sum()))
 
 
 def explained_by_shares(Z_source: Floats, y_source: Ints, Z_target: Floats) -> float:
@@ -107,16 +139,20 @@ def _explanations(request: Request, rows: Rows) -> tuple[list[str], str]:
     """The members to average, and the sentence that says which and why."""
     classifiers = f"Method: {LOGISTIC} and a {FOREST}"
     with_vote = f"Method: {LOGISTIC}, a {FOREST} and the vote of five adaptation methods"
+    if request.shares is not None:
+        classifiers += ", with the shares that were given"
     if takes_source_scale(request, rows):
         return [ON_SOURCE], f"{classifiers}. {notes.on_source_scale(request)}"
     rows.target_scale(on_source=False)  # refuses a single row
+    if request.shares is not None:
+        return [ON_OWN], f"{classifiers}, and the target on the scale that those imply."
     if request.has_steps:
         if "zscore" in (*rows.preparation.steps, *rows.own_scale.steps):  # as the vote would
             return [ON_OWN, VOTE], f"{with_vote}."
         return [ON_OWN], f"{classifiers}."
     if request.scale == "own":
         return [ON_OWN, VOTE], f"{with_vote}, with each domain on its own scale, as asked."
-    if not np.ptp(rows.X_target, axis=0).any():
+    if np.isinf(rows.own_scale.deviation).all():
         return [
             ON_SOURCE
         ], f"{classifiers}, on the source's scale: the target's rows are all equal."

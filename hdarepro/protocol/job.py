@@ -6,25 +6,25 @@ import pickle
 import time
 import warnings
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial
 from typing import Any, Literal, NamedTuple
 
 import cloudpickle
 import numpy as np
 
-from hdarepro.arrays import Floats, Labels
+from hdarepro.arrays import Floats, Ints, Labels
 from hdarepro.datasets.domain import Domain
 from hdarepro.datasets.preprocess import preprocess
 from hdarepro.errors import printable
-from hdarepro.methods.base.leaks import LeakWarning
 from hdarepro.protocol.recipe import Recipe
 from hdarepro.protocol.seeds import seeded_globals
 from hdarepro.protocol.splits import Split
 from hdarepro.protocol.training import Training
 from hdarepro.protocol.trial import Measurement, run_trial
 from hdarepro.usercode.factory import describe
-from hdarepro.usercode.imports import fresh_imports, loaded_file_checksums
+from hdarepro.usercode.imports import fresh_imports
+from hdarepro.usercode.watching import files_read
 
 DomainsByDigest = Mapping[str, Domain]
 
@@ -51,6 +51,7 @@ class Job:
     recipe: Recipe
     metric: str  # what tuning maximises
     divergence_sizes: str | None  # None: HΔH is not measured
+    groups: tuple[Ints, Ints] | None = None  # of the split's source rows, and of its labeled ones
 
     def packed(self) -> PackedJob:
         """Pickle the job, with any classes that a notebook or a script defines."""
@@ -65,35 +66,35 @@ class Outcome:
     message: str = ""  # why it has no score, or else its warnings
     seconds: float = 0.0  # processor time
     found: Measurement = field(default_factory=Measurement)
-    imported: dict[str, str] = field(default_factory=dict)  # the user's files, with checksums
+    files: dict[str, str] = field(default_factory=dict)  # that a user's method read, with checksums
 
 
 def compute(packed: PackedJob, domains: DomainsByDigest) -> Outcome:
     """Run a job. Whatever goes wrong becomes a failed outcome."""
     try:
-        with fresh_imports():
+        with fresh_imports(), files_read() as read:
             job: Job = pickle.loads(packed.content)
             with job.recipe.factory.importable():
-                return _outcome(job, domains[job.source], domains[job.target])
+                outcome = _outcome(job, domains[job.source], domains[job.target])
+            if job.recipe.factory.is_built_in:
+                return outcome
+            return replace(outcome, files=read.checksums(job.recipe.texts()))
     except (Exception, SystemExit) as error:  # a user's method may raise anything
         return Outcome("failed", f"error: {describe(error)}")
 
 
 def _outcome(job: Job, source: Domain, target: Domain) -> Outcome:
-    began = time.time()
     with seeded_globals(job.seed):  # a module may draw from them as it is imported
         job.recipe.factory.load()  # an import's time and warnings are not this job's
     start = _processor_time()
     with warnings.catch_warnings(record=True, action="always") as caught:
         for category in (DeprecationWarning, FutureWarning, ImportWarning, ResourceWarning):
             warnings.simplefilter("ignore", category)
-        warnings.simplefilter("ignore", LeakWarning)  # planning looked at the whole domains
         with seeded_globals(job.seed):
             found = _measure(job, source, target)
     seconds = _processor_time() - start
     found.selected, found.searched = _as_json(found.selected), _as_json(found.searched)
-    imported = {} if job.recipe.factory.is_built_in else loaded_file_checksums(began)
-    return Outcome("ok", _one_message(caught), seconds, found, imported)
+    return Outcome("ok", _one_message(caught), seconds, found)
 
 
 def _processor_time() -> float:
@@ -124,6 +125,7 @@ def training_of(job: Job, source: Domain, target: Domain) -> tuple[Training, Flo
         X_target[split.unlabeled],
         X_target[split.labeled],
         target.y[split.labeled],
+        job.groups,
     )
     return data, X_target[split.test], target.y[split.test]
 

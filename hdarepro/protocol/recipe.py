@@ -22,3 +22,9 @@ class Recipe:
     def make(self, candidate: Mapping[str, Any], seed: int) -> Any:
         """Return an unfitted method with the fixed parameters and a grid candidate's."""
         return build(self.factory.load(), {**self.params, **candidate}, self.train_on, seed)
+
+    def texts(self) -> list[str]:
+        """Return the parameters' values that are text, and so may name a file."""
+        grid = self.search.grid.values() if self.search else ()
+        values = [*self.params.values(), *(value for row in grid for value in row)]
+        return [value for value in values if isinstance(value, str)]

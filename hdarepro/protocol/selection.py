@@ -60,16 +60,24 @@ def stratified_folds(y: Labels, n_folds: int) -> Ints:
     return folds
 
 
-def held_out_rows(y: Labels, n_folds: int, on_source: bool) -> list[Ints]:
-    """The rows of each fold.
+def held_out_rows(
+    y: Labels, n_folds: int, keeps_lone: bool, groups: Ints | None = None
+) -> list[Ints]:
+    """The rows of each fold. A group's rows are held out together.
 
-    A row that is alone in its class stays in training if it is one of the target's few labels, or
-    if the source would be left with one class.
+    A class that has one row, or one group, stays in training with `keeps_lone`, which suits the
+    target's few labels, or if training would be left with one class.
     """
-    folds = stratified_folds(y, n_folds)
-    _, codes, counts = np.unique(y, return_inverse=True, return_counts=True)
-    if not on_source or any(len(np.unique(y[folds != fold])) < 2 for fold in np.unique(folds)):
-        folds[counts[codes] == 1] = -1
+    groups = np.arange(len(y)) if groups is None else groups
+    _, firsts, group_of_row = np.unique(groups, return_index=True, return_inverse=True)
+    in_order = np.argsort(firsts)
+    fold_of_group = np.empty(len(firsts), int)
+    fold_of_group[in_order] = stratified_folds(y[firsts[in_order]], n_folds)
+    folds = fold_of_group[group_of_row]
+    if keeps_lone or any(len(np.unique(y[folds != fold])) < 2 for fold in np.unique(folds)):
+        for label in np.unique(y):
+            if len(own := np.unique(groups[y == label])) == 1:
+                folds[groups == own[0]] = -1
     return [np.flatnonzero(folds == fold) for fold in np.unique(folds[folds >= 0])]
 
 
@@ -100,7 +108,8 @@ class Selection:
         """Score each candidate on held-out rows of the source, or of the labeled target."""
         data = self.data
         X, y = (data.X_source, data.y_source) if on_source else (data.X_labeled, data.y_labeled)
-        folds, by_fold = held_out_rows(y, n_folds, on_source), []
+        groups = data.groups[not on_source] if data.groups else None
+        folds, by_fold = held_out_rows(y, n_folds, not on_source, groups), []
         for held in folds:
             X_rest, y_rest = np.delete(X, held, axis=0), np.delete(y, held)
             if on_source:
@@ -121,7 +130,10 @@ class Selection:
         data = self.data
         X, y = data.X_source, data.y_source
         X_target = np.vstack([data.X_labeled, data.X_unlabeled])
-        folds, by_fold = held_out_rows(y, n_folds, on_source=True), []
+        folds, by_fold = (
+            held_out_rows(y, n_folds, False, data.groups[0] if data.groups else None),
+            [],
+        )
         for held in folds:
             X_rest, y_rest = np.delete(X, held, axis=0), np.delete(y, held)
             forward = Training.without_target_labels(X_rest, y_rest, X_target)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from hdarepro.arrays import Ints, Labels
+from hdarepro.datasets.groups import Groups
 from hdarepro.errors import InputError
 from hdarepro.protocol.seeds import generator
 
@@ -53,22 +54,52 @@ def draw_target(
     labeled_per_class: int = 0,
     subset: int | None = None,
     test_fraction: float | None = None,
+    groups: Groups | None = None,
 ) -> tuple[Ints, Ints, Ints]:
-    """Draw the labeled, the unlabeled and the test rows."""
+    """Draw the labeled, the unlabeled and the test rows.
+
+    With `groups`, no test row belongs with a source row or a labeled one, nor, where the test rows
+    are hidden, with an unlabeled one.
+    """
     rows = _in_random_order(y, classes, name.target_draws("target rows"))
+    if groups:
+        rows = _half_the_groups_first(rows[~groups.in_source[rows]], y, groups.target)
+    codes = groups.target if groups else np.arange(len(y))
     labeled = _first_of_each(rows, y, classes, labeled_per_class, name.target)
+    others = np.sort(rows[~np.isin(codes[rows], codes[labeled])])
     # Shuffled again, since the labeled rows thin out the front of the first order unevenly.
-    others = name.target_draws("other rows").permutation(np.setdiff1d(rows, labeled))
+    others = name.target_draws("other rows").permutation(others)
     if subset is not None and subset > len(others):
         raise InputError(f"subset is {subset}, but {name.target} has only {len(others)} rows left")
     others = others[:subset]
     n_test = len(others) if test_fraction is None else round(test_fraction * len(others))
     if not n_test:
-        raise InputError(
-            f"no test rows are left in {name.target}; lower labeled_per_class"
-            + (", or raise test_fraction" if test_fraction else "")
-        )
-    return labeled, others if test_fraction is None else others[n_test:], others[:n_test]
+        advice = ", or raise test_fraction" if test_fraction else ""
+        if groups:
+            advice += (
+                f". Rows with {groups.ties} as a labeled row are not tested; set `group` to the id "
+                "that matters, or list the others in `ignore`"
+            )
+        raise InputError(f"no test rows are left in {name.target}; lower labeled_per_class{advice}")
+    if test_fraction is None:
+        return labeled, others, others
+    _, firsts, group = np.unique(codes[others], return_index=True, return_inverse=True)
+    places = firsts[group]
+    is_test = places <= np.sort(places)[n_test - 1]
+    return labeled, others[~is_test], others[is_test]
+
+
+def _half_the_groups_first(rows: Ints, y: Labels, codes: Ints) -> Ints:
+    """Put the rows of half of each class's groups first, and then the other groups, one by one.
+
+    The labeled rows come from the front, so they are varied, and yet leave whole groups to test.
+    """
+    _, firsts, group = np.unique(codes[rows], return_index=True, return_inverse=True)
+    places, labels = np.empty(len(firsts)), y[rows[firsts]]
+    for label in np.unique(labels):
+        own = np.flatnonzero(labels == label)
+        places[own[np.argsort(firsts[own])]] = np.arange(1, len(own) + 1) / len(own)
+    return rows[np.argsort(np.maximum(places[group], 0.5), kind="stable")]
 
 
 def shuffled(rows: Mapping[str, Ints], name: TrialName) -> Split:

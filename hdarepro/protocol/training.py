@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from hdarepro.arrays import Floats, Labels
+from hdarepro.arrays import Floats, Ints, Labels
 from hdarepro.usercode.adapters import accepts
 
 
@@ -18,6 +18,7 @@ class Training:
     X_unlabeled: Floats
     X_labeled: Floats
     y_labeled: Labels
+    groups: tuple[Ints, Ints] | None = None  # for the folds: the source's, and the labeled rows'
 
     @classmethod
     def without_target_labels(

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from hdarepro.config.validation import validated
+from hdarepro.documents import validated
 from hdarepro.errors import InputError, located
 from hdarepro.results.manifest import FORMAT, Change, Manifest, StoredVariant
 from hdarepro.results.migrations import migrated, splits_from_format_1

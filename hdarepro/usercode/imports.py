@@ -1,6 +1,5 @@
-"""The user's own modules: each job imports them afresh, and reports which ones it did."""
+"""The user's own modules, which each job imports afresh."""
 
-import hashlib
 import importlib
 import json
 import sys
@@ -55,17 +54,6 @@ def users_modules() -> dict[str, Path | None]:
     return found
 
 
-def loaded_file_checksums(since: float) -> dict[str, str]:
-    """Return a checksum of each of the user's loaded files; "" for one edited after that time."""
-    files = (file.absolute() for file in users_modules().values() if file and file.is_file())
-    return {str(file): "" if file.stat().st_mtime > since else _checksum(file) for file in files}
-
-
-def are_unchanged(files: dict[str, str]) -> bool:
-    """Whether these files still have these checksums."""
-    return all(Path(file).is_file() and _checksum(Path(file)) == old for file, old in files.items())
-
-
 @cache
 def is_users(place: str) -> bool:
     """Whether a file or folder is neither Python's, nor ours, nor installed from a registry."""
@@ -92,7 +80,3 @@ def _installed_from_source() -> set[Path]:
 
 def _top(name: str) -> str:
     return name.partition(".")[0]
-
-
-def _checksum(file: Path) -> str:
-    return hashlib.sha256(file.read_bytes()).hexdigest()

@@ -41,7 +41,9 @@ def run(lab):
             name: {"use": "knowing.py:Knowing", "params": {"right": right}}
             for name, right in (("one", one), ("two", two))
         }
-        return lab.run(methods=methods, **ONE_SPLIT | changes)
+        keys = ONE_SPLIT | changes
+        raw = {role: keys.get(role, {}) | {"preprocess": []} for role in ("source", "target")}
+        return lab.run(methods=methods, **keys | raw)
 
     return with_rights
 
@@ -113,7 +115,8 @@ def test_a_table_gets_the_test_that_claims_use(lab, run):
 
 def test_a_lower_divergence_beats_a_higher_one(lab):
     claims = [{"method": "sa", "beats": ["na"]}]
-    result = lab.run(methods=["na", "sa"], target={}, metric="divergence", claims=claims)
+    methods = {"na": {}, "sa": {"params": {"dim": 2}}}
+    result = lab.run(methods=methods, target={}, metric="divergence", claims=claims)
     means = result.trials.groupby("method").divergence.mean()
     assert means["na"] != means["sa"]
     assert judge_claims(result)[0].weakest.mean == pytest.approx(means["na"] - means["sa"])

@@ -4,7 +4,7 @@ import pytest
 from scipy.stats import friedmanchisquare
 
 from hdarepro.analysis.ranks import Ranking, rank_methods
-from hdarepro.datasets.catalogue import catalogue
+from hdarepro.datasets.catalogue import find_dataset
 from hdarepro.errors import InputError
 from tests.made_up import FAILED, made_up
 
@@ -85,7 +85,7 @@ def test_other_features_or_data_make_other_tasks(other):
 
 
 def test_a_data_sets_only_feature_type_need_not_be_named():
-    (only_type,) = catalogue()["coil20"].features
+    (only_type,) = find_dataset("coil20").features
     named = made_up(B_LEADS, dataset="coil20", source={"features": only_type})
     assert leaders(made_up(A_LEADS, dataset="coil20"), named) == "bb"
 

@@ -3,7 +3,7 @@ import re
 import pytest
 
 import hdarepro
-from hdarepro.datasets.catalogue import catalogue
+from hdarepro.datasets.catalogue import dataset_files, find_dataset
 from hdarepro.methods import DCA, SA, STN
 from hdarepro.methods import METHODS as BUILT_IN
 from hdarepro.results.manifest import Quotation
@@ -21,7 +21,7 @@ def result():
 def test_each_entry_comes_once_and_an_own_method_borrows_none(lab):
     text = hdarepro.bibtex(result())
     assert text.count(DCA.bibtex.strip()) == 1
-    assert catalogue()["office-caltech10"].bibtex.strip().split("\n")[0] in text
+    assert find_dataset("office-caltech10").bibtex.strip().split("\n")[0] in text
     assert SA.bibtex not in text
     assert "Mine" not in text
 
@@ -34,7 +34,7 @@ def test_a_table_cites_exactly_the_entries_that_bibtex_gives():
 
 def test_no_entry_breaks_a_line_at_a_hyphen():
     """BibTeX reads the break as a space, which would show in the title."""
-    for cited in [*BUILT_IN.values(), *catalogue().values()]:
+    for cited in [*BUILT_IN.values(), *map(find_dataset, dataset_files())]:
         assert "-\n" not in cited.bibtex
 
 
@@ -70,7 +70,7 @@ def test_a_table_of_several_variants_cites_the_features_of_each():
 
 
 def test_a_conditional_entry_is_one_of_its_data_sets():
-    for dataset in catalogue().values():
+    for dataset in map(find_dataset, dataset_files()):
         assert set(dataset.cited_only_for) <= keys_in(dataset.bibtex)
 
 

@@ -4,10 +4,10 @@ import jsonschema
 import pytest
 
 from hdarepro.api.init import SCHEMA, STARTER
-from hdarepro.config.document import read_document
 from hdarepro.config.experiment import json_schema
 from hdarepro.config.load import Overrides, load_experiment
 from hdarepro.config.shipped import shipped_configs
+from hdarepro.documents import read_document
 
 
 @pytest.mark.parametrize(

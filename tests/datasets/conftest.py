@@ -1,7 +1,7 @@
 import pytest
 
 from hdarepro.datasets.files.spec import DataFile
-from hdarepro.datasets.own.domains import own_domains
+from tests.datasets.reading import own_domains
 
 
 @pytest.fixture

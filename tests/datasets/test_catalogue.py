@@ -10,7 +10,13 @@ from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.svm import SVC, LinearSVC
 
-from hdarepro.datasets.catalogue import catalogue, catalogue_domain, hoffman_splits, shfa_split
+from hdarepro.datasets.catalogue import (
+    catalogue_domain,
+    dataset_files,
+    find_dataset,
+    hoffman_splits,
+    shfa_split,
+)
 from hdarepro.datasets.download import RemoteFile, data_directory
 from hdarepro.datasets.preprocess import preprocess
 from hdarepro.errors import InputError
@@ -33,7 +39,7 @@ def generate(monkeypatch):
         savemat(path, {x: X, y: labels[:, None]})
         content = path.read_bytes()
         blob = hashlib.sha1(b"blob %d\0%b" % (len(content), content)).hexdigest()
-        files = catalogue()["office-caltech10"].files
+        files = find_dataset("office-caltech10").files
         monkeypatch.setitem(files, name, RemoteFile(git_blob_sha1=blob))
         return path
 
@@ -113,7 +119,9 @@ def test_the_bing_sweep_on_generated_files_of_the_described_format(lab):
 
 
 def test_the_digit_domains_share_no_image():
-    first, second = (load("source").X for load in catalogue()["digits"].features["pixels"].values())
+    first, second = (
+        load("source").X for load in find_dataset("digits").features["pixels"].values()
+    )
     assert len(np.unique(np.vstack([first, second]), axis=0)) == len(first) + len(second) == 1797
 
 
@@ -235,7 +243,11 @@ def test_wikipedias_rows_keep_their_labels(real):
 
 
 def test_every_known_file_and_address_is_in_the_catalogue(shared):
-    files = {name: file for dataset in catalogue().values() for name, file in dataset.files.items()}
+    files = {
+        name: file
+        for dataset in map(find_dataset, dataset_files())
+        for name, file in dataset.files.items()
+    }
     for listing in ("sources.csv", "mirrors.csv"):
         for row in csv.DictReader((shared / "data" / listing).read_text().splitlines()):
             assert row["url"] in files[row["file"]].urls
@@ -243,7 +255,7 @@ def test_every_known_file_and_address_is_in_the_catalogue(shared):
 
 
 def test_each_data_set_can_be_cited_and_a_shared_entry_comes_once(lab):
-    assert all(dataset.bibtex.startswith("@") for dataset in catalogue().values())
+    assert all(dataset.bibtex.startswith("@") for dataset in map(find_dataset, dataset_files()))
     text = lab.ok("data", "cite", "office31", "office-caltech10").out
     assert text.count("@inproceedings{saenko2010adapting,") == text.count("@article{li2014") == 1
     assert text.count("{") == text.count("}")
@@ -277,7 +289,7 @@ def test_one_yaml_file_adds_a_data_set(own_catalogue):
     ("name", "text", "message"),
     [
         ("wifi", BIRDS, "has the name of"),
-        ("birds", "credit: [", "is not valid YAML"),
+        ("birds", "credit: [", "not valid YAML"),
         ("birds", BIRDS.replace("where", "were"), "features.sizes.north.were"),
         ("birds", BIRDS + "files: {birds.csv: {}}", "needs `sha256`"),
         ("birds", BIRDS + "files: {../birds.csv: {sha256: ab}}", "below the data directory"),
@@ -286,7 +298,7 @@ def test_one_yaml_file_adds_a_data_set(own_catalogue):
 def test_a_faulty_entry_is_named(own_catalogue, name, text, message):
     (own_catalogue / f"{name}.yaml").write_text(text)
     with pytest.raises(InputError, match=rf"{name}\.yaml.*{message}"):
-        catalogue()
+        list(map(find_dataset, dataset_files()))
 
 
 def test_an_unknown_name_gets_the_choices():

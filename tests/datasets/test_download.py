@@ -9,7 +9,7 @@ from types import SimpleNamespace
 import pytest
 import yaml
 
-from hdarepro.datasets.catalogue import catalogue
+from hdarepro.datasets.catalogue import dataset_files, find_dataset
 from hdarepro.datasets.download import RETRIES, RemoteFile, data_directory
 from hdarepro.datasets.download import fetch as fetch_remote
 from hdarepro.errors import InputError, UnavailableError
@@ -51,7 +51,7 @@ def server(tmp_path, monkeypatch):
             "hdarepro.datasets.download.time", SimpleNamespace(sleep=server.waits.append)
         )
         monkeypatch.setenv("no_proxy", "127.0.0.1")
-        assert list(catalogue()) == ["birds"]
+        assert list(dataset_files()) == ["birds"]
         monkeypatch.delenv("HDAREPRO_OFFLINE")
         yield server
         server.shutdown()
@@ -64,7 +64,7 @@ def served(server):
 
 
 def fetch(name):
-    return catalogue()["birds"].fetch(name)
+    return find_dataset("birds").fetch(name)
 
 
 def files_here():

@@ -1,6 +1,5 @@
 """DDACL against its stated objective, and against its authors' program."""
 
-import warnings
 from functools import partial
 
 import numpy as np
@@ -12,11 +11,9 @@ from sklearn.preprocessing import normalize
 
 from hdarepro.errors import InputError
 from hdarepro.methods import DDACL, KPGRL
-from hdarepro.methods.ddacl import DomainTerms, descend, domain_terms, has_lower_bound, objective
+from hdarepro.methods.ddacl import DomainTerms, descend, domain_terms, objective
 from tests.methods.test_field_reference import ACROSS, agreement, reference
 from tests.problems import blobs
-
-pytestmark = pytest.mark.filterwarnings("ignore:DDACL's objective has no lower bound")
 
 K, WIDTH, WIDTHS = 3, 4, (25, 30)
 SHAPES = [(K, WIDTH), (K,), *((features, WIDTH) for features in WIDTHS)]
@@ -121,32 +118,6 @@ def test_a_fit_starts_on_the_target_and_relabels_it_in_each_round(data):
     expected = softmax(Xt[n:] @ P_T @ W.T + b, axis=1)
     assert_allclose(model.predict_proba(data["X_unlabeled"]), expected, atol=1e-7)
     assert_allclose(model.source_projection_, P_S, atol=1e-7)
-
-
-def test_the_bound_is_lost_where_the_stated_objective_starts_to_curve_down(data):
-    case, beta, tau = case_of(data), 0.3, 0.05
-
-    def curvature(v):  # With W = 0 the losses are constant.
-        maps = np.split(v[:, None], WIDTHS[:1])
-        weights = [np.zeros((K, 1)), np.zeros(K), *maps]
-        return 2 * (stated_objective(weights, *case, beta, tau, 0) - 2 * np.log(K))
-
-    Xs, ys, Xt, yt, _ = case
-    means = [np.r_[Xs[ys == c].mean(axis=0), np.zeros(WIDTHS[1])] for c in range(K)]
-    means += [np.r_[np.zeros(WIDTHS[0]), Xt[yt == c].mean(axis=0)] for c in range(K)]
-    basis = np.linalg.qr(np.transpose(means))[0].T
-    form = [[(curvature(u + v) - curvature(u - v)) / 4 for v in basis] for u in basis]
-    needed, domains = -np.linalg.eigvalsh(form)[0], domain_terms(*case)
-    assert has_lower_bound(domains, beta, tau, lam=1.001 * needed)
-    assert not has_lower_bound(domains, beta, tau, lam=0.999 * needed)
-
-
-def test_an_unbounded_objective_is_warned_of_and_a_bounded_one_is_not():
-    data, _ = blobs()
-    with pytest.warns(UserWarning, match=r"no lower bound.*try tau=0\.001"):
-        DDACL(WIDTH, rounds=1).fit(**data)
-    with warnings.catch_warnings(action="error"):
-        DDACL(WIDTH, rounds=1, tau=0.0001).fit(**data)
 
 
 @pytest.mark.parametrize("cls", [DDACL, KPGRL])

@@ -90,7 +90,7 @@ def test_meda_agrees_and_finds_the_authors_mu(shared):
     "name", [f"mmdt_{ACROSS}", f"mmdt_l2_{ACROSS}", "mmdt_amazon-surf_to_webcam-surf"]
 )
 def test_mmdt_agrees_and_moves_its_map_as_far(shared, name):
-    (data, expected), model = reference(shared, name), MMDT()
+    (data, expected), model = reference(shared, name), MMDT(solver="released")
     assert agreement(model, data, expected["predicted"]) >= 0.99
     moved = np.linalg.norm(model.shift_ @ model.weights_)
     assert_allclose(moved, expected["norm_of_A_minus_identity"], rtol=0.01)

@@ -7,6 +7,7 @@ from numpy.testing import assert_array_equal
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
+from hdarepro.errors import InputError
 from hdarepro.methods import CDSPP, JCSL, NA, SA, Softmax
 from tests.problems import blobs
 
@@ -50,14 +51,13 @@ def test_an_array_is_read_in_the_order_in_which_its_domain_was_given():
 
 
 @pytest.mark.parametrize("rename", [{"c": "z"}, {"c": "a"}], ids=str)
-def test_other_names_are_paired_by_position_with_a_warning(rename):
-    renamed, expected = TARGET.rename(columns=rename), SA().fit(Xs, ys, Xt).predict(Xt)
-    with pytest.warns(UserWarning, match="the target has the column .* where the source has"):
-        model = SA().fit(FRAMES["X_source"], ys, renamed)
-    assert_array_equal(model.predict(renamed), expected)
-    with pytest.warns(UserWarning, match="X has the column .* paired by position"):
-        model.predict(TARGET)
-    with pytest.warns(UserWarning, match="X_unlabeled has the column"):
+def test_columns_with_other_names_are_refused(rename):
+    renamed = TARGET.rename(columns=rename)
+    with pytest.raises(InputError, match=r"the target has the column .* where the source has"):
+        SA().fit(FRAMES["X_source"], ys, renamed)
+    with pytest.raises(InputError, match="X has the column"):
+        SA().fit(FRAMES["X_source"], ys, TARGET).predict(renamed)
+    with pytest.raises(InputError, match="X_unlabeled has the column"):
         Softmax().fit(**FRAMES | {"X_unlabeled": renamed})
 
 

@@ -26,9 +26,8 @@ def test_held_out_source_rows_take_the_sources_map():
     assert np.any(model.predict(Xs) != ys)
 
 
-def test_the_default_dimension_is_the_rank_of_the_numerator():
-    with pytest.warns(UserWarning, match="keeps 6 directions of rows that span 4"):
-        assert JGSA().fit(*overlapping(width=4)).dim_ == (3 - 1) + 4
+def test_the_default_dimension_is_no_more_than_the_rows_span():
+    assert JGSA().fit(*overlapping(width=4)).dim_ == 4
 
 
 @pytest.mark.filterwarnings("error")

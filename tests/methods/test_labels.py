@@ -59,24 +59,16 @@ def test_labels_that_are_no_classes_are_refused(y, message):
 
 
 @pytest.mark.parametrize(
-    ("method", "change", "message"),
+    ("change", "message"),
     [
-        (NA, {"y_source": np.arange(30) % 12 / 10}, "look continuous"),
-        (Softmax, {"y_labeled": np.linspace(0, 1, 9)}, "look continuous"),
-        (NA, {"y_source": with_fourth(ys, -1)}, "-1 is taken for a class"),
-        (CDSPP, {"y_labeled": with_fourth(yl, -1)}, "-1 is taken for a class"),
-        (Softmax, {"y_labeled": np.where(yl == 1, 1, -1)}, "-1 is taken for a class"),
-        (NA, {"y_source": with_fourth(ys, "NA")}, "'NA' is taken for a class"),
+        ({"y_source": np.arange(30) % 12 / 10}, "look continuous"),
+        ({"y_labeled": with_fourth(yl, -1)}, "-1, which the source lacks"),
+        ({"y_labeled": WORDS[yl]}, "no label in common"),
     ],
 )
-def test_doubtful_labels_are_warned_of(method, change, message):
-    with pytest.warns(UserWarning, match=message):
-        method().fit(**DATA | change)
-
-
-def test_classes_spelt_differently_in_the_two_domains_are_warned_of():
-    with pytest.warns(UserWarning, match="no label in common"), pytest.raises(InputError):
-        CDSPP().fit(**DATA | {"y_labeled": WORDS[yl]})
+def test_doubtful_labels_are_refused(change, message):
+    with pytest.raises(InputError, match=message):
+        CDSPP().fit(**DATA | change)
 
 
 @pytest.mark.parametrize("method", [NA, Softmax, CDSPP])

@@ -15,25 +15,24 @@ pytestmark = pytest.mark.filterwarnings("error")
 
 
 @pytest.mark.parametrize("cls", [SA, GFK])
-def test_two_classes_leave_one_direction(cls):
+def test_the_default_keeps_the_direction_that_parts_two_classes(cls):
     rng, y = np.random.default_rng(0), np.arange(100) % 2
     Xs, Xt = rng.normal(size=(2, 100, 6)) * [8, 0.5, 1, 1, 1, 1] + 3 * np.outer(y, np.eye(6)[1])
-    with pytest.warns(UserWarning, match="only one direction.*source_basis"):
-        cls().fit(Xs, y, Xt)
+    assert cls().fit(Xs, y, Xt).score(Xt, y) > 0.9
     with pytest.raises(RankError, match="source_basis"):
-        cls(dim=3).fit(Xs, y, Xt)
+        cls(dim=3, source_basis="lda").fit(Xs, y, Xt)
     with pytest.warns(GridWarning, match="dim = 3.*source_basis"):
-        assert not list(cls().fit_grid([{"dim": 3}], Xs, y, Xt))
-    assert cls(dim=3, source_basis="pca").fit(Xs, y, Xt).score(Xt, y) > 0.9
+        assert not list(cls(source_basis="lda").fit_grid([{"dim": 3}], Xs, y, Xt))
 
 
-def test_shfa_on_a_skewed_target():
+def test_shfa_follows_the_shares_of_a_skewed_target():
     data, truth = blobs((9, 7), n_classes=2, per_class=(10, 3, 45))
-    SHFA(max_pairs=2).fit(**data)
-    data["X_unlabeled"] = data["X_unlabeled"][np.argsort(truth)[40:]]
-    with pytest.warns(UserWarning, match="class 1 looks more common.*class_prior"):
-        SHFA(max_pairs=2).fit(**data)
-    SHFA(max_pairs=2, class_prior=[0.1, 0.9]).fit(**data)
+    assert SHFA(max_pairs=2).fit(**data).class_prior_.tolist() == [0.5, 0.5]
+    rows = np.argsort(truth)[40:]
+    data["X_unlabeled"] = X = data["X_unlabeled"][rows]
+    guessed, even = (SHFA(max_pairs=2, class_prior=q).fit(**data) for q in (None, [0.5, 0.5]))
+    assert guessed.class_prior_[1] > 0.75
+    assert guessed.score(X, truth[rows]) > even.score(X, truth[rows])
 
 
 def overlapping(unit):

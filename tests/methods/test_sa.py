@@ -17,14 +17,14 @@ def test_the_alignment_is_the_least_squares_one(source_basis):
         "pca": principal_directions(Xs, 4),
     }
     S, T = bases[source_basis], principal_directions(Xt, 4)
-    [(Zs, Zt)] = SA(source_basis=source_basis).fit(**data).embed(Xs, Xt)
+    [(Zs, Zt)] = SA(dim=4, source_basis=source_basis).fit(**data).embed(Xs, Xt)
     assert_allclose(Zs, Xs @ S @ np.linalg.lstsq(S, T)[0], atol=1e-10)
     assert_allclose(Zt, Xt @ T, atol=1e-10)
 
 
 def test_lda_gives_no_more_than_one_direction_fewer_than_the_classes():
     with pytest.raises(RankError, match="between-class scatter, which is 2"):
-        SA(dim=3).fit(**blobs()[0])
+        SA(dim=3, source_basis="lda").fit(**blobs()[0])
 
 
 def test_the_default_dimension_yields_to_the_rank():

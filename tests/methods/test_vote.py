@@ -9,7 +9,6 @@ from sklearn.preprocessing import normalize, scale
 from hdarepro.errors import InputError
 from hdarepro.methods import JGSA, MEDA, SPL, EasyTL, Vote
 from hdarepro.methods.base import Sizes
-from hdarepro.methods.base.leaks import LeakWarning
 from hdarepro.methods.vote import stratified_sample, tally
 from tests.methods.geometry import overlapping
 
@@ -64,13 +63,6 @@ def test_a_tiny_table_of_two_classes_is_labeled(width):
     y, rng = np.arange(12) % 2, np.random.default_rng(0)
     Xs, Xt = 6 * y[:, None] + rng.normal(size=(2, 12, width))
     assert_array_equal(Vote().fit(Xs, y, 10 * Xt + 50).predict(10 * Xt + 50), y)
-
-
-def test_a_leak_is_reported_once_and_not_by_each_member():
-    Xs, ys, _ = overlapping()
-    with pytest.warns(LeakWarning) as caught:
-        Vote().fit(Xs, ys, Xs)
-    assert len(caught) == 1
 
 
 def test_a_single_target_row_cannot_be_zscored():

@@ -175,22 +175,6 @@ def test_a_large_grid_in_a_large_sweep_is_refused_at_once(lab):
     assert "shorten the grid or the sweep" in message
 
 
-@pytest.mark.parametrize("leak", ["copy of the label", "target rows too"])
-def test_a_leak_is_warned_of_once_and_stays_with_the_result(lab, leak):
-    for name in ("lab", "field"):
-        table = pd.read_csv(f"{name}.csv")
-        if leak == "copy of the label":
-            table.insert(0, "code", table.label.factorize()[0])
-        elif name == "field":
-            table.iloc[:5] = pd.read_csv("lab.csv").iloc[:5]
-        table.to_csv(f"{name}.csv", index=False)
-    assert leak in lab.ok("run", lab.config(methods=["na"])).err
-    result = lab.result()
-    assert all(leak in text for text in result.manifest.warnings)
-    assert (result.trials.message == "").all()
-    assert leak in " ".join(lab.ok("table", "results").out.split())
-
-
 def test_gaps_and_categories_name_the_steps_to_add(lab):
     for name in ("lab", "field"):
         table = pd.read_csv(f"{name}.csv").assign(soil=["clay", "sand"] * 30)

@@ -68,7 +68,7 @@ def test_a_domain_is_its_own_source_only_in_fixed_splits_and_other_features(lab,
     written = hdarepro.export_splits(gappy | {"tasks": ["field -> lab"]})[0].read_text()
     keys["splits"] = lab.write("same.csv", written.replace("field", "lab"))
     assert "its own test rows" in lab.refuses(**keys | {"source": {"features": "two"}})
-    assert "the test rows' items in other features" in lab.run(**keys).manifest.warnings[0]
+    assert set(lab.run(**keys).trials.source) == {"lab"}
 
 
 @pytest.mark.parametrize("each", [False, True])

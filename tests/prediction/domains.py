@@ -14,7 +14,13 @@ def domain(seed, width=5, per_class=30, order=(0, 1, 2), labels=WORDS, gap=5):
 
 
 def with_few(y, n_labeled=12, gap=None):
+    """The first labels, and gaps."""
     return [*y[:n_labeled].tolist(), *[gap] * (len(y) - n_labeled)]
+
+
+def with_random(y, n_labeled=20, seed=0):
+    is_labeled = np.random.default_rng(seed).permutation(len(y)) < n_labeled
+    return np.where(is_labeled, y.astype(object), None)
 
 
 def table(X, y=None, names=("pH", "iron", "zinc", "clay", "sand", "silt", "lime")):

@@ -1,47 +1,86 @@
 import numpy as np
 import pytest
-from scipy.stats import binomtest
 
 import hdarepro
-from hdarepro.prediction.estimate import Estimate, is_random_sample, make_folds
-from tests.prediction.domains import domain, table, with_few
+from hdarepro.datasets.groups import Groups
+from hdarepro.prediction.estimate import Estimate, lack_too_many_classes, lie_together, make_folds
+from tests.prediction.domains import domain, table, with_random
 
 
 def wilson(right, n):
-    return pytest.approx(100 * np.array(binomtest(right, n).proportion_ci(method="wilson")))
+    p, pull = right / n, 1.959964**2 / n
+    radius = np.sqrt(pull * (p * (1 - p) + pull / 4))
+    return pytest.approx(100 * (p + pull / 2 + np.array([-radius, radius])) / (1 + pull))
+
+
+def grouped(codes, in_source=(-1,)):
+    return Groups(np.array(in_source), np.asarray(codes), "")
 
 
 def test_five_folds_hold_each_row_once_with_the_classes_spread_evenly():
     y = np.repeat([0, 1, 2], [10, 5, 1])
-    folds = make_folds(y, None, seed=0)
+    folds = make_folds(y, 3, grouped(range(16)), seed=0)
     assert [sorted(y[fold]) for fold in folds] == [[0, 0, 1]] * 5
     assert sorted(np.concatenate(folds)) == list(range(15))
 
 
+def test_lone_labels_are_held_out_where_a_class_has_none_and_the_sources_rows_never():
+    y = np.repeat([0, 1, 2], [10, 5, 1])
+    folds = make_folds(y, 4, grouped(range(16), in_source=[0, 1]), seed=0)
+    assert sorted(np.concatenate(folds)) == list(range(2, 16))
+
+
 def test_a_group_stays_in_one_fold():
     groups = np.random.default_rng(0).permutation(np.repeat(np.arange(10) * 7, 4))
-    folds = make_folds(groups % 2, groups, seed=0)
+    folds = make_folds(groups % 2, 2, grouped(groups), seed=0)
     assert [sorted(np.unique(groups[fold]) % 2) for fold in folds] == [[0, 1]] * 5
     assert sorted(np.concatenate(folds)) == list(range(40))
-    assert make_folds(groups % 2, np.zeros(40, int), seed=0) == []
+    assert make_folds(groups % 2, 2, grouped([0] * 40), seed=0) == []
+
+
+@pytest.mark.parametrize(("n_classes", "n_labeled"), [(2, 20), (10, 20), (31, 50), (65, 200)])
+def test_random_labels_are_not_taken_for_others(n_classes, n_labeled):
+    y, rng = np.arange(600) % n_classes, np.random.default_rng(0)
+    draws = [np.sort(rng.permutation(600)[:n_labeled]) for _ in range(50)]
+    assert not any(lie_together(rows, 600) or lack_too_many_classes(y, y[rows]) for rows in draws)
+    assert lack_too_many_classes(y, np.arange(n_labeled) % (n_classes // 2))
+
+
+@pytest.mark.parametrize("rows", [range(200, 240), [*range(20), *range(580, 600)], range(0, 80, 2)])
+def test_rows_that_lie_together_are_noticed(rows):
+    assert lie_together(np.array(rows), 600)
+    assert not lie_together(np.arange(600), 600)
+
+
+def test_classes_that_cannot_be_predicted_count_against_the_estimate():
+    y = np.random.default_rng(0).permutation(np.arange(600) % 30)
+    source, target = (
+        9 * np.eye(30, width)[y] + np.random.default_rng(width).normal(size=(600, width))
+        for width in (30, 33)
+    )
+    model = hdarepro.fit((source, y), (target, with_random(y, 30, seed=1)))
+    blend, truth = model.validation.iloc[0], 100 * np.mean(model.predictions.prediction == y)
+    assert blend.low < truth < blend.high < 85
+
+
+def test_copies_of_a_row_are_held_out_together():
+    X, y = domain(1, gap=0)
+    model = hdarepro.fit(domain(0, width=4), (np.tile(X, (3, 1)), np.tile(with_random(y, 40), 3)))
+    assert model.validation.accuracy[0] < 60
+    assert "in 40 groups that have the same features" in str(model)
 
 
 def test_the_figures_of_an_estimate():
     truth, said = np.array([0] * 6 + [2] * 4), np.array([0] * 6 + [2, 0, 0, 1])
-    estimate = Estimate(truth, said)
+    estimate = Estimate(truth, said, 10)
     assert estimate.interval == wilson(7, 10)
     assert (estimate.commonest_share, estimate.mostly_missed) == (60, [(2, 1, 4)])
     assert Estimate(np.tile(truth, 3), np.tile(said, 3), n_groups=10).interval == wilson(7, 10)
 
 
-def test_labels_are_no_random_sample_once_chance_would_seldom_miss_a_class():
-    source = np.array([0, 1] * 20)
-    assert [is_random_sample(source, np.zeros(n, int)) for n in (6, 7)] == [True, False]
-
-
 def test_the_interval_counts_only_the_rows_that_were_held_out():
     X, y = domain(1, gap=1.5)
-    model = hdarepro.fit(domain(0, gap=1.5), (X, with_few(y, 20)))
+    model = hdarepro.fit(domain(0, gap=1.5), (X, with_random(y, 20)))
     blend = model.validation.iloc[0]
     assert (blend.method, blend.rows) == (model.name, 20)
     assert (blend.low, blend.high) == wilson(round(blend.accuracy / 5), 20)
@@ -56,16 +95,13 @@ def test_the_estimate_is_made_on_rows_that_were_held_out():
     assert model.validation.accuracy.max() < 75
 
 
-def test_rows_of_one_subject_are_warned_of_until_they_are_held_out_together(caplog):
+def test_rows_of_one_subject_are_held_out_together_unasked():
     def subjects(seed):
         rng, who = np.random.default_rng(seed), np.repeat(np.arange(20), 5)
         X = rng.normal(size=(20, 7))[who] + 0.05 * rng.normal(size=(100, 7))
         return table(X, who % 2).assign(subject_id=who + 100 * seed)
 
-    assert hdarepro.fit(subjects(0), subjects(1)).validation.accuracy[0] > 95
-    assert "--group subject_id" in caplog.text
-    caplog.clear()
-    model = hdarepro.fit(subjects(0), subjects(1), group="subject_id")
+    assert hdarepro.fit(subjects(0), subjects(1), ignore="subject_id").validation.accuracy[0] > 95
+    model = hdarepro.fit(subjects(0), subjects(1))
     assert model.validation.accuracy[0] < 75
-    assert "of 20 groups" in str(model)
-    assert "--group" not in caplog.text
+    assert "in 20 groups that have the same subject_id" in str(model)

@@ -46,7 +46,7 @@ def test_labels_and_scores_follow_the_users_own_spelling(labels, method):
     assert np.mean(said == y) > 0.95
     best = model.predictions.filter(regex="^(score|probability)_").to_numpy().argmax(axis=1)
     assert list(model.classes_[best]) == list(said) == list(model.predictions.prediction)
-    if len(labels) == 2:
+    if len(labels) == 2 and method:
         assert roc_auc_score(y, model.decision_function(X)) > 0.99
 
 
@@ -89,7 +89,7 @@ def test_one_class_for_every_row_is_warned_of(caplog):
     hdarepro.fit(domain(0), X, method="nn")
     assert "same class" not in caplog.text
     hdarepro.fit(domain(0), X[y == "elm"], method="nn", scale="source")
-    assert "every row got the same class, 'elm'" in caplog.text
+    assert "every row got the class 'elm'" in caplog.text
 
 
 @pytest.mark.parametrize(

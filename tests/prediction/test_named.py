@@ -11,7 +11,7 @@ from sklearn.preprocessing import normalize
 
 import hdarepro
 from hdarepro.errors import InputError
-from hdarepro.methods import CDSPP, SA
+from hdarepro.methods import CDSPP, NA, SA
 from tests.lab import method_file
 from tests.prediction.domains import accuracy, config, domain, skewed, table, with_few
 
@@ -35,13 +35,21 @@ def test_a_method_replaces_the_default(method):
 
 
 def test_a_method_across_feature_types_gets_zscores_in_rows_of_length_one():
-    (Xs, ys), (Xt, yt) = domain(0, gap=1.5), domain(1, width=7, gap=1.5)
+    (Xs, ys), (Xt, yt) = domain(0, width=20, gap=1.5), domain(1, width=27, gap=1.5)
     model = hdarepro.fit((Xs, ys), (Xt, with_few(yt)), method="cdspp")
     Zs, Zt = normalize(zscore(Xs)), normalize(zscore(Xt))
     expected = CDSPP().fit(Zs, ys, Zt[12:], Zt[:12], yt[:12])
     np.testing.assert_allclose(model.decision_function(Xt), expected.class_scores(Zt), atol=1e-8)
-    for ours, theirs in zip(model.embedding[0], expected.embed(Zs, Zt)[0], strict=True):
-        np.testing.assert_allclose(ours @ ours.T, theirs @ theirs.T, atol=1e-8)
+
+
+@pytest.mark.parametrize("method", ["softmax", "dca"])
+def test_a_method_without_an_intercept_is_given_one(method):
+    def uneven(seed):
+        y = (np.arange(300) % 8 == 0).astype(int)
+        return np.random.default_rng(seed).normal(size=(300, 3)) + 2 * y[:, None], y
+
+    X, y = uneven(1)
+    assert accuracy(hdarepro.fit(uneven(0), (X, with_few(y, 60)), method=method), y) > 0.92
 
 
 def test_a_method_for_one_space_gets_zscores_of_the_shared_columns():
@@ -49,7 +57,7 @@ def test_a_method_for_one_space_gets_zscores_of_the_shared_columns():
     target = table(Xt, with_few(yt))
     model = hdarepro.fit(table(Xs, ys), target, method="na")
     rows = model.preprocessing.transform(model.coding.code(target))
-    np.testing.assert_allclose(rows, zscore(Xt[:, :5], ddof=1))
+    np.testing.assert_allclose(rows, np.c_[zscore(Xt[:, :5], ddof=1), np.ones(90)])
 
 
 def test_the_scale_applies_to_a_named_method():
@@ -58,7 +66,7 @@ def test_the_scale_applies_to_a_named_method():
         hdarepro.fit(domain(0, gap=3), X, method="na", scale=way) for way in ("auto", "source")
     )
     assert accuracy(own, y) < 0.75 < 0.9 < accuracy(source, y)
-    assert "--scale source" in str(own)
+    assert "scale='source'" in str(own)
 
 
 def test_tuning_moves_held_out_rows_to_the_unlabeled_pool(monkeypatch):
@@ -122,11 +130,17 @@ def test_pooled_sources_can_each_take_their_own_steps():
     (Xa, ya), (Xb, yb), (X, _) = domain(2), domain(3, per_class=20), domain(1)
     domains = {"a": (Xa, ya), "b": (100 + 9 * Xb, yb), "c": (X, None)}
     source = {"preprocess": ["zscore"], "preprocess_each": True}
-    model = hdarepro.fit(
-        {"dataset": {"domains": domains}, "tasks": ["a + b -> c"], "source": source}, method="na"
-    )
+    seen = []
+
+    class Watched(NA):
+        def fit(self, X_source, *others, **keys):
+            seen.append(X_source)
+            return super().fit(X_source, *others, **keys)
+
+    study = {"dataset": {"domains": domains}, "tasks": ["a + b -> c"], "source": source}
+    hdarepro.fit(study, method=Watched())
     expected = np.r_[zscore(Xa, ddof=1), zscore(Xb, ddof=1)]
-    np.testing.assert_allclose(model.embedding[0][0], expected)
+    np.testing.assert_allclose(np.sort(seen[0], axis=0), np.sort(expected, axis=0))
 
 
 def test_a_scale_beside_a_configs_steps_is_refused():

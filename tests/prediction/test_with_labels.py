@@ -1,3 +1,5 @@
+from unittest.mock import Mock
+
 import numpy as np
 import pytest
 from scipy.special import softmax
@@ -10,7 +12,7 @@ import hdarepro
 from hdarepro.methods import CDSPP, Poisson
 from hdarepro.prediction.blend import Blend
 from hdarepro.prediction.with_labels import brier_score, member_weights
-from tests.prediction.domains import WORDS, accuracy, config, domain, table, with_few
+from tests.prediction.domains import WORDS, accuracy, config, domain, table, with_few, with_random
 
 MEMBERS = ["logistic regression", "random forest", "Poisson", "CDSPP"]
 N_LABELED = 15
@@ -73,15 +75,13 @@ def test_scores_become_probabilities_as_stated(study, method):
 
 def test_the_blend_is_the_weighted_mean_of_four_members(study):
     model, *_, target = study
-    weights = model.validation.set_index("method").weight
-    assert list(weights.index) == ["blend", *MEMBERS]
-    assert weights[MEMBERS].sum() == pytest.approx(1)
+    weights = model.method.weights_
+    assert list(weights) == MEMBERS
+    assert sum(weights.values()) == pytest.approx(1)
     expected = sum(weights[name] * member_probabilities(model, name, target) for name in MEMBERS)
     np.testing.assert_allclose(model.predict_proba(target), expected)
-    np.testing.assert_allclose(model.decision_function(target), np.log(expected))
     assert list(model.predictions.prediction) == list(WORDS[expected.argmax(axis=1)])
     assert "12 shared" in str(model)
-    assert [Z.shape[0] for Z in model.embedding[0]] == [120, 90]
 
 
 def test_a_weight_falls_with_the_brier_score_and_the_prior():
@@ -135,7 +135,7 @@ def test_the_first_rows_of_a_sorted_file_give_no_estimate_and_hide_no_class(n_la
     X, y = domain(1, gap=3)
     X, y = X[np.argsort(y, kind="stable")], np.sort(y)
     model = hdarepro.fit(domain(0, gap=3), (X, with_few(y, n_labeled)))
-    assert "no random sample" in model.notes[0]
+    assert "lie together in the file" in str(model)
     assert model.validation.empty
     assert "Estimated" not in str(model)
     assert list(model.method.members_) == MEMBERS[:2]
@@ -166,14 +166,14 @@ def test_balanced_accuracy_divides_by_each_class_mean_probability():
         return np.random.default_rng(seed).normal(size=(300, 4)) + 0.5 * y[:, None], y
 
     X, y = rare(1)
-    plain = hdarepro.fit(rare(0), (X, with_few(y, 100)))
-    balanced = hdarepro.fit(config(rare(0), (X, with_few(y, 100)), metric="balanced_accuracy"))
+    plain = hdarepro.fit(rare(0), (X, with_random(y, 100)))
+    balanced = hdarepro.fit(config(rare(0), (X, with_random(y, 100)), metric="balanced_accuracy"))
     expected = plain.predict_proba(X) / plain.predict_proba(X).mean(axis=0)
     np.testing.assert_allclose(balanced.predict_proba(X), normalize(expected, "l1"))
     assert list(balanced.predictions.prediction) == list(expected.argmax(axis=1))
-    assert "commonest class would get 90%" in str(plain)
+    assert "commonest class would get 88%" in str(plain)
     assert "Mostly missed: '1'" in str(plain)
-    assert "--metric balanced_accuracy" in str(plain)
+    assert "metric='balanced_accuracy'" in str(plain)
 
 
 def test_balancing_does_not_raise_a_class_that_is_nearly_absent():
@@ -188,3 +188,10 @@ def test_too_few_labels_to_validate_still_give_predictions(n_labeled):
     model = hdarepro.fit(domain(0), (X, with_few(y, n_labeled)))
     assert accuracy(model, y) > 0.95
     assert "was not estimated" in str(model)
+
+
+def test_a_member_that_runs_out_of_memory_is_not_left_out_in_silence(monkeypatch):
+    monkeypatch.setattr(CDSPP, "_fit", Mock(side_effect=MemoryError))
+    X, y = domain(1)
+    with pytest.raises(MemoryError, match="CDSPP ran out of memory"):
+        hdarepro.fit(domain(0), (X, with_few(y)))

@@ -83,6 +83,7 @@ def test_source_cv_takes_a_class_with_one_source_row(name):
     kept = np.r_[np.flatnonzero(DATA.y_source != 2), np.argmax(DATA.y_source == 2)]
     data = replace(DATA, X_source=DATA.X_source[kept], y_source=DATA.y_source[kept])
     grid = {"beta" if name == "jcsl" else "C": COSTS} | ({"dim": [1]} if name != "na" else {})
+    grid |= {"source_basis": ["lda"]} if name in ("sa", "gfk") else {}
     assert trial(name, data=data, search=Search("source_cv", grid)).scores["accuracy"] > 34
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from hdarepro.reports.formats.spreadsheet import inert
+from hdarepro.storage import inert
 
 
 @pytest.mark.parametrize(

@@ -46,14 +46,13 @@ def test_another_module_of_the_same_name_on_the_path_is_not_served_old_scores(la
     assert scores[0] != scores[1]
 
 
-def test_recompute_renews_the_cache_after_a_change_that_no_key_sees(lab):
+def test_the_cache_sees_a_file_that_the_method_opens(lab):
     top = "def shift(): return int(Path('weights.txt').read_text())"
     lab.write("mine.py", method_file(predict=PREDICT, top=top))
     lab.write("weights.txt", "0")
     before = run(lab)
     lab.write("weights.txt", "1")
-    assert run(lab) == before
-    assert before != run(lab, "mine.py", "--recompute") == run(lab)
+    assert before != run(lab) == run(lab, "mine.py", "--recompute")
 
 
 @pytest.mark.parametrize("top", ["rng = np.random.default_rng(0)", "from state import rng"])

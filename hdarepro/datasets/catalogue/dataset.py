@@ -1,6 +1,7 @@
 """What a data set's YAML file says, and how that becomes a domain."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path, PureWindowsPath
 from typing import Annotated, Literal, Self
@@ -8,9 +9,8 @@ from typing import Annotated, Literal, Self
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from hdarepro.arrays import Ints
 from hdarepro.datasets.catalogue.layouts import LAYOUTS
-from hdarepro.datasets.domain import Domain
+from hdarepro.datasets.domain import Domain, half_of_each_class
 from hdarepro.datasets.download import RemoteFile, data_directory, fetch
 from hdarepro.datasets.files.spec import DataFile
 from hdarepro.errors import UnavailableError, check_known
@@ -24,7 +24,6 @@ class CatalogueFile(DataFile):
 
     path: str = ""
     layout: str | None = None  # a reader of layouts.py, where no keys can describe the files
-    half: Literal["first", "second"] | None = None  # of each class's rows
     target_x: str | None = None  # in place of `x` and `y`, when the domain is the target
     target_y: str | None = None
     distinct_as_target: bool = False  # or one copy of a row could be labeled and another tested
@@ -54,6 +53,7 @@ class Dataset(BaseModel):
     page: str = ""  # where to get the files that have no address
     files: dict[str, RemoteFile] = {}  # by their path below the data directory
     domains: dict[str, Domains] = Field(alias="features", min_length=1)  # by feature type
+    _is_shipped: bool = False
 
     @model_validator(mode="after")
     def _files_are_safe_to_download(self) -> Self:
@@ -85,7 +85,7 @@ class Dataset(BaseModel):
         return path
 
     def _load(self, file: CatalogueFile, role: Role) -> Domain:
-        from hdarepro.datasets.own.samples import read_samples  # listing data sets needs no reader
+        from hdarepro.datasets.own import domains  # listing data sets needs no reader
 
         if role == "target":
             file = file.model_copy(
@@ -93,25 +93,12 @@ class Dataset(BaseModel):
             )
         if file.layout:
             domain = LAYOUTS[file.layout](file, self.fetch)
+            if file.half:
+                domain = domain.take(half_of_each_class(domain.y, file.half))
         else:
             for name in filter(None, (file.path, file.label_file)):
                 self.fetch(name)
-            domain = read_samples(file.path, file, data_directory()).domain()
-        if file.half:
-            domain = domain.take(_half_of_each_class(domain, file.half))
+            domain = domains.file_domain(file, data_directory(), is_screened=not self._is_shipped)
         if role == "target" and file.distinct_as_target:
-            domain = domain.take(_first_copies(domain))
-        return domain
-
-
-def _half_of_each_class(domain: Domain, half: str) -> Ints:
-    part = 0 if half == "first" else 1
-    classes = [np.flatnonzero(domain.y == label) for label in np.unique(domain.y)]
-    return np.sort(np.concatenate([np.array_split(rows, 2)[part] for rows in classes]))
-
-
-def _first_copies(domain: Domain) -> Ints:
-    firsts: dict[bytes, int] = {}
-    for at, row in enumerate(domain.X):
-        firsts.setdefault(row.tobytes(), at)
-    return np.array(list(firsts.values()))
+            domain = domain.take(np.sort(np.unique(domain.row_hashes, return_index=True)[1]))
+        return replace(domain, is_published=self._is_shipped)

@@ -4,12 +4,9 @@ import os
 from functools import cache
 from pathlib import Path
 
-import yaml
-from pydantic import ValidationError
-
 from hdarepro.datasets.catalogue.dataset import Dataset, Role
 from hdarepro.datasets.domain import Domain
-from hdarepro.datasets.files.opening import read_lines
+from hdarepro.documents import read_document, validated
 from hdarepro.errors import InputError, check_known, located
 
 SHIPPED = Path(__file__).parent
@@ -17,26 +14,28 @@ SHIPPED = Path(__file__).parent
 _LISTED_FIRST = ("office-caltech10", "mnist-usps", "wifi", "bing-caltech")
 
 
-def catalogue() -> dict[str, Dataset]:
-    """Return every data set by name: the shipped ones, then those of HDAREPRO_CATALOGUE."""
-    datasets = dict(_shipped(SHIPPED))
-    paths = {name: SHIPPED / f"{name}.yaml" for name in datasets}
-    for folder in _own_folders():
+def dataset_files() -> dict[str, Path]:
+    """Return every data set's file by name: the shipped ones, then those of HDAREPRO_CATALOGUE."""
+    paths = {name: SHIPPED / f"{name}.yaml" for name in _LISTED_FIRST}
+    for folder in (SHIPPED, *_own_folders()):
         for path in sorted([*folder.glob("[!.]*.yaml"), *folder.glob("[!.]*.yml")]):
             if not paths.setdefault(path.stem, path).samefile(path):
                 raise InputError(f"{path} has the name of {paths[path.stem]}; rename it")
-            text = "".join(read_lines(path, "utf-8-sig"))
-            with located(path):
-                datasets[path.stem] = _parsed(text)
-    return datasets
+    return paths
+
+
+def find_dataset(name: str) -> Dataset:
+    """Return the data set of this name, or refuse an unknown one."""
+    paths = dataset_files()
+    path = paths[check_known("data set", name, paths)]
+    return _read(path, path.stat().st_mtime_ns)
 
 
 def catalogue_domain(
     dataset: str, domain: str, features: str | None = None, role: Role = "source"
 ) -> Domain:
     """Load one domain, downloading it if need be. `features` is needed if it has several types."""
-    datasets = catalogue()
-    loaders = datasets[check_known("data set", dataset, datasets)].features
+    loaders = find_dataset(dataset).features
     check_known("domain", domain, dict.fromkeys(name for of in loaders.values() for name in of))
     types = [kind for kind, of in loaders.items() if domain in of]
     if features is None and len(types) > 1:
@@ -44,17 +43,6 @@ def catalogue_domain(
     with located(f"{domain} of {dataset}"):
         load = loaders[check_known("feature type", features or types[0], types)][domain]
     return load(role)
-
-
-@cache
-def _shipped(folder: Path) -> dict[str, Dataset]:
-    """Read the shipped data sets once, with the C parser if there is one: every run needs them."""
-    loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
-    names = [*_LISTED_FIRST, *sorted(path.stem for path in folder.glob("[!.]*.yaml"))]
-    return {
-        name: Dataset.model_validate(yaml.load((folder / f"{name}.yaml").read_bytes(), loader))
-        for name in dict.fromkeys(names)
-    }
 
 
 def _own_folders() -> list[Path]:
@@ -67,12 +55,8 @@ def _own_folders() -> list[Path]:
 
 
 @cache
-def _parsed(text: str) -> Dataset:
-    try:
-        return Dataset.model_validate(yaml.safe_load(text))
-    except yaml.YAMLError as error:
-        raise InputError(f"is not valid YAML ({' '.join(str(error).split())[:200]})") from None
-    except ValidationError as error:
-        fault = error.errors()[0]
-        key = ".".join(map(str, fault["loc"])) or "the file"
-        raise InputError(f"{key}: {fault['msg'].removeprefix('Value error, ')}") from None
+def _read(path: Path, modified: int) -> Dataset:
+    with located(path):
+        dataset = validated(Dataset, read_document(path, key="domains"))
+    dataset._is_shipped = path.parent == SHIPPED
+    return dataset

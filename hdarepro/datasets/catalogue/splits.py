@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from hdarepro.arrays import Ints
-from hdarepro.datasets.catalogue.lookup import catalogue
+from hdarepro.datasets.catalogue.lookup import find_dataset
 from hdarepro.datasets.domain import file_checksum
 from hdarepro.datasets.files.mat import read_mat
 from hdarepro.errors import InputError, check_known
@@ -17,7 +17,7 @@ Trials = list[dict[str, Ints]]
 def hoffman_splits(source: str, target: str) -> tuple[Trials, dict[str, str]]:
     """The 20 trials of Hoffman et al. (2013) on Office+Caltech, and their file's checksum."""
     name = f"office-caltech10/splits/SameCategory_{source}-{target}_20RandomTrials_10Categories.mat"
-    path = catalogue()["office-caltech10"].fetch(name)
+    path = find_dataset("office-caltech10").fetch(name)
     file = read_mat(path)
     lists = file["train"]["source"], file["train"]["target"], file["test"]["target"]
     trials = zip(*(role.ravel() for role in lists), strict=True)
@@ -29,7 +29,7 @@ def shfa_split(source: str, target: str) -> tuple[Trials, dict[str, str]]:
     if (source, target) != ("amazon", "dslr"):
         raise InputError("this split is for the task amazon -> dslr")
     name = "office31-shfa/rand_indices.mat"
-    path = catalogue()["office31"].fetch(name)
+    path = find_dataset("office31").fetch(name)
     file = read_mat(path)
     lists = file["source_index"], file["target_training_index"], file["target_test_index"]
     return [_by_role(lists)], {name: file_checksum(path)}
@@ -42,7 +42,7 @@ def cdspp_splits(source: str, target: str) -> tuple[Trials, dict[str, str]]:
         order.index(check_known("domain", domain, order)) for domain in (source, target)
     )
     name = "office-caltech10/splits/office10-dataSplits.mat"
-    path = catalogue()["office-caltech10"].fetch(name)
+    path = find_dataset("office-caltech10").fetch(name)
     file, trials = read_mat(path), []
     for sources, targets in zip(
         file["sourceDataSplits"].flat, file["dataSplits"].flat, strict=True

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from hdarepro.datasets.files.opening import read_lines
-from hdarepro.datasets.files.records import lines_note
+from hdarepro.datasets.files.records import note_lines
 from hdarepro.datasets.files.sheet import Sheet, check_size
 from hdarepro.errors import InputError
 
@@ -61,14 +61,15 @@ def read_arff(path: Path, encoding: str) -> Sheet:
     nominal = [
         at for at, one in enumerate(attributes) if one.values and set(one.values) != {"0", "1"}
     ]
+    note_lines(f"{path}: skipped comments", comments)
+    note_lines(f"{path}: the samples' weights are not used", weighted)
     return Sheet(
         str(path),
         _columns(path, rows, attributes),
         names=[attribute.name.strip() for attribute in attributes],
         categorical=frozenset(nominal),
         lines=list(rows),
-        notes=lines_note(f"{path}: skipped comments", comments),
-        warnings=lines_note(f"{path}: the samples' weights are not used", weighted),
+        is_text=True,
     )
 
 
@@ -99,11 +100,11 @@ def _columns(path: Path, rows: dict[int, str], attributes: list[_Attribute]) -> 
     allowed = [{"", "?", *one.values} if one.values else None for one in attributes]
     for row, (line, text) in enumerate(rows.items()):
         for at, value in _row(f"{path}, line {line}", text, len(attributes)).items():
-            is_numeric, known = attributes[at].is_numeric, allowed[at]
+            known = allowed[at]
             try:
                 if known and value not in known:
                     raise ValueError(value)
-                columns[at][row] = np.nan if is_numeric and value in ("", "?") else value
+                columns[at][row] = np.nan if value in ("", "?") else value
             except ValueError:
                 raise InputError(
                     f"{path}, line {line} has {value[:40]!r} for {attributes[at].name[:40]!r}, "

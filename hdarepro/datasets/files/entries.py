@@ -50,12 +50,13 @@ class Entries:
     values: NDArray[Any]
     place: Callable[[int], str]  # from a position in `values` to the start of a message
     notation: Notation = field(default_factory=Notation)
+    is_declared: bool = False  # the format lists the column's values, so NA is one of them
 
     def take(self, rows: Ints) -> "Entries":
         """The entries at these ascending positions."""
         if len(rows) == len(self.values):
             return self
-        values = self.values if self._are_numbers else self.values.astype(object)
+        values = self.values if self._are_numbers else self.values.astype(object, copy=False)
         return replace(self, values=values[rows], place=lambda at: self.place(int(rows[at])))
 
     def words(self) -> list[str]:

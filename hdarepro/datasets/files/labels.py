@@ -76,7 +76,7 @@ def labels_in_table(
     names = table.names or ()
     column = table.label_column(key)
     if column is None:
-        others = [at for at, name in enumerate(names) if name and not ID_NAME.fullmatch(name)]
+        others = [at for at, name in enumerate(names) if not ID_NAME.fullmatch(name)]
         if len(others) != 1:
             raise table.unknown_label_column()
         column = others[0]
@@ -92,14 +92,14 @@ def _starts_with_a_label(table: Sheet, column: int) -> bool:
     names = table.names or ()
     if "" in names:  # pandas' index, beside which an unnamed column is headed 0
         return False
-    recurs = fold(names[column]) in map(fold, table.columns[column].tolist())
+    recurs = fold(names[column]) in map(fold, table.entries(column).words())
     return recurs or bool(NUMBER.fullmatch(names[column]))
 
 
 def _check_same_order(samples: Sheet, table: Sheet) -> None:
     names = samples.names or ()
     for ours, theirs in match_names(names, table.names or ()).items():
-        is_id = not names[ours] or ID_NAME.fullmatch(names[ours])
+        is_id = ID_NAME.fullmatch(names[ours])
         if is_id and samples.entries(ours).words() != table.entries(theirs).words():
             raise InputError(
                 f"{samples.origin} and {table.origin} differ in {samples.title(ours)}; put the "

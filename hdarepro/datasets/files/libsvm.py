@@ -10,7 +10,7 @@ from scipy import sparse
 
 from hdarepro.datasets.files.entries import Entries
 from hdarepro.datasets.files.opening import read_lines
-from hdarepro.datasets.files.records import lines_note
+from hdarepro.datasets.files.records import note_lines
 from hdarepro.datasets.files.sheet import Sheet, check_size
 from hdarepro.datasets.files.spec import DataFile
 from hdarepro.errors import InputError
@@ -68,13 +68,14 @@ def read_libsvm(path: Path, spec: DataFile) -> Sheet:
     check_size(len(lines), width, str(path))
     matrix = sparse.csr_array((X.data, X.indices - first, X.indptr), shape=(len(lines), width))
     label_entries = Entries(np.array(labels), lambda at: f"{path}, line {lines[at]}: the label")
+    note_lines(f"{path}: skipped comments", comments)
     return Sheet(
         str(path),
         matrix.toarray().T,
         labels=label_entries,
         lines=lines,
+        is_text=True,
         first_index=first,
-        notes=lines_note(f"{path}: skipped comments", comments),
     )
 
 

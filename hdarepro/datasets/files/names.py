@@ -4,9 +4,13 @@ import re
 
 # Not `y` or `target`: these are as likely to be a feature, or a label in a headerless file.
 LABEL_NAMES = ("label", "labels", "class")
+# Joined tables repeat their rows' numbers, so only the other ids tell which rows belong together.
+ROW_NAME = re.compile(
+    r"(?i:|idx|index|row|row[ _.]?(id|names?|number)|nr\.?|no\.|#|unnamed: \d+(\.\d+)?|level_0)"
+)
 ID_NAME = re.compile(
-    r"(?i:id|idx|index|row|row[ _.]?(id|names?|number)|nr\.?|no\.|#|(.*[ _.-])id|id[ _.-].*"
-    r"|(sample|subject|patient|user|record)id|unnamed: \d+(\.\d+)?|level_0)|.*[a-z]I[Dd]"
+    rf"{ROW_NAME.pattern}|(?i:id|(.*[ _.-])id|id[ _.-].*|(sample|user|record)id"
+    r"|(subject|patient|participant)([ _.]?(id|no|nr|number))?)|.*[a-z]I[Dd]"
 )
 # Tables that differ in no more columns are meant to have the same features. Beyond that, as with
 # f1 to f40 beside f1 to f64, they have different features that were numbered alike.

@@ -2,28 +2,22 @@
 
 import bz2
 import gzip
+import io
 import lzma
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from io import TextIOWrapper
 from pathlib import Path
 from typing import Any
 
 from hdarepro.errors import InputError
 
-__all__ = ["opened", "plain_suffix", "read_lines"]
-
-_DECOMPRESSORS: dict[str, Callable[..., Any]] = {
-    ".gz": gzip.open,
-    ".bz2": bz2.open,
-    ".xz": lzma.open,
-}
+COMPRESSIONS: dict[str, Any] = {".gz": gzip, ".bz2": bz2, ".xz": lzma}
 
 
 def plain_suffix(name: str) -> str:
     """The suffix that names the format: .csv for data.CSV.gz."""
     path = Path(name.lower())
-    return Path(path.stem).suffix if path.suffix in _DECOMPRESSORS else path.suffix
+    return Path(path.stem).suffix if path.suffix in COMPRESSIONS else path.suffix
 
 
 def read_lines(path: Path, encoding: str) -> list[str]:
@@ -31,7 +25,7 @@ def read_lines(path: Path, encoding: str) -> list[str]:
     advice = "set `encoding` (such as cp1252 or utf-16), or `format` if it is not text"
     with opened(path, f"a {path.suffix} file") as stream:
         try:
-            with TextIOWrapper(stream, encoding) as text:
+            with io.TextIOWrapper(stream, encoding) as text:
                 lines = text.readlines()
         except LookupError:
             raise InputError(f"{path}: '{encoding}' is not a known `encoding`") from None
@@ -48,7 +42,7 @@ def opened(path: Path, kind: str) -> Iterator[Any]:
     """The file's bytes, decompressed. A library's failure to parse them becomes bad input."""
     _check(path)
     try:
-        with _DECOMPRESSORS.get(path.suffix.lower(), open)(path, "rb") as stream:
+        with COMPRESSIONS.get(path.suffix.lower(), io).open(path, "rb") as stream:
             yield stream
     except InputError:
         raise

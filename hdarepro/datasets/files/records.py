@@ -3,6 +3,7 @@
 Every line below the header is a sample, unless it cannot be one. A note names the skipped lines.
 """
 
+import logging
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -27,7 +28,7 @@ from hdarepro.datasets.files.spec import TextOptions
 from hdarepro.errors import InputError
 from hdarepro.names import fold
 
-__all__ = ["Record", "find_header", "first_filled", "lines_note", "sheet_of_records", "with_marks"]
+log = logging.getLogger(__name__)
 
 Record = tuple[int, list[str]]  # a line's number, and its entries
 Rows = list[NDArray[Any]]
@@ -94,19 +95,18 @@ def sheet_of_records(
             "set `header` or `separator`"
         )
 
-    skipped += lines[:first] + lines[end:]
     valueless = [lines[at] for at in range(first, end) if not _used_width(rows[at])]
+    note_lines(
+        f"{origin}: skipped the text around the table", skipped + lines[:first] + lines[end:]
+    )
+    note_lines(f"{origin}: skipped empty lines", [at for at in empty if at < lines[-1]])
+    note_lines(f"{origin}: took empty rows for samples without values", valueless)
     return Sheet(
         origin,
         columns,
         names=names if has_header else None,
         lines=lines[first:end],
         header_line=top if has_header else None,
-        notes=(
-            *lines_note(f"{origin}: skipped the text around the table", skipped),
-            *lines_note(f"{origin}: skipped empty lines", [at for at in empty if at < lines[-1]]),
-            *lines_note(f"{origin}: took empty rows for samples without values", valueless),
-        ),
     )
 
 
@@ -120,7 +120,7 @@ def with_marks(sheet: Sheet, decimal: str | None, separator: str = "") -> Sheet:
         return replace(sheet, notations=[GROUPED[decimal]] * sheet.width)
     proved = [proved_decimal(column.tolist()) for column in sheet.columns]
     mark = "," if "," in proved and "." not in proved else "."
-    notations, warnings = [], []
+    notations = []
     for at, own in enumerate(proved):
         if own == mark:
             notations.append(GROUPED[mark])
@@ -128,13 +128,11 @@ def with_marks(sheet: Sheet, decimal: str | None, separator: str = "") -> Sheet:
             notations.append(Notation(mark))
         elif "." in proved and "," not in proved:  # as Excel writes thousands in a CSV file
             notations.append(GROUPED["."])
-            warnings.append(
-                f"{sheet.origin}: {sheet.title(at)} has {example!r}, whose comma is taken to "
-                "separate thousands; set `decimal` to '.' if it does, or else to ','"
-            )
+            note = "%s: took the comma of %r in %s to separate thousands, beside decimal points"
+            log.warning(note, sheet.origin, example, sheet.title(at))
         else:
             notations.append(Notation("."))
-    return replace(sheet, notations=notations, warnings=(*sheet.warnings, *warnings))
+    return replace(sheet, notations=notations)
 
 
 def first_filled(records: Iterator[Record], first_line: int = 1) -> list[Record]:
@@ -161,14 +159,15 @@ def find_header(records: Sequence[Record]) -> int | None:
     return None
 
 
-def lines_note(text: str, lines: Sequence[int]) -> tuple[str, ...]:
-    """A note that ends in these lines' numbers, or no note if there are none."""
+def note_lines(text: str, lines: Sequence[int]) -> None:
+    """Log a note that ends in these lines' numbers, if there are any."""
     runs = []
     for _, run in groupby(enumerate(lines), key=lambda item: item[1] - item[0]):
         first, *others = (line for _, line in run)
         runs.append(f"{first} to {others[-1]}" if others else str(first))
     more = f" and more, {len(lines):,} in all" if len(runs) > 20 else ""
-    return (f"{text} (line {', '.join(runs[:20])}{more})",) if lines else ()
+    if lines:
+        log.warning("%s (line %s%s)", text, ", ".join(runs[:20]), more)
 
 
 def _used_width(entries: Sequence[str] | NDArray[Any]) -> int:

@@ -34,10 +34,9 @@ class Sheet:
     categorical: frozenset[int] = frozenset()  # the columns that the format declares so
     lines: Sequence[int] | None = None  # text: each row's line
     header_line: int | None = None
+    is_text: bool = False  # the format stores numbers as text too
     notations: Sequence[Notation] | None = None  # text: how each column writes numbers
     first_index: int | None = None  # LIBSVM
-    notes: tuple[str, ...] = ()
-    warnings: tuple[str, ...] = ()
 
     def __len__(self) -> int:
         return len(self.columns[0])
@@ -48,7 +47,8 @@ class Sheet:
 
     def entries(self, column: int) -> Entries:
         notation = self.notations[column] if self.notations else Notation()
-        return Entries(self.columns[column], partial(self.place, column=column), notation)
+        place = partial(self.place, column=column)
+        return Entries(self.columns[column], place, notation, column in self.categorical)
 
     def has(self, name: str) -> bool:
         """Whether a column has this name, in any case."""

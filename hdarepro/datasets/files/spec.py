@@ -1,15 +1,16 @@
 """What a config can say about a data file."""
 
+from dataclasses import dataclass, field
 from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, StrictBool
-
-__all__ = ["ColumnKey", "DataFile", "Format", "TextOptions"]
 
 Format = Literal["csv", "tsv", "xlsx", "parquet", "arff", "npy", "npz", "mat", "libsvm"]
 # Strict, since YAML reads a bare `yes` as true, and true would pass for 1.
 Count = Annotated[int, Field(strict=True, ge=1)]
 ColumnKey = Count | str
+IN_MEMORY = "<in memory>"
+PairBy = Literal["auto", "name", "position", "none"]
 
 
 def _as_text(value: Any) -> Any:
@@ -102,10 +103,18 @@ class DataFile(TextOptions):
         default=(), description="Columns that are not features, by name or by number from 1."
     )
     keep: tuple[ColumnKey, ...] = Field(
-        default=(), description="Columns that look like an id or an index, but are features."
+        default=(), description="Columns that are features, though they would be left out."
     )
     categorical: tuple[ColumnKey, ...] = Field(
         default=(), description="Columns of categories, some or all of which look like numbers."
+    )
+    group: ColumnKey | None = Field(
+        default=None,
+        description="The column or variable whose rows stay on one side of every split, such as "
+        "a patient's. Default: every id that repeats.",
+    )
+    half: Literal["first", "second"] | None = Field(
+        default=None, description="Take only this half of each class's samples."
     )
     rows: Ranges | None = Field(
         default=None,
@@ -165,3 +174,14 @@ class DataFile(TextOptions):
         description="LIBSVM: the index of the first feature. Default: 0 if the file has that "
         "index, else 1.",
     )
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class InMemory:
+    """A domain that is a pair (X, y) or a DataFrame with its labels, with the keys of a file."""
+
+    data: Any
+    keys: DataFile = field(default_factory=lambda: DataFile(path=IN_MEMORY))
+
+
+Given = DataFile | InMemory

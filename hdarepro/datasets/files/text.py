@@ -14,7 +14,7 @@ from hdarepro.datasets.files.records import (
     Record,
     find_header,
     first_filled,
-    lines_note,
+    note_lines,
     sheet_of_records,
     with_marks,
 )
@@ -41,8 +41,8 @@ def read_text(path: Path, options: TextOptions, needs_labels: bool = True) -> Sh
     records = _records(path, lines, skip, separator)
     sheet = sheet_of_records(str(path), records, options, needs_labels)
     above = [line for line, text in enumerate(lines[:skip], 1) if text.strip()]
-    notes = lines_note(f"{path}: skipped the text above the table", above) + sheet.notes
-    return with_marks(replace(sheet, notes=notes), options.decimal, separator)
+    note_lines(f"{path}: skipped the text above the table", above)
+    return with_marks(replace(sheet, is_text=True), options.decimal, separator)
 
 
 def read_columns(

@@ -1,5 +1,6 @@
 """Find the features and the labels among a NumPy or MATLAB file's variables."""
 
+import logging
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
@@ -19,7 +20,7 @@ from hdarepro.datasets.files.sheet import Sheet, dense
 from hdarepro.datasets.files.spec import DataFile
 from hdarepro.errors import InputError
 
-__all__ = ["Variables"]
+log = logging.getLogger(__name__)
 
 _USUAL_NAMES = {
     "x": {"x", "features", "fts", "fea", "feas", "data"},
@@ -44,14 +45,14 @@ class Variables:
         """
         if labels is None and spec.label in self._values:  # a variable, and not a column
             spec = spec.model_copy(update={"y": spec.label, "label": None})
-        y, notes = None, []
+        y = None
         are_elsewhere = labels is not None or spec.label is not None
         must_be_here = needs_labels and len(self._values) != 1
         if not are_elsewhere and (must_be_here or self._named("y", spec.y)):
             x, y = self._pair(spec)
             labels = self._entries(y)
             if spec.y is None and not names_labels(y):
-                notes.append(f"{self._path}: took {y!r} for the labels, as the only one that fits")
+                log.warning("%s: took %r for the labels, as the only one that fits", self._path, y)
         else:
             pairs = [] if are_elsewhere else self._fitting_pairs(spec)
             x = pairs[0][0] if len(pairs) == 1 else self._only("x", spec.x)
@@ -62,7 +63,7 @@ class Variables:
         vectors = self._vectors(x, spec)
         if y and labels:
             vectors[y] = labels
-        return Sheet(where, rows.T, labels=labels, vectors=vectors, notes=tuple(notes))
+        return Sheet(where, rows.T, labels=labels, vectors=vectors)
 
     def labels(self, name: str | None) -> Entries:
         """The labels of a file that holds those of another."""

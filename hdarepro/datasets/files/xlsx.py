@@ -2,7 +2,7 @@
 
 import warnings
 from dataclasses import replace
-from datetime import timedelta
+from datetime import date, datetime, time, timedelta
 from pathlib import Path
 from typing import Any
 from zipfile import ZipFile
@@ -69,16 +69,16 @@ def _extent(cells: list[Any]) -> tuple[int, int]:
     return max(rows, default=0), max(columns, default=0)
 
 
-def _value(cell: Any) -> str | float:
-    """A fraction as the number that is stored, which no decimal mark can change. Else text."""
+def _value(cell: Any) -> Any:
+    """What is stored, in its own type. A time without a date is a duration, in days."""
     value = cell.value
     if value is None or cell.data_type == "e":  # an error, such as #DIV/0!
         return ""
+    if isinstance(value, time):
+        value = datetime.combine(date.min, value) - datetime.min
     if isinstance(value, timedelta):
         value = value / timedelta(days=1)
-    if isinstance(value, float):
-        return str(int(value)) if value.is_integer() else value
-    return str(value)
+    return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
 def _results(formulas: list[Any], results: Any, awaits_calculation: bool) -> dict[str, Any]:

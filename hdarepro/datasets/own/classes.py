@@ -1,5 +1,6 @@
-"""Turn a column of labels into classes, and report the labels that may be none."""
+"""Turn a column of labels into classes, and refuse the labels that may be none."""
 
+import logging
 import re
 import unicodedata
 from collections import Counter
@@ -16,14 +17,13 @@ from hdarepro.datasets.files.spec import DataFile
 from hdarepro.errors import InputError
 from hdarepro.labels import (
     MANY_CLASSES,
-    are_continuous,
     have_fractions,
     looks_missing,
     minus_one_may_mean_unlabeled,
 )
 from hdarepro.names import listing
 
-__all__ = ["Classes", "plain", "read_classes", "typed_labels"]
+log = logging.getLogger(__name__)
 
 _SUMMARIES = {"total", "totals", "grand total", "sum", "mean", "average"}
 _COMPOUND = re.compile(rf"[^;]+(;\s*{NUMBER.pattern})+", re.IGNORECASE)
@@ -38,8 +38,6 @@ class Classes:
     labeled: Ints  # those of them that have a label, as positions in `kept`
     y: Labels  # one for each of `labeled`
     spellings: dict[str, Any]  # for each class as text, how the user wrote it
-    notes: tuple[str, ...]
-    warnings: tuple[str, ...]
 
 
 def read_classes(
@@ -60,24 +58,23 @@ def read_classes(
     kept = np.flatnonzero([renamed[word] is not None for word in words])
     if not len(kept):
         raise InputError(f"{origin}: `relabel` leaves no samples")
-    notes = _relabel_notes(words, len(kept), spec, origin)
+    _note_relabeling(words, len(kept), spec, origin)
     entries, written = entries.take(kept), [written[at] for at in kept]
     words = [str(canonical(str(renamed[words[at]]).strip())) for at in kept]
 
-    gaps = _gaps(set(words), spec, source_classes)
+    gaps = _gaps(set(words), spec, source_classes, entries.is_declared)
     if "-1" in gaps:
-        notes.append(f"{origin}: took the label -1, which the source lacks, to mean unlabeled")
-    warnings = []
+        log.warning("%s: took the label -1, which the source lacks, to mean unlabeled", origin)
     if source_classes is not None and not spec.exact_labels and spec.threshold is None:
         mark = _placeholder(words, gaps, source_classes, needs_placeholder)
         if mark is not None:
             spelled_alike = {word for word in set(words) if plain(word) == plain(mark)}
             gaps |= spelled_alike
             count = sum(word in spelled_alike for word in words)
-            warnings.append(
-                f"{origin}: took the label {mark!r}, which {count:,} of its "
-                f"{len(words):,} samples have, to mean unlabeled; {_EXACT} it is a class"
+            note = (
+                "%s: took the label %r, which %s samples have, to mean unlabeled; %s it is a class"
             )
+            log.warning(note, origin, mark, f"{count:,} of its {len(words):,}", _EXACT)
     is_labeled = np.array([word not in gaps for word in words])
     if source_classes is None and not is_labeled.all():
         raise _missing_label(entries, words, int(is_labeled.argmin()))
@@ -93,8 +90,8 @@ def read_classes(
             if word == written[at] and _is_as_typed(value):
                 spellings[word] = value.strip() if isinstance(value, str) else value
     if words and not spec.exact_labels and source_classes is None:
-        warnings += _doubts(words, entries, origin)
-    return Classes(kept, labeled, y, spellings, tuple(notes), tuple(warnings))
+        _check_classes(words, entries, origin)
+    return Classes(kept, labeled, y, spellings)
 
 
 def typed_labels(spellings: dict[Any, Any], are_text: bool) -> dict[Any, Any]:
@@ -167,30 +164,33 @@ def _renamed(words: set[str], spec: DataFile) -> dict[str, str | None]:
     return {word: joined.get(comparable(word), word) for word in words}
 
 
-def _relabel_notes(words: list[str], n_kept: int, spec: DataFile, origin: str) -> list[str]:
-    notes, present = [], set(map(comparable, set(words)))
+def _note_relabeling(words: list[str], n_kept: int, spec: DataFile, origin: str) -> None:
+    present = set(map(comparable, set(words)))
     if unused := [old for old in spec.relabel or () if comparable(old) not in present]:
-        notes.append(f"{origin}: `relabel` names {listing(unused)}, which no sample has")
+        log.warning("%s: `relabel` names %s, which no sample has", origin, listing(unused))
     if n_kept < len(words):
-        notes.append(f"{origin}: `relabel` left out {len(words) - n_kept:,} samples")
-    return notes
+        log.warning("%s: `relabel` left out %s samples", origin, f"{len(words) - n_kept:,}")
 
 
-def _gaps(words: set[str], spec: DataFile, source_classes: Collection[str] | None) -> set[str]:
-    """The words that stand for no label. Among other words, NA may be North America."""
+def _gaps(
+    words: set[str], spec: DataFile, source_classes: Collection[str] | None, is_declared: bool
+) -> set[str]:
+    """The words that stand for no label. NA is one, unless the format declares it a class."""
     if spec.exact_labels:
         return {""}
-    doubtful = {word for word in words if looks_missing(word) or word.lower() == "none"}
+    missing = set() if is_declared else set(filter(looks_missing, words))
+    nones = {word for word in words if word.lower() == "none"}
     if source_classes is not None:
-        gaps = doubtful - set(source_classes)
+        gaps = (missing | nones) - set(source_classes)
         is_value = spec.threshold is not None or "-1" in source_classes
         if not is_value and "-1" in words and minus_one_may_mean_unlabeled(words - gaps):
             gaps.add("-1")
         return gaps | {""}
-    others = words - doubtful
-    if others and all(NUMBER.fullmatch(word) or word.lower() in BOOLEANS for word in others):
-        return doubtful | {""}
-    return {""}
+    others = words - missing - nones - {""}
+    are_numbers = others and all(
+        NUMBER.fullmatch(word) or word.lower() in BOOLEANS for word in others
+    )
+    return missing | {""} | (nones if are_numbers else set())
 
 
 def _placeholder(
@@ -227,35 +227,23 @@ def _cut(words: list[str], threshold: float, entries: Entries) -> list[str]:
     return ["1" if float(word) > threshold else "0" for word in words]
 
 
-def _doubts(words: list[str], entries: Entries, origin: str) -> list[str]:
-    """Warnings of labels that may be no classes. Those that cannot be are refused."""
+def _check_classes(words: list[str], entries: Entries, origin: str) -> None:
+    """Refuse labels that may be totals, measurements, or scikit-learn's mark for no label."""
     classes = sorted(set(words))
     if words[-1].lower() in _SUMMARIES and words.count(words[-1]) == 1:
         raise InputError(
             f"{entries.place(len(words) - 1)} marks a summary ({words[-1]!r}); remove its row, or "
             f"{_EXACT} it is a class"
         )
-    spread = f"{origin} has {len(classes):,} different labels in {len(words):,} samples"
-    cure = f"cut them at a `threshold`, or {_EXACT} each is a class"
-    if are_continuous(classes, len(words)):
-        raise InputError(f"{spread}: continuous values such as {listing(classes[:2])}; {cure}")
-
-    doubts = []
-    if have_fractions(classes) or len(classes) > max(MANY_CLASSES, len(words) / 2):
-        doubts.append(f"{spread} ({listing(classes, 4)}), which may be continuous values; {cure}")
-    if len(classes) > 2 and minus_one_may_mean_unlabeled(classes):
-        doubts.append(_taken_for_a_class(origin, "-1"))
-    doubts += [_taken_for_a_class(origin, word) for word in classes if looks_missing(word)]
-    if all(";" in word or "|" in word for word in classes):
-        doubts.append(
-            f"{origin} has compound labels such as {classes[0][:40]!r}, each taken for one class; "
-            f"set `label_part` or `relabel`, or {_EXACT} that is meant"
+    if len(classes) > MANY_CLASSES and (have_fractions(classes) or len(classes) > len(words) / 2):
+        raise InputError(
+            f"{origin} has {len(classes):,} different labels in {len(words):,} samples, such as "
+            f"{listing(classes[:2])}, which look like continuous values or ids; cut them at a "
+            f"`threshold`, or {_EXACT} each is a class"
         )
-    return doubts
-
-
-def _taken_for_a_class(origin: str, word: str) -> str:
-    return (
-        f"{origin}: the label {word} is taken for a class; if it marks unlabeled samples, leave "
-        f"them out (`relabel: {{{word!r}: null}}`), or {_EXACT} it is a class"
-    )
+    is_scale = classes == ["-1", "0", "1"] and 2 * words.count("-1") <= len(words)
+    if len(classes) > 2 and minus_one_may_mean_unlabeled(classes) and not is_scale:
+        raise InputError(
+            f"{origin} has the label -1; if it marks unlabeled samples, leave them out "
+            f"(`relabel: {{-1: null}}`), or {_EXACT} it is a class"
+        )

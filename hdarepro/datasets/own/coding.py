@@ -1,7 +1,7 @@
 """How a domain's columns became its features, so that new rows can follow."""
 
 import warnings
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -11,12 +11,11 @@ from hdarepro.arrays import Floats
 from hdarepro.datasets.domain import Categories
 from hdarepro.datasets.files.entries import Entries
 from hdarepro.datasets.files.sheet import Sheet
+from hdarepro.datasets.own.classes import plain
 from hdarepro.datasets.own.memory import sheet_of_rows
 from hdarepro.errors import InputError
 from hdarepro.labels import looks_missing
 from hdarepro.names import listing, match_names
-
-__all__ = ["FeatureCoding", "category_codes"]
 
 UNKNOWN_CATEGORY = -1
 
@@ -88,11 +87,32 @@ def _warn_of_unseen(sheet: Sheet, column: int, codes: Floats, known: tuple[str, 
         )
 
 
+def categories_of(entries: Entries) -> tuple[str, ...]:
+    """A column's categories. Unless the format declares them, NA is a gap, and Yes is yes."""
+    words = sorted(set(entries.words()) - {""})
+    if entries.is_declared:
+        return tuple(words)
+    return merged_categories([[word] for word in words if not looks_missing(word)])
+
+
+def merged_categories(lists: Sequence[Sequence[str]]) -> tuple[str, ...]:
+    """The categories of all the lists, each in one spelling, unless a list itself has two."""
+    words = sorted({word for each in lists for word in each})
+    if any(len(set(map(plain, each))) < len(each) for each in lists):
+        return tuple(words)
+    return tuple(sorted({plain(word): word for word in reversed(words)}.values()))
+
+
+def places_among(words: Iterable[str], categories: tuple[str, ...]) -> list[float]:
+    """Each word's position among the categories, or NaN where it is a gap."""
+    exact = {category: code for code, category in enumerate(categories)}
+    loose = {plain(category): code for category, code in exact.items()}
+    return [
+        exact.get(word, np.nan if looks_missing(word) else loose.get(plain(word), UNKNOWN_CATEGORY))
+        for word in words
+    ]
+
+
 def category_codes(entries: Entries, categories: tuple[str, ...]) -> Floats:
-    """Each entry's position in `categories`, or NaN where it is missing."""
-    codes = {category: code for code, category in enumerate(categories)}
-    words = entries.words()
-    return np.array(
-        [np.nan if looks_missing(word) else codes.get(word, UNKNOWN_CATEGORY) for word in words],
-        dtype=float,
-    )
+    distinct, codes = np.unique(np.array(entries.words(), dtype=object), return_inverse=True)
+    return np.array(places_among(distinct, categories), dtype=float)[codes]

@@ -1,34 +1,33 @@
 """A user's own data, from files or from memory, as domains that agree with each other."""
 
-from collections.abc import Callable, Mapping, Sequence
+import logging
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from os import PathLike
+from itertools import accumulate
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from hdarepro.arrays import Ints
 from hdarepro.datasets.domain import Domain
-from hdarepro.datasets.files.entries import Entries
-from hdarepro.datasets.files.formats import paths_of, takes_key
-from hdarepro.datasets.files.names import FEW_COLUMNS
-from hdarepro.datasets.files.spec import ColumnKey, DataFile
-from hdarepro.datasets.own.alignment import aligned, aligned_pair, with_common_labels
+from hdarepro.datasets.files.entries import canonical
+from hdarepro.datasets.files.formats import paths_of
+from hdarepro.datasets.files.spec import DataFile, Given, InMemory, PairBy
+from hdarepro.datasets.own import alignment
 from hdarepro.datasets.own.classes import typed_labels
 from hdarepro.datasets.own.coding import FeatureCoding
-from hdarepro.datasets.own.memory import LabeledTable, index_of
-from hdarepro.datasets.own.pairing import Columns, PairBy
-from hdarepro.datasets.own.samples import Given, Samples, read_samples
-from hdarepro.errors import InputError, check_known
-from hdarepro.labels import looks_missing
-from hdarepro.names import listing, match_names
+from hdarepro.datasets.own.features import Features, published_features, screened_features
+from hdarepro.datasets.own.memory import index_of
+from hdarepro.datasets.own.reading import Flags, Reader
+from hdarepro.datasets.own.samples import Samples
+from hdarepro.datasets.pooling import pooled
+from hdarepro.errors import InputError, option
+from hdarepro.names import listing
 
-__all__ = ["Given", "SourceAndTarget", "own_domains", "source_and_target"]
-
-Pool = Callable[[Mapping[str, Domain]], Domain]
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,241 +37,199 @@ class SourceAndTarget:
     source: Domain
     target: Domain  # X has every row, but y only the labels of X[labeled]
     labeled: NDArray[np.bool_]
-    columns: Columns  # which features the two share
+    columns: alignment.Columns  # which features the two share
     spellings: dict[Any, Any]  # for each label of either y, its value as pandas reads it
     written: dict[Any, str]  # and its text as the user wrote it, such as 01 or TRUE
-    ids: pd.DataFrame  # the target's id and group columns, with a row for each of its rows
-    groups: Ints | None  # a code for each target row's group
+    ids: pd.DataFrame  # the target's ids and dates, with a row for each of its rows
     index: pd.Index | None  # of a target that was a DataFrame
     coding: FeatureCoding  # turns new raw rows into rows like the target's X
+    source_ends: tuple[int, ...]  # the last row of each source that was pooled
     files: tuple[Path, ...]  # all that were read
 
 
-def own_domains(given: Mapping[str, Given], folder: Path) -> dict[str, Domain]:
+def own_domains(
+    given: Mapping[str, Given], folder: Path, pair_by: PairBy = "auto"
+) -> dict[str, Domain]:
     """Read labeled domains, so that a label, a feature and a category mean the same in each.
 
     Parameters
     ----------
-    given : mapping of str to DataFile or (X, y)
+    given : mapping of str to DataFile or InMemory
         Each domain's name, and its file or its data.
     folder : Path
         The folder that the files' paths are relative to.
+    pair_by : {"auto", "name", "position", "none"}, default="auto"
+        How to tell that two columns are the same; see `names.column_keys`.
 
     Examples
     --------
     >>> lab = pd.DataFrame({"mass": [3.1, 9.4], "legs": [2, 4]}), ["emu", "ox"]
     >>> field = pd.DataFrame({"Legs": [4], "Mass": [8.8]}), ["ox"]
-    >>> own_domains({"lab": lab, "field": field}, Path())["field"].X.tolist()
+    >>> own_domains({"lab": InMemory(lab), "field": InMemory(field)}, Path())["field"].X.tolist()
     [[8.8, 4.0]]
     """
-    domains = {name: read_samples(name, data, folder) for name, data in given.items()}
-    for name, from_zero in _libsvm_from_zero(domains).items():
-        domains[name] = read_samples(name, from_zero, folder)
-    return {name: samples.domain() for name, samples in aligned(domains).items()}
+    reader = Reader(folder)
+    features = _agreeing([reader.samples(name, data) for name, data in given.items()], pair_by)
+    return {name: each.domain() for name, each in zip(given, features, strict=True)}
+
+
+def file_domain(file: DataFile, folder: Path, is_screened: bool) -> Domain:
+    """Read one file of a named data set. A shipped one is not screened."""
+    if is_screened:
+        return own_domains({file.path: file}, folder)[file.path]
+    return published_features(Reader(folder).samples(file.path, file)).domain()
 
 
 def source_and_target(
-    source: Any,
-    target: Any,
+    sources: Mapping[str, Given],
+    target: Given,
     folder: Path = Path(),
-    *,
-    label: ColumnKey | None = None,
-    header: bool | None = None,
-    ignore: Sequence[ColumnKey] = (),
-    group: ColumnKey | None = None,
+    flags: Flags | None = None,
     pair_by: PairBy = "auto",
-    pool: Pool | None = None,
 ) -> SourceAndTarget:
-    """Read a labeled source and a target whose labels may be missing, and pair their columns.
+    """Read labeled sources and a target whose labels may be missing, and pair their columns.
 
     Parameters
     ----------
-    source : path, DataFile, DataFrame or (X, y)
-        With `pool`, it may be a mapping from names to several of these.
-    target : path, DataFile, DataFrame, (X, y) or X
+    sources : mapping of str to DataFile or InMemory
+        One source or several, by name. They are pooled.
+    target : DataFile or InMemory
         A row's label may be empty, NA, None or NaN.
     folder : Path, default=Path()
         The folder that paths are relative to.
-    label : str or int, optional
-        The column of labels in paths and DataFrames, by name or by number from 1.
-    header : bool, optional
-        Whether the paths' tables start with a line of names.
-    ignore : sequence of str or int, default=()
-        Columns to leave out of whichever domain has them. A number counts the source's columns.
-    group : str or int, optional
-        The target's column of subjects, sites or other groups. It is no feature in either domain.
+    flags : mapping of str to list, optional
+        For `ignore`, `keep`, `categorical` and `group`, columns of whichever domain has them. A
+        number counts the source's columns.
     pair_by : {"auto", "name", "position", "none"}, default="auto"
-        How to tell that two columns are the same. "auto" goes by name, unless the names only
-        count (x1, x2, ...) to different ends; without names, by position in equally wide tables.
-    pool : callable, optional
-        Makes one domain of several sources.
+        How to tell that two columns are the same.
 
     Examples
     --------
     >>> source = pd.DataFrame({"mass": [3.1, 9.4], "legs": [2, 4], "label": ["emu", "ox"]})
     >>> target = pd.DataFrame({"age": [7, 2], "mass": [8.8, 2.9], "label": ["ox", None]})
-    >>> data = source_and_target(source, target)
-    >>> data.columns.shared, data.labeled.tolist()
-    (((0, 1),), [True, False])
+    >>> data = source_and_target({"source": InMemory(source)}, InMemory(target))
+    >>> data.columns.in_target, data.labeled.tolist()
+    ([1], [True, False])
     """
-    check_known("pairing", pair_by, get_args(PairBy))
-    named = source if pool and isinstance(source, Mapping) else {"source": source}
-    sources = {name: _given(name, data, folder, label, header) for name, data in named.items()}
-    target = _given("target", target, folder, label, header, is_target=True)
-    ignore = [ignore] if isinstance(ignore, str | int) else ignore
-    if any(index_of(data) is not None for data in sources.values()):
-        # As for `label`, a number is a DataFrame's name for a column before it is a position.
-        ignore, group = [str(key) for key in ignore], None if group is None else str(group)
-    parts, second = _read_with_target(sources, target, folder, ignore, group)
+    reader = Reader(folder, flags)
+    read = [reader.samples(name, data) for name, data in sources.items()]
+    known = replace(read[0].classes, spellings=_spellings(read))
+    read.append(reader.samples("target", target, replace(read[0], classes=known)))
+    _check_flags_are_found(flags or {}, read)
 
-    *common, second = with_common_labels([*parts.values(), second])
-    parts = aligned(dict(zip(parts, common, strict=True)))
-    first = _pooled(parts, pool) if pool and len(parts) > 1 else next(iter(parts.values()))
-    second = _with_checked_classes(first, second)
-    if pair_by == "auto" and _only_adds_a_few_columns(first, second):
-        pair_by = "name"
-    first, second, columns = aligned_pair(first, second, pair_by)
+    *parts, second = _agreeing(read, pair_by)
+    source, first = parts[0].domain(), parts[0]
+    if len(parts) > 1:
+        source = pooled({name: each.domain() for name, each in zip(sources, parts, strict=True)})
+    classes = second.samples.classes
+    _check_classes(first.samples.origin, source, second.samples)
 
-    as_given = second.spellings | first.spellings
-    labels = np.union1d(first.y, second.y).tolist()
-    spellings = {label: as_given[str(label)] for label in labels}
+    as_given = _spellings([each.samples for each in (*parts, second)])
+    spellings = {label: as_given[str(label)] for label in np.union1d(source.y, classes.y).tolist()}
     files = [data for data in (*sources.values(), target) if isinstance(data, DataFile)]
     return SourceAndTarget(
-        source=first.domain(),
+        source=source,
         target=second.domain(),
-        labeled=np.isin(np.arange(len(second.rows)), second.labeled),
-        columns=columns,
-        spellings=typed_labels(spellings, first.are_labels_text),
+        labeled=np.isin(np.arange(len(second.X)), classes.labeled),
+        columns=alignment.columns_of(replace(first, X=source.X), second, pair_by),
+        spellings=typed_labels(spellings, _is_text(first.samples)),
         written={label: str(spelling) for label, spelling in spellings.items()},
-        ids=second.features.ids,
-        groups=None if second.group is None else _group_codes(second.group),
-        index=index_of(target),
-        coding=second.features.coding,
+        ids=_id_table(second),
+        index=index_of(target.data) if isinstance(target, InMemory) else None,
+        coding=second.coding(),
+        source_ends=tuple(accumulate(len(each.X) for each in parts)),
         files=tuple(path for file in files for path in paths_of(file, folder).values()),
     )
 
 
-def _given(
-    name: str,
-    data: Any,
-    folder: Path,
-    label: ColumnKey | None,
-    header: bool | None,
-    is_target: bool = False,
-) -> Given:
-    """What the user passed for a domain, with the keys that apply to it."""
-    if isinstance(data, DataFile | tuple):
-        return data
-    if isinstance(data, pd.DataFrame):  # whose columns may have numbers for names
-        return LabeledTable(data, None if label is None else str(label))
-    if not isinstance(data, str | PathLike):
-        if is_target:
-            return data, None
-        raise InputError(f"give the {name} as a file, as (X, y), or as a DataFrame with its labels")
-    if not str(data):
-        raise InputError(f"the path of the {name} is empty")
-    is_number = type(label) is int and label >= 1
-    if not (label is None or is_number or isinstance(label, str)):
-        raise InputError(f"`label` is a column's name or its number from 1, not {label!r}")
-    file = DataFile(path=str(data))
-    keys = {"label": label, "header": header}
-    return file.model_copy(update={key: keys[key] for key in keys if takes_key(key, file, folder)})
+def _agreeing(domains: Sequence[Samples], pair_by: PairBy) -> list[Features]:
+    """The one screening of a user's data."""
+    domains = alignment.with_common_labels(domains)
+    if pair_by != "none":
+        domains = alignment.with_common_indices(domains)
+    return _with_objects(alignment.aligned(screened_features(domains, pair_by), pair_by))
 
 
-def _read_with_target(
-    sources: Mapping[str, Given],
-    target: Given,
-    folder: Path,
-    ignore: Sequence[ColumnKey],
-    group: ColumnKey | None,
-) -> tuple[dict[str, Samples], Samples]:
-    def read(name: str, data: Given, source: Samples | None = None) -> Samples:
-        return read_samples(name, data, folder, source, ignore, group)
+def _with_objects(domains: list[Features]) -> list[Features]:
+    """Give the rows' numbers as ids to views: domains that describe one file's objects in turn.
 
-    parts = {name: read(name, data) for name, data in sources.items()}
-    model = replace(next(iter(parts.values())), spellings=_all_spellings(parts))
-    second = read("target", target, model)
-    # No source has an empty name, so that stands for the target.
-    for name, from_zero in _libsvm_from_zero({**parts, "": second}).items():
-        if name:
-            parts[name] = read(name, from_zero)
-        else:
-            second = read("target", from_zero, model)
-
-    for key in ignore:
-        if not any(key in samples.aside for samples in (*parts.values(), second)):
-            names = list(dict.fromkeys([*model.header, *second.header]))
-            known = f"; their columns are {listing(names)}" if names else ""
-            raise InputError(
-                f"neither {model.origin} nor {second.origin} has a column {key!r} to ignore{known}"
-            )
-    return parts, second
+    They have one column or variable of labels, or else equal labels and different widths.
+    """
+    views = defaultdict(list)
+    for at, each in enumerate(domains):
+        one = each.samples
+        if one.files and not (one.is_target and one.sheet.labels is None and not one.label_name):
+            labels = one.sheet.labels.words() if one.sheet.vectors and one.sheet.labels else ()
+            views[one.files[one.spec.path], one.spec.sheet, tuple(labels)].append(at)
+    for number, members in enumerate(views.values()):
+        alike = [domains[at] for at in members]
+        has_one_label = len({each.samples.label_name for each in alike}) == 1
+        if len(alike) > 1 and (has_one_label or len({len(each.columns) for each in alike}) > 1):
+            for at, each in zip(members, alike, strict=True):
+                rows = np.char.add(f"{number}:", each.samples.rows.astype(str))
+                domains[at] = replace(each, ids={**(each.ids or {}), "place in one file": rows})
+    return domains
 
 
-def _libsvm_from_zero(domains: Mapping[str, Samples]) -> dict[str, DataFile]:
-    """New keys for the LIBSVM files without an index 0 that end where a file with one ends."""
-    unstated = {name: samples for name, samples in domains.items() if samples.spec.width is None}
-    ends = {one.features.coding.width - 1 for one in unstated.values() if one.first_index == 0}
-    return {
-        name: one.spec.model_copy(update={"first_index": 0})
-        for name, one in unstated.items()
-        if one.first_index == 1
-        and one.spec.first_index is None
-        and one.features.coding.width in ends
-    }
-
-
-def _all_spellings(parts: Mapping[str, Samples]) -> dict[str, Any]:
+def _spellings(domains: Sequence[Samples]) -> dict[str, Any]:
     """Each class as it is written in the first domain that has it."""
-    spellings: dict[str, Any] = {}
-    for part in parts.values():
-        spellings = part.spellings | spellings
-    return spellings
+    return {label: text for one in reversed(domains) for label, text in one.spellings.items()}
 
 
-def _pooled(parts: Mapping[str, Samples], pool: Pool) -> Samples:
-    domain = pool({name: part.domain() for name, part in parts.items()})
-    first = next(iter(parts.values()))
-    return replace(
-        first,
-        origin=" + ".join(part.origin for part in parts.values()),
-        features=replace(first.features, X=domain.X),
-        labeled=np.arange(len(domain.y)),
-        y=domain.y,
-        spellings=_all_spellings(parts),
-        rows=domain.rows,
-        files=domain.files,
-        notes=tuple(note for part in parts.values() for note in part.notes),
-        warnings=domain.warnings,
-    )
+def _is_text(samples: Samples) -> bool:
+    """Whether the labels come from a format that stores numbers as text too."""
+    sheet = samples.sheet
+    return sheet.is_text or (sheet.labels is not None and sheet.labels.values.dtype.kind == "T")
 
 
-def _with_checked_classes(source: Samples, target: Samples) -> Samples:
-    for label in target.spellings:
-        if looks_missing(label) and not target.spec.exact_labels:
-            raise InputError(
-                f"{source.origin} and {target.origin} both have the label {label!r}; if it marks "
-                f"unlabeled samples, leave them out of the source (`relabel: {{{label!r}: null}}`);"
-                " if it is a class, set `exact_labels: true` for both"
-            )
-    if unknown := [label for label in target.spellings if label not in source.spellings]:
-        return target.warned(
-            f"{target.origin} has labels that the source lacks: {listing(unknown)}"
+def _check_flags_are_found(flags: Flags, domains: Sequence[Samples]) -> None:
+    for key, columns in flags.items():
+        for column in columns:
+            if not any(column in one.flagged or column == one.group_vector for one in domains):
+                names = list(dict.fromkeys(name for one in domains for name in one.header))
+                known = f"; their columns are {listing(names)}" if names else ""
+                raise InputError(
+                    f"neither {domains[0].origin} nor {domains[-1].origin} has a column "
+                    f"{column!r} for {option(key)}{known}"
+                )
+
+
+def _check_classes(origin: str, source: Domain, target: Samples) -> None:
+    unknown = np.setdiff1d(target.classes.y, source.y).tolist()
+    if len(unknown) > 1 and len(unknown) == len(target.spellings) and not target.spec.exact_labels:
+        raise InputError(
+            f"{origin} has the labels {listing(np.unique(source.y).tolist(), 4)}, and "
+            f"{target.origin} only others: {listing(unknown, 4)}; give the classes the same names "
+            "with `relabel`, or set `exact_labels: true` if they do differ"
         )
-    return target
+    if unknown:
+        log.warning("%s has classes that the source lacks: %s", target.origin, listing(unknown))
 
 
-def _only_adds_a_few_columns(source: Samples, target: Samples) -> bool:
-    """Whether a target without labels has every name of the source's, and a few more."""
-    n_extra = target.width - source.width
-    has_all = len(match_names(source.names, target.names)) == source.width
-    return not len(target.labeled) and has_all and 0 < n_extra <= min(FEW_COLUMNS, source.width)
+def _id_table(features: Features) -> pd.DataFrame:
+    """The ids and dates as they were stored, so that the predictions join back to their file."""
+    one, table = features.samples, {}
+    for at in features.id_columns:
+        name = one.sheet.title(at) if one.name(at) in table else one.name(at)
+        table[name] = _as_stored(one.entries(at).values, one.sheet.is_text)
+    if one.group_vector:
+        table[one.group_vector] = _as_stored(
+            one.sheet.vectors[one.group_vector].values[one.rows], False
+        )
+    return pd.DataFrame(table, index=range(len(one.rows)))
 
 
-def _group_codes(groups: Entries) -> Ints:
-    """Equal entries get one code, and each empty entry a code of its own."""
-    words = np.array(groups.words())
-    codes = np.unique(words, return_inverse=True)[1]
-    is_empty = words == ""
-    codes[is_empty] = codes.max() + 1 + np.arange(is_empty.sum())
-    return codes
+def _as_stored(values: NDArray[Any], is_text: bool) -> pd.Series:
+    """Whole numbers stay whole beside a gap. Text is a number only if it is spelled as one."""
+    items = [None if pd.isna(item) is True or item == "" else item for item in values.tolist()]
+    filled = [item for item in items if item is not None]
+    if is_text or values.dtype.kind == "f":
+        wholes = [canonical(str(item)) for item in filled]
+        spelled_alike = not is_text or list(map(str, wholes)) == filled
+        if spelled_alike and all(isinstance(number, int) for number in wholes):
+            items = [None if item is None else canonical(str(item)) for item in items]
+    if filled and all(
+        type(item) is int and abs(item) < 2**63 for item in items if item is not None
+    ):
+        return pd.Series(items, dtype="Int64" if len(filled) < len(items) else "int64")
+    return pd.Series(items, dtype=object).infer_objects()

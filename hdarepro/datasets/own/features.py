@@ -1,217 +1,304 @@
-"""Turn a sheet's columns into features: numbers or categories.
+"""Turn the columns of a user's domains into features: numbers or categories.
 
-A column is skipped only if it cannot be a measurement, and a note then names it.
+A column has one role in all the domains. If it cannot be a feature in one, it is left out of each.
 """
 
-from collections.abc import Collection
-from dataclasses import dataclass
+import logging
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import TypeVar
 
 import numpy as np
-import pandas as pd
 
-from hdarepro.arrays import Floats, Ints
+from hdarepro.arrays import Floats, Labels
+from hdarepro.datasets.domain import Categories, Domain
 from hdarepro.datasets.files.entries import GAPS, LARGEST
-from hdarepro.datasets.files.names import ID_NAME
-from hdarepro.datasets.files.sheet import Sheet
-from hdarepro.datasets.files.spec import DataFile
-from hdarepro.datasets.own.coding import FeatureCoding, category_codes
-from hdarepro.datasets.own.ids import (
-    counters,
-    doubt_of_named_id,
-    id_table,
-    names_the_rows,
-    numbers_the_rows,
-)
+from hdarepro.datasets.files.names import ID_NAME, ROW_NAME
+from hdarepro.datasets.files.spec import PairBy
+from hdarepro.datasets.own import screening
+from hdarepro.datasets.own.coding import FeatureCoding, categories_of, category_codes
+from hdarepro.datasets.own.samples import Samples
 from hdarepro.errors import InputError
-from hdarepro.names import match_names
+from hdarepro.names import column_keys, fold
 
-__all__ = ["Features", "read_features"]
+log = logging.getLogger(__name__)
+
+T = TypeVar("T")
 
 MAX_CATEGORIES = 1000
-_ENCODE = "turn text or images into features first, as docs/encoders.md shows"
-
-CategoriesByColumn = dict[int, tuple[str, ...]]
 
 
 @dataclass(frozen=True, eq=False)
 class Features:
-    """A domain's matrix, how its columns were coded, and the ids that were set aside."""
+    """A domain's matrix, the columns that it comes from, and those that were set aside."""
 
+    samples: Samples
     X: Floats
-    coding: FeatureCoding
-    ids: pd.DataFrame
-    notes: tuple[str, ...]
-    warnings: tuple[str, ...]
+    columns: list[int]  # the sheet's column of each feature
+    categories: Categories
+    id_columns: Sequence[int] = ()  # ids and dates, which go with the predictions
+    ids: Mapping[str, Labels] | None = None  # those that tie rows together
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """The features' names, which are empty where the columns have none."""
+        header = self.samples.header
+        return tuple(header[at] if header else "" for at in self.columns)
+
+    def take(self, features: Sequence[int]) -> "Features":
+        """Only the features at these positions, in this order."""
+        X = self.X if list(features) == list(range(len(self.columns))) else self.X[:, features]
+        old = self.categories
+        categories = {new: old[at] for new, at in enumerate(features) if at in old}
+        columns = [self.columns[at] for at in features]
+        return replace(self, X=np.ascontiguousarray(X), columns=columns, categories=categories)
+
+    def coding(self) -> FeatureCoding:
+        places = {at: place for place, at in enumerate(self.samples.columns)}
+        positions = tuple(places[at] for at in self.columns)
+        return FeatureCoding(self.domain().columns, self.categories, positions, len(places))
+
+    def domain(self) -> Domain:
+        """The part that methods and results need."""
+        samples, names = self.samples, self.names if self.samples.header else None
+        parts = self.X, samples.classes.y, samples.rows + 1, samples.files
+        return Domain(*parts, columns=names, categories=self.categories, ids=self.ids or {})
 
 
-@dataclass(frozen=True)
-class _Roles:
-    """What the keys, the names and another domain say of the columns, before any is read."""
+class _Twins:
+    """Finds the columns that some domains have, in each of the domains."""
 
-    left_out: set[int]
-    kept: set[int]  # features, however much they look like ids
-    categorical: set[int]
-    named_ids: set[int]
+    def __init__(self, domains: Sequence[Samples], pair_by: PairBy) -> None:
+        names = [[one.header[at] if one.header else "" for at in one.columns] for one in domains]
+        self.keys = [
+            dict(zip(one.columns, keys, strict=True))
+            for one, keys in zip(domains, column_keys(names, pair_by), strict=True)
+        ]
+
+    def spread(self, chosen: Iterable[Mapping[int, T]]) -> list[dict[int, T]]:
+        """Each domain's columns that any domain has chosen, with what the first said of them."""
+        found: dict[Hashable, T] = {}
+        for keys, own in zip(self.keys, chosen, strict=True):
+            found = {keys[at]: value for at, value in own.items() if at in keys} | found
+        return [{at: found[key] for at, key in keys.items() if key in found} for keys in self.keys]
+
+    def spread_set(self, chosen: Iterable[Iterable[int]]) -> list[set[int]]:
+        return list(map(set, self.spread(map(dict.fromkeys, chosen))))
+
+    def unshared(self, domain: int, reasons: screening.Reasons) -> screening.Reasons:
+        """Those of a domain's columns that the first domain lacks."""
+        known = set(self.keys[0].values())
+        return {at: why for at, why in reasons.items() if self.keys[domain][at] not in known}
 
 
-def read_features(
-    sheet: Sheet,
-    spec: DataFile | None,
-    rows: Ints,
-    label: int | None,
-    unwanted: Collection[int] = (),
-    like: Features | None = None,
-) -> Features:
-    """The features of these rows. `spec` is None for data in memory, which has no keys.
+def published_features(samples: Samples) -> Features:
+    """Every column that no key sets aside, as a benchmark's makers gave them."""
+    [features] = _read([samples], [_candidates(samples)], _Twins([samples], "auto"))
+    return features
 
-    The `unwanted` columns are left out unless a key keeps them. A column that `like` has too gets
-    the same role.
-    """
-    roles = _roles(sheet, spec, unwanted, like)
-    columns = [at for at in range(sheet.width) if at != label and at not in roles.left_out]
-    suspects = sorted(roles.named_ids.intersection(columns) - roles.kept)
-    doubts = {at: sign for at in suspects if (sign := doubt_of_named_id(sheet, at, rows))}
-    ids = set(suspects) - set(doubts)
-    columns = [at for at in columns if at not in ids]
 
-    X, categories = _values(sheet, columns, rows, roles.categorical)
-    filled = ~np.isnan(X).all(axis=1)  # an empty row has no id either
-    counting = set(counters(X if filled.all() else X[filled]))
-    for feature, at in enumerate(columns):
-        if at in roles.kept:
-            continue
-        if at in categories:
-            if names_the_rows(X[:, feature]):
-                ids.add(at)
-        elif feature in counting:
-            if spec and numbers_the_rows(X[filled, feature], rows[filled]):
-                ids.add(at)
-            else:
-                doubts[at] = "it counts the samples"
-    warnings = _refuse_or_warn(sheet, doubts, has_keys=spec is not None)
+def screened_features(domains: Sequence[Samples], pair_by: PairBy) -> list[Features]:
+    """Each domain's features, without the columns that cannot be any. One line names those."""
+    twins = _Twins(domains, pair_by)
+    kept = twins.spread_set(one.listed["keep"] | one.listed["categorical"] for one in domains)
+    grouped = twins.spread_set(one.listed["group"] for one in domains)
+    columns = [
+        [at for at in _candidates(one) if at in keep or at not in group]
+        for one, keep, group in zip(domains, kept, grouped, strict=True)
+    ]
 
-    used = [feature for feature, at in enumerate(columns) if at not in ids]
-    X = np.ascontiguousarray(X if len(used) == len(columns) else X[:, used])
-    if not used and ids & set(categories):
-        raise InputError(
-            f"{sheet.origin}: {_titles(sheet, ids & set(categories))} has a different text in "
-            f"nearly every row, and no other column is a feature; {_ENCODE}"
+    def judged(found: Iterable[screening.Reasons]) -> list[screening.Reasons]:
+        """The few rows of a target to be predicted do not overrule its source."""
+        heard = [
+            twins.unshared(at, own) if domains[at].is_target else own
+            for at, own in enumerate(found)
+        ]
+        sure = twins.spread(
+            {at: why for at, why in own.items() if why not in screening.DOUBTS} for own in heard
         )
-    coding = _coding(sheet, [columns[feature] for feature in used], categories, label)
-    prose = {at for at in ids if _is_prose(categories.get(at, ()))}
-    notes: tuple[str, ...] = ()
-    if ids - prose:
-        notes = (f"{sheet.origin}: skipped {_titles(sheet, ids - prose)} as an id or an index",)
-    if prose:
-        notes += (
-            f"{sheet.origin}: skipped the text in {_titles(sheet, prose)}; to use it, {_ENCODE}",
+        return [
+            _less(own | others, keep) for own, others, keep in zip(heard, sure, kept, strict=True)
+        ]
+
+    named = judged(map(screening.by_name, domains, columns))
+    for one, reasons in zip(domains, named, strict=True):
+        _refuse_doubts(one, reasons)
+    read = _read(domains, list(map(_without, columns, named)), twins)
+    valued = judged(_in_sheet(f, screening.by_values(f.samples, f.X, f.categories)) for f in read)
+    empty = list(map(_less, _empty_columns(read, twins), kept))
+
+    screened, left_out = [], dict[str, None]()
+    for at, features in enumerate(read):
+        one, reasons = features.samples, empty[at] | valued[at] | named[at]
+        reasons = {each: reasons[each] for each in columns[at] if each in reasons}
+        _refuse_doubts(one, reasons)
+        left_out |= {f"{one.name(each)!r} ({why})": None for each, why in reasons.items()}
+        features = features.take(
+            [i for i, each in enumerate(features.columns) if each not in reasons]
         )
-    ignored_ids = {at for at in roles.named_ids & roles.left_out if (sheet.names or ())[at]}
-    table = id_table(sheet, sorted(ids | ignored_ids), rows)
-    return Features(X, coding, table, notes, warnings)
+        _check_usable(features, reasons)
+        aside = {each for each, why in reasons.items() if why in screening.NAMING} | grouped[at]
+        aside |= {
+            each
+            for each in one.listed["ignore"] | one.listed["where"]
+            if _has_an_ids_name(one, each)
+        }
+        screened.append(replace(features, id_columns=sorted(aside)))
+    if left_out:
+        log.warning("left out %s; `keep` makes a column a feature", ", ".join(left_out))
+    return _with_ids(screened, grouped)
 
 
-def _titles(sheet: Sheet, columns: Collection[int]) -> str:
-    return ", ".join(map(sheet.title, sorted(columns)))
+def _candidates(samples: Samples) -> list[int]:
+    """The columns that no key sets aside, less the blank margins that spreadsheets leave."""
+    sheet, listed = samples.sheet, samples.listed
+    aside = listed["ignore"] | (listed["where"] - listed["keep"])
+    if sheet.names is not None or sheet.notations is not None:  # an array has no margins
+        unnamed = [at for at in samples.columns if not (sheet.names and sheet.names[at])]
+        aside |= {at for at in unnamed if not any(str(each).strip() for each in sheet.columns[at])}
+    return [at for at in samples.columns if at not in aside]
 
 
-def _is_prose(texts: Collection[str]) -> bool:
-    """Whether the texts average more than four words."""
-    return sum(len(text.split()) for text in texts) > 4 * len(texts)
+def _without(columns: list[int], reasons: screening.Reasons) -> list[int]:
+    return [at for at in columns if at not in reasons]
 
 
-def _roles(
-    sheet: Sheet, spec: DataFile | None, unwanted: Collection[int], like: Features | None
-) -> _Roles:
-    ignored, kept, categorical = (
-        {sheet.find(column, key) for column in getattr(spec, key, ())}
-        for key in ("ignore", "keep", "categorical")
+def _less(reasons: screening.Reasons, kept: set[int]) -> screening.Reasons:
+    return {at: why for at, why in reasons.items() if at not in kept}
+
+
+def _in_sheet(features: Features, reasons: screening.Reasons) -> screening.Reasons:
+    return {features.columns[at]: why for at, why in reasons.items()}
+
+
+def _has_an_ids_name(samples: Samples, column: int) -> bool:
+    return bool(
+        samples.header and samples.header[column] and ID_NAME.fullmatch(samples.header[column])
     )
-    names = sheet.names or ()
-    named_ids = {at for at, name in enumerate(names) if not name or ID_NAME.fullmatch(name)}
-    if like:
-        named_ids |= set(match_names(list(like.ids.columns), names).values())
-        matches = match_names(like.coding.names or (), names)
-        kept |= set(matches.values())
-        if len(matches) == len(like.coding.positions):
-            categorical |= {matches[feature] for feature in like.coding.categories}
-    kept |= categorical
-    left_out = {*ignored, *(set(unwanted) - kept), *_blank_columns(sheet)}
-    return _Roles(left_out, kept, categorical | sheet.categorical, named_ids)
 
 
-def _refuse_or_warn(sheet: Sheet, doubts: dict[int, str], has_keys: bool) -> tuple[str, ...]:
-    """A key can settle a doubt about a file's column. In memory, the column is taken as given."""
-    lines = {
-        at: f"{sheet.origin}: {sheet.title(at)} looks like an id or an index ({sign})"
-        for at, sign in doubts.items()
-    }
-    if lines and has_keys:
-        at = min(lines)
-        raise InputError(
-            f"{lines[at]}; add {at + 1} to the list `ignore`, or to `keep` if it is a feature"
-        )
-    return tuple(f"{line}, but is used as a feature" for line in lines.values())
+def _empty_columns(read: Sequence[Features], twins: _Twins) -> list[screening.Reasons]:
+    """The columns that a target lacks. In an experiment, any domain may be a target."""
+    has_target = any(each.samples.is_target for each in read)
+    own = [
+        _in_sheet(each, screening.by_gaps(each.samples, each.X))
+        if each.samples.is_target == has_target
+        else {}
+        for each in read
+    ]
+    everywhere = twins.spread(own)
+    # One file may hold domains that each fill their own columns.
+    is_all = any(
+        set(each.columns) <= set(empty) for each, empty in zip(read, everywhere, strict=True)
+    )
+    return own if is_all else everywhere
 
 
-def _blank_columns(sheet: Sheet) -> list[int]:
-    """The columns without a name or an entry, which spreadsheets leave around a table."""
-    if sheet.names is None and sheet.notations is None:  # an array has no margins
-        return []
-    unnamed = [at for at in range(sheet.width) if not (sheet.names and sheet.names[at])]
-    return [at for at in unnamed if not any(str(entry).strip() for entry in sheet.columns[at])]
+def _read(domains: Sequence[Samples], columns: list[list[int]], twins: _Twins) -> list[Features]:
+    """These columns as numbers. One that has words in any domain has categories in each."""
+    parsed = list(map(_numbers, domains, columns))
+    have_words = twins.spread_set(
+        one.listed["categorical"] | one.sheet.categorical | words
+        for one, (_, words, _) in zip(domains, parsed, strict=True)
+    )
+    read = []
+    for one, own, (X, _, errors), words in zip(domains, columns, parsed, have_words, strict=True):
+        categories = {}
+        for feature, at in enumerate(own):
+            if at in words:
+                entries = one.entries(at)
+                categories[feature] = categories_of(entries)
+                X[:, feature] = category_codes(entries, categories[feature])
+            elif at in errors:
+                raise errors[at]
+        read.append(Features(one, X, own, categories))
+    return read
 
 
-def _values(
-    sheet: Sheet, columns: list[int], rows: Ints, categorical: Collection[int]
-) -> tuple[Floats, CategoriesByColumn]:
-    """These columns as numbers, in which a category is its position among its column's."""
-    categories: CategoriesByColumn = {}
-    is_matrix = isinstance(sheet.columns, np.ndarray) and sheet.columns.dtype.kind in "biuf"
-    if is_matrix and not categorical:
-        X = np.transpose(sheet.columns)[np.ix_(rows, np.array(columns, dtype=int))]
-        X = X.astype(float, copy=False)
+def _numbers(
+    samples: Samples, columns: list[int]
+) -> tuple[Floats, set[int], dict[int, InputError]]:
+    """The columns as numbers, but for those that have words, and those that fail to be either."""
+    stored, words, errors = samples.sheet.columns, set[int](), dict[int, InputError]()
+    if isinstance(stored, np.ndarray) and stored.dtype.kind in "biuf":
+        X = stored.T[np.ix_(samples.rows, np.array(columns, dtype=int))].astype(float, copy=False)
         if not ((X > LARGEST) | (X < -LARGEST)).any():  # or the loop below says where
-            return X, categories
-    X = np.empty((len(rows), len(columns)))
+            return X, words, errors
+    X = np.empty((len(samples.rows), len(columns)))
     for feature, at in enumerate(columns):
-        entries = sheet.entries(at).take(rows)
-        numbers = None if at in categorical else entries.numbers_unless_words()
+        try:
+            numbers = samples.entries(at).numbers_unless_words()
+        except InputError as error:
+            errors[at] = error
+            continue
         if numbers is None:
-            found = sorted(word for word in set(entries.words()) if word.lower() not in GAPS)
-            numbers = category_codes(entries, tuple(found))
-            if found:
-                categories[at] = tuple(found)
-        X[:, feature] = numbers
-    return X, categories
+            words.add(at)
+        else:
+            X[:, feature] = numbers
+    return X, words, errors
 
 
-def _coding(
-    sheet: Sheet, columns: list[int], categories: CategoriesByColumn, label: int | None
-) -> FeatureCoding:
-    """Where these features stand among the user's columns, once they are known to be usable."""
-    if not columns:
-        raise InputError(f"{sheet.origin} has no column of features left; {sheet.describe()}")
-    seen: dict[str, int] = {}
-    for at in columns:
-        where = f"{sheet.origin}: {sheet.title(at)}"
-        if sheet.names and sheet.names[at] and seen.setdefault(sheet.names[at], at) != at:
+def _refuse_doubts(samples: Samples, reasons: screening.Reasons) -> None:
+    for at, why in reasons.items():
+        if why in screening.DOUBTS:
             raise InputError(
-                f"{where} has the name of column {seen[sheet.names[at]] + 1}; rename it, or add "
-                f"{at + 1} to the list `ignore`"
+                f"{samples.sheet.origin}: {samples.sheet.title(at)} looks like an id or an index "
+                f"({why}); add {at + 1} to the list `ignore`, or to `keep` if it is a feature"
             )
-        if len(categories.get(at, ())) > MAX_CATEGORIES:
-            advice = _ENCODE if _is_prose(categories[at]) else "merge some"
+
+
+def _check_usable(features: Features, left_out: screening.Reasons) -> None:
+    sheet, seen = features.samples.sheet, dict[str, int]()
+    if not features.columns:
+        causes = [f"{sheet.title(at)} is {why}" for at, why in left_out.items()][:5]
+        advice = (
+            f"{'; '.join(causes)}. `keep` makes a column a feature" if causes else sheet.describe()
+        )
+        raise InputError(f"{sheet.origin} has no column of features left: {advice}")
+    for feature, (at, name) in enumerate(zip(features.columns, features.names, strict=True)):
+        where, categories = (
+            f"{sheet.origin}: {sheet.title(at)}",
+            features.categories.get(feature, ()),
+        )
+        if name and seen.setdefault(name, at) != at:
             raise InputError(
-                f"{where} has {len(categories[at]):,} categories, above the limit of "
+                f"{where} has the name of column {seen[name] + 1}; rename it, or add {at + 1} to "
+                "the list `ignore`"
+            )
+        if len(categories) > MAX_CATEGORIES:
+            advice = f"it is {screening.TEXT}" if screening.is_prose(categories) else "merge some"
+            raise InputError(
+                f"{where} has {len(categories):,} categories, above the limit of "
                 f"{MAX_CATEGORIES:,}; {advice}, or add {at + 1} to the list `ignore`"
             )
-    places = {at: place for place, at in enumerate(at for at in range(sheet.width) if at != label)}
-    return FeatureCoding(
-        names=None if sheet.names is None else tuple(sheet.names[at] for at in columns),
-        categories={
-            feature: categories[at] for feature, at in enumerate(columns) if at in categories
-        },
-        positions=tuple(places[at] for at in columns),
-        width=len(places),
-    )
+
+
+def _with_ids(domains: list[Features], grouped: list[set[int]]) -> list[Features]:
+    """Add the ids that tie rows together: the `group` or, without one, each id that repeats."""
+    found, tying = [], set[str]()
+    for features, group in zip(domains, grouped, strict=True):
+        one = features.samples
+        stated = {one.name(at): one.entries(at) for at in group}
+        if one.group_vector:
+            stated[one.group_vector] = one.sheet.vectors[one.group_vector].take(one.rows)
+        named = [at for at in features.id_columns if _has_an_ids_name(one, at)]
+        named = [
+            at
+            for at in named
+            if at not in one.listed["ignore"] and not ROW_NAME.fullmatch(one.name(at))
+        ]
+        ids = {}
+        for name, entries in (stated or {one.name(at): one.entries(at) for at in named}).items():
+            words = np.array(["" if word.lower() in GAPS else word for word in entries.words()])
+            distinct, codes = np.unique(words, return_inverse=True)
+            # An id of the whole domain, or of each class, could not be kept on one side.
+            is_class = screening.label_copies(1.0 * codes[one.classes.labeled, None], one.classes.y)
+            if stated or (len(distinct) > 1 and not is_class):
+                ids[fold(name)] = words
+                if stated or len(set(distinct) - {""}) < np.sum(words != ""):
+                    tying.add(fold(name))
+        found.append(ids)
+    return [
+        replace(features, ids={name: words for name, words in ids.items() if name in tying})
+        for features, ids in zip(domains, found, strict=True)
+    ]

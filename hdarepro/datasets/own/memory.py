@@ -1,6 +1,6 @@
 """Arrays, sparse matrices, lists, DataFrames and Series as a sheet, like a file's."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -13,22 +13,10 @@ from hdarepro.datasets.files.labels import label_entries
 from hdarepro.datasets.files.sheet import Sheet, dense
 from hdarepro.errors import InputError
 
-__all__ = ["LabeledTable", "index_of", "sheet_of_pair", "sheet_of_rows"]
 
-
-@dataclass(frozen=True, eq=False)
-class LabeledTable:
-    """A DataFrame whose labels, if it has any, are one of its columns, as in a file."""
-
-    table: pd.DataFrame
-    label: str | None
-
-
-def index_of(given: Any) -> pd.Index | None:
+def index_of(data: Any) -> pd.Index | None:
     """The index of a domain that is a DataFrame, or a pair whose X is one."""
-    if isinstance(given, LabeledTable):
-        return given.table.index
-    X = given[0] if isinstance(given, tuple) else None
+    X = data[0] if isinstance(data, tuple | list) else data
     return X.index if isinstance(X, pd.DataFrame | pd.Series) else None
 
 
@@ -40,14 +28,12 @@ def sheet_of_pair(origin: str, pair: Any) -> Sheet:
     sheet = sheet_of_rows(origin, X)
     if y is None:
         return sheet
-    sheet = replace(sheet, labels=_labels(f"{origin}: y", y))
     if _are_in_different_order(X, y):
-        warning = (
-            f"{origin}: X and y have the same index in different orders, and are paired by "
-            "position; give y.loc[X.index] to pair them by index"
+        raise InputError(
+            f"{origin}: X and y have the same index in different orders; give y.loc[X.index] to "
+            "pair them by index, or y.to_numpy() to pair them by position"
         )
-        return replace(sheet, warnings=(warning,))
-    return sheet
+    return replace(sheet, labels=_labels(f"{origin}: y", y))
 
 
 def sheet_of_rows(origin: str, X: Any) -> Sheet:
@@ -72,7 +58,8 @@ def _labels(where: str, y: Any) -> Entries:
         positions = label_entries(y.to_numpy(), where)
         return replace(positions, values=y.columns.to_numpy(dtype=object)[positions.values])
     if isinstance(y, pd.Series | pd.Index | pd.Categorical):
-        return label_entries(values_of(pd.Series(y)), where)
+        is_declared = isinstance(y.dtype, pd.CategoricalDtype)
+        return replace(label_entries(values_of(pd.Series(y)), where), is_declared=is_declared)
     return label_entries(y if sparse.issparse(y) else _array(y, where), where)
 
 

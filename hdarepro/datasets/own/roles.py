@@ -2,12 +2,11 @@
 
 The labels are those that a key names, or else those with a usual name. A target to be predicted
 may have none. It also follows the source's name for them, and what only its place or its length
-suggests must hold the source's classes too. What may be labels and is not taken gives a warning.
+suggests must hold the source's classes too.
 """
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
+import logging
+from collections.abc import Collection, Mapping, Sequence
 
 import numpy as np
 
@@ -15,20 +14,12 @@ from hdarepro.datasets.files.entries import Entries, comparable
 from hdarepro.datasets.files.names import LABEL_NAMES, names_labels
 from hdarepro.datasets.files.sheet import Sheet
 from hdarepro.datasets.files.spec import ColumnKey, DataFile
+from hdarepro.datasets.own.samples import Samples
+from hdarepro.errors import InputError, option
 from hdarepro.labels import MANY_CLASSES, have_fractions, looks_missing
 from hdarepro.names import fold, listing, match_names
 
-if TYPE_CHECKING:
-    from hdarepro.datasets.own.samples import Samples
-
-__all__ = [
-    "column_key",
-    "is_last_by_default",
-    "label_variable",
-    "overlooked_labels",
-    "same_column",
-    "target_label_column",
-]
+log = logging.getLogger(__name__)
 
 _FIRST_ROWS = 20  # enough to see that most columns hold no classes
 
@@ -40,20 +31,32 @@ def column_key(sheet: Sheet, key: ColumnKey) -> ColumnKey:
     return int(key) if key.isdecimal() and len(key) < 10 and int(key) else key
 
 
-def is_last_by_default(sheet: Sheet, column: int) -> bool:
+def label_column(sheet: Sheet, spec: DataFile, source: Samples | None) -> int | None:
+    """The column of labels. Only the target of a `source` may lack one."""
+    if source is not None:
+        column = _target_label_column(sheet, spec, source)
+    elif (column := sheet.label_column(spec.label and column_key(sheet, spec.label))) is None:
+        raise sheet.unknown_label_column()
+    if column is not None and spec.label is None and _is_last_by_default(sheet, column):
+        log.warning(
+            "%s: took the last attribute, %s, for the labels", sheet.origin, sheet.title(column)
+        )
+    return column
+
+
+def _is_last_by_default(sheet: Sheet, column: int) -> bool:
     """Whether only Weka's rule, that the class comes last, speaks for this column."""
     return column == sheet.default_label and fold((sheet.names or ())[column]) not in LABEL_NAMES
 
 
-def target_label_column(sheet: Sheet, spec: DataFile, source: Samples) -> int | None:
-    """The column of labels in a target that may lack one."""
+def _target_label_column(sheet: Sheet, spec: DataFile, source: Samples) -> int | None:
     column = _column_by_key(sheet, spec, source)
     if column is not None:
         return column
     column = sheet.label_column(None)
     if column is None or column not in _extra_columns(sheet, source):
         return None
-    if not is_last_by_default(sheet, column) or _changes_labels(spec):
+    if not _is_last_by_default(sheet, column) or _changes_labels(spec):
         return column
     held, classes = _values(sheet.entries(column)), _classes(source)
     is_nominal_with_a_class = column in sheet.categorical and held & classes
@@ -73,18 +76,15 @@ def label_variable(sheet: Sheet, source: Samples) -> str | None:
     return found[0] if len(found) == 1 else None
 
 
-def overlooked_labels(sheet: Sheet, source: Samples, aside: list[int], group: object) -> str | None:
-    """A warning, if a target that was read without labels has something that may be them."""
+def overlooked_labels(sheet: Sheet, source: Samples, aside: Collection[int], group: object) -> str:
+    """The end of the note on a target without labels, if it has something that may be them."""
     vectors = [
         name
         for name, entries in sheet.vectors.items()
         if name != group and len(entries.values) == len(sheet)
     ]
     if vectors:
-        return (
-            f"{sheet.origin} is read without labels; if they are in {listing(vectors)}, set `y` "
-            "or `label` to that variable"
-        )
+        return f"; if they are in {listing(vectors)}, set `y` or `label` to that variable"
     classes, first_rows = _classes(source), np.arange(min(len(sheet), _FIRST_ROWS))
     extra = _extra_columns(sheet, source)
     if not sheet.names:  # labels would stand first or last
@@ -95,19 +95,40 @@ def overlooked_labels(sheet: Sheet, source: Samples, aside: list[int], group: ob
         may_hold_classes = _values(entries.take(first_rows)) <= classes
         if is_weka_class or (may_hold_classes and set() < _values(entries) <= classes):
             return (
-                f"{sheet.origin} is read without labels; if they are in {sheet.title(column)}, "
+                f"; if they are in {sheet.title(column)}, "
                 "give it the name or the number that the source's labels have, or set its `label`"
             )
-    return None
+    return ""
 
 
-def same_column(
+def flagged_columns(
+    sheet: Sheet,
+    flags: Mapping[str, Sequence[ColumnKey]],
+    label: int | None,
+    source: Samples | None,
+) -> dict[ColumnKey, int]:
+    """The column of each name or number that was given for all domains, if this one has it."""
+    found = {}
+    for key, columns in flags.items():
+        for each in columns:
+            if (column := _same_column(sheet, each, label, source)) is None:
+                continue
+            if column == label:
+                raise InputError(
+                    f"{sheet.origin}: {sheet.title(column)} holds the labels; give "
+                    f"{option(key)} another column"
+                )
+            found[each] = column
+    return found
+
+
+def _same_column(
     sheet: Sheet, key: ColumnKey, label: int | None, source: Samples | None
 ) -> int | None:
     """The column that a key for both domains means in this one. A number counts the source's."""
-    if source is None or key not in source.aside:
+    if source is None or key not in source.flagged:
         return _column(sheet, column_key(sheet, key))
-    there = source.aside[key]
+    there = source.flagged[key]
     if source.header and sheet.names:
         return _column(sheet, source.header[there])
     if label is None and source.label_column is not None and source.label_column < there:
@@ -121,9 +142,9 @@ def _column_by_key(sheet: Sheet, spec: DataFile, source: Samples) -> int | None:
         return _column(sheet, column_key(sheet, spec.label))
     if source.label_name and sheet.names and sheet.has(source.label_name):
         return sheet.find(source.label_name, "label")
-    if spec.label is None or not isinstance(source.label_key, int):
+    column = source.label_column
+    if spec.label is None or column is None or column_key(source.sheet, spec.label) != column + 1:
         return None
-    column = source.label_key - 1
     if _is_as_wide_as_the_features(sheet, source) or column not in _extra_columns(sheet, source):
         return None
     if _changes_labels(spec) or not _are_measurements(sheet.entries(column), source):
@@ -133,7 +154,7 @@ def _column_by_key(sheet: Sheet, spec: DataFile, source: Samples) -> int | None:
 
 def _is_as_wide_as_the_features(sheet: Sheet, source: Samples) -> bool:
     """Whether a target has as many columns as the source has beside its labels."""
-    return sheet.width == source.features.coding.width
+    return sheet.width == len(source.columns)
 
 
 def _changes_labels(spec: DataFile) -> bool:

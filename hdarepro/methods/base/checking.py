@@ -1,6 +1,5 @@
-"""From `fit`'s arguments to a Problem: what is refused, and what is warned of."""
+"""From `fit`'s arguments to a Problem: what is refused."""
 
-import warnings
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -8,8 +7,7 @@ import numpy as np
 from hdarepro.arrays import Labels
 from hdarepro.errors import InputError
 from hdarepro.methods.base.inputs import Layout, lined_up, warn_of_scale
-from hdarepro.methods.base.labels import checked_labels, coded_labels, one_label_a_row, warn_of_mask
-from hdarepro.methods.base.leaks import LeakWarning, copied_label, shared_rows
+from hdarepro.methods.base.labels import checked_labels, coded_labels, one_label_a_row
 from hdarepro.methods.base.problem import Problem, Sizes, unmet_requirement
 
 
@@ -42,23 +40,8 @@ def check_arguments(
     classes, source_codes, labeled_codes = coded_labels(ys, yl)
     if len(classes) < 2:
         raise InputError(f"{type(method).__name__} needs two classes or more; the labels hold one")
-    warn_of_mask(classes, y_source, y_labeled)
 
     if one_space and not method.scales_each_domain:
         warn_of_scale(target.row_length, source.row_length, "the target", "the source")
     problem = Problem(Xs, source_codes, Xl, labeled_codes, Xu, len(classes))
     return CheckedArguments(problem, classes, source, target)
-
-
-def warn_of_leaks(method: Any, data: CheckedArguments) -> None:
-    """Look for leaks in the parts of the data that the method reads."""
-    problem, found = data.problem, {}
-    if len(problem.y_source):
-        found["X_source"] = copied_label(problem.X_source, problem.y_source, data.source.names)
-    names = data.source.names if "equal_widths" in method.requires else data.target.names
-    found["X_labeled"] = copied_label(problem.X_labeled, problem.y_labeled, names)
-    if "source" not in method.ignores and data.source.width == data.target.width:
-        found[type(method).__name__] = shared_rows(problem.X_source, problem.X_target)
-    for place, message in found.items():
-        if message:
-            warnings.warn(f"{place}: {message}", LeakWarning, stacklevel=2)

@@ -29,7 +29,7 @@ def are_text(names: Names) -> bool:
 
 
 def column_order(names: Names, wanted: Names, of: str, wanted_by: str) -> Order:
-    """The order that turns `names` into `wanted`. Warns if there is none, and changes nothing."""
+    """The order that turns `names` into `wanted`. Unlike names are refused."""
     if names is None or wanted is None or names == wanted or len(names) != len(wanted):
         return AS_GIVEN
     matches = match_names(list(map(str, wanted)), list(map(str, names)))
@@ -37,11 +37,10 @@ def column_order(names: Names, wanted: Names, of: str, wanted_by: str) -> Order:
         return [matches[at] for at in range(len(wanted))]
     if are_text(names) and are_text(wanted):  # Other numbers are only another file's positions.
         differing = [pair for pair in zip(names, wanted, strict=True) if pair[0] != pair[1]]
-        warnings.warn(
+        raise InputError(
             f"{of} has the column {differing[0][0]!r} where {wanted_by} has {differing[0][1]!r} "
-            f"({len(differing)} of {len(names)} names differ), and they are paired by position; "
-            "give the same feature the same name, and any order will do",
-            stacklevel=2,
+            f"({len(differing)} of {len(names)} names differ); give the same feature the same "
+            "name, in any order, or pass arrays to pair the columns by position"
         )
     return AS_GIVEN
 

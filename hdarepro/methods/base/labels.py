@@ -1,6 +1,5 @@
 """Check the labels that an estimator is given, and code them as 0, 1, 2, ..."""
 
-import warnings
 from typing import Any
 
 import numpy as np
@@ -10,9 +9,7 @@ from scipy.sparse import issparse
 from hdarepro.arrays import Ints, Labels
 from hdarepro.errors import InputError
 from hdarepro.labels import (
-    MANY_CLASSES,
     are_continuous,
-    have_fractions,
     looks_missing,
     minus_one_may_mean_unlabeled,
 )
@@ -59,45 +56,22 @@ def coded_labels(y_source: Labels, y_labeled: Labels) -> tuple[Labels, Ints, Int
         classes, codes = np.unique(known, return_inverse=True)
     except TypeError:
         raise InputError("the labels mix types, such as numbers and text; give them one") from None
-    _check_discrete(classes, len(known))
-    if missing := list(filter(looks_missing, classes.tolist())):
-        _warn(
-            f"the label {missing[0]!r} is taken for a class; if it means none, {UNLABELED_ADVICE}"
+    # A caller who gives numbers as text means them as names.
+    if classes.dtype.kind not in "US" and are_continuous(classes.tolist(), len(known)):
+        raise InputError(
+            f"the labels look continuous, with {len(classes):,} values in {len(known):,} rows; "
+            "these methods classify, so cut the values into classes first"
         )
     source, labeled = np.split(codes, [len(y_source)])
-    if len(source) and len(labeled) and not np.isin(labeled, source).any():
-        _warn("y_source and y_labeled have no label in common; spell each class alike in both")
+    if len(source) and len(labeled):
+        _check_new_labels(classes, np.setdiff1d(labeled, source), len(np.unique(labeled)))
     return classes, source, labeled
 
 
-def warn_of_mask(classes: Labels, y_source: Any, y_labeled: Any) -> None:
-    """Warn that -1 is a class here, if it may be meant as scikit-learn's mark for no label.
-
-    There is no doubt if both domains have it. The labels are the caller's own, used or not.
-    """
-    if classes.dtype.kind not in "ifO" or classes[0] != -1:
-        return
-    source, target = (
-        set(pd.Series(np.asarray(y, object).ravel()).dropna()) for y in (y_source, y_labeled)
-    )
-    if -1 not in source & target and minus_one_may_mean_unlabeled(source | target):
-        _warn(f"the label -1 is taken for a class; if it means none, {UNLABELED_ADVICE}")
-
-
-def _check_discrete(classes: Labels, n_rows: int) -> None:
-    labels = classes.tolist()
-    # A caller who gives numbers as text means them as names.
-    if any(isinstance(label, str) for label in labels) or not have_fractions(labels):
-        return
-    message = (
-        f"the labels look continuous, with {len(classes):,} values in {n_rows:,} rows; "
-        "these methods classify, so cut the values into classes first"
-    )
-    if are_continuous(labels, n_rows):
-        raise InputError(message)
-    if len(labels) > min(MANY_CLASSES, n_rows / 2):
-        _warn(message)
-
-
-def _warn(message: str) -> None:
-    warnings.warn(message, stacklevel=3)
+def _check_new_labels(classes: Labels, new: Ints, n_in_target: int) -> None:
+    """Refuse labels that only the target has, if they are all it has, or may mean no label."""
+    if len(new) == n_in_target:
+        raise InputError("y_source and y_labeled have no label in common; spell each class alike")
+    for label in classes[new].tolist():
+        if looks_missing(label) or (label == -1 and minus_one_may_mean_unlabeled(classes.tolist())):
+            raise InputError(f"y_labeled has {label!r}, which the source lacks; {UNLABELED_ADVICE}")

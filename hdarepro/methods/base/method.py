@@ -12,7 +12,7 @@ from sklearn.exceptions import NotFittedError
 from sklearn.utils.metaestimators import available_if
 
 from hdarepro.arrays import Floats, Ints, Labels
-from hdarepro.methods.base.checking import check_arguments, warn_of_leaks
+from hdarepro.methods.base.checking import check_arguments
 from hdarepro.methods.base.inputs import are_text
 from hdarepro.methods.base.memory import check_memory, explained_memory_errors
 from hdarepro.methods.base.parameters import (
@@ -215,7 +215,6 @@ class Method(ClassifierMixin, BaseEstimator):
         self.check_params()
         data = check_arguments(self, X_source, y_source, X_unlabeled, X_labeled, y_labeled)
         check_memory(self, data.problem.sizes)
-        warn_of_leaks(self, data)
         self.classes_, self._source, self._target = data.classes, data.source, data.target
         self.n_source_features_, self.n_features_in_ = data.source.width, data.target.width
         self.__dict__.pop("feature_names_in_", None)

@@ -1,6 +1,5 @@
 """What the methods for one feature space and an unlabeled target share."""
 
-import warnings
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass, fields
@@ -25,6 +24,8 @@ from hdarepro.numerics.svm import linear_svms
 
 Result = TypeVar("Result")
 
+FEWEST_DIRECTIONS = 10  # What tells a few classes apart need not lie in the first principal ones.
+
 
 class SharedWork:
     """One problem, and whatever the candidates of a grid have computed from it so far."""
@@ -32,7 +33,8 @@ class SharedWork:
     def __init__(self, problem: Problem, models: Iterable[Method]) -> None:
         self.X_source, self.y_source = problem.X_source, problem.y_source
         self.X_target, self.n_classes = problem.X_unlabeled, problem.n_classes
-        dims = (getattr(model, "dim", None) or self.n_classes - 1 for model in models)
+        self._default_dim = max(self.n_classes - 1, FEWEST_DIRECTIONS)
+        dims = (getattr(model, "dim", None) or self._default_dim for model in models)
         self.max_dim = max(dims, default=1)
         self._results: dict[Hashable, Any] = {}
 
@@ -48,22 +50,16 @@ class SharedWork:
         return T[:, : usable_dim(dim, T.shape[1], "the centred target rows")].copy()
 
     def bases(self, source_basis: str, dim: int | None) -> tuple[Floats, Floats]:
-        """S and T. No `dim` means K − 1, or fewer if the data do not span so many directions."""
+        """S and T. No `dim` means K − 1, and for PCA at least 10, if the data span so many."""
         S = self.once(source_lda if source_basis == "lda" else source_pca)
         if dim is None:
-            dim = max(1, min(self.n_classes - 1, S.shape[1], self.once(target_pca).shape[1]))
+            dim = max(1, min(self._default_dim, S.shape[1], self.once(target_pca).shape[1]))
         if source_basis == "lda" and dim > S.shape[1]:
             raise RankError(
                 f"dim = {dim} is above the rank of the source's between-class scatter, which is "
                 f"{S.shape[1]}; lower dim, or set source_basis to pca"
             )
         RankError.check(dim, S.shape[1], "the centred source rows")
-        if dim == 1 and self.n_classes == 2 and len(S) > 1:
-            warnings.warn(
-                "with two classes only one direction is kept, the target's first, which may not "
-                "separate them at all; set source_basis to pca, with a dim above 1",
-                stacklevel=2,
-            )
         return S[:, :dim], self.target_basis(dim)
 
 

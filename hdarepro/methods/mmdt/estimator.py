@@ -51,7 +51,7 @@ class MMDT(Embedding):
         C_T, the cost of the labeled target rows' loss.
     gamma : float, default=0.0001
         γ, the weight of the loss in finding A. At the default, A stays close to I.
-    solver : {"released", "exact"}, default="released"
+    solver : {"released", "exact"}, default="exact"
         "exact" finds the optimal Λ. "released" keeps a sign error of the authors' solver, which
         overshoots when the widths are equal.
     rounds : int, default=2
@@ -80,7 +80,7 @@ class MMDT(Embedding):
     C_source: Positive = 0.05
     C_target: Positive = 1.0
     gamma: Positive = 1e-4
-    solver: Literal["released", "exact"] = "released"
+    solver: Literal["released", "exact"] = "exact"
     rounds: Count = 2
 
     id = "mmdt"

@@ -26,7 +26,7 @@ from hdarepro.methods.shfa.active_set import Head, minimise, start_at
 from hdarepro.methods.shfa.kernel_weights import learn_weights
 from hdarepro.methods.shfa.kernels import Kernels, kernel_gamma, shared_kernels
 from hdarepro.methods.shfa.labels import label_top, most_violated_labels
-from hdarepro.methods.shfa.prior import Prior, checked_shares, class_shares, warn_of_skew
+from hdarepro.methods.shfa.prior import Prior, checked_shares, class_shares, skewed_shares
 from hdarepro.methods.shfa.working_set import WorkingSet
 from hdarepro.numerics.kernels import rbf_kernel
 
@@ -92,8 +92,9 @@ class SHFA(Method):
         The relative change in ρ that ends the search, for pairs and for d alike.
     class_prior : mapping or sequence of float, default=None
         The share of the unlabeled rows that each y labels +1, by label or in sorted label order.
-        By default the shares are those of the labeled target rows; the authors' program takes them
-        from the test labels. With the default, `fit` warns if a share seems 20 points off.
+        By default the shares are those of the labeled target rows or, where a first guess at the
+        unlabeled rows is over 20 points off those, that guess's. The authors' program takes them
+        from the test labels.
 
     Attributes
     ----------
@@ -165,11 +166,23 @@ class SHFA(Method):
             len(X) + len(problem.X_labeled),
             self.lam,
         )
+        machines = self._fit_classes(kernels, problem)
+        first_guesses = np.argmax([machine.first_scores for machine in machines], axis=0)
+        shares = skewed_shares(self.class_prior_, first_guesses)
+        if self.class_prior is None and shares is not None:
+            self.class_prior_ = shares
+            machines = self._fit_classes(kernels, problem)
+        self.coef_ = np.column_stack([machine.coef for machine in machines])
+        self.intercept_ = np.array([machine.intercept for machine in machines])
+        self.objectives_ = [np.array(machine.objectives) for machine in machines]
+        self.n_iter_ = max(map(len, self.objectives_))
+
+    def _fit_classes(self, kernels: Kernels, problem: Problem) -> list[_Machine]:
         labels = np.r_[problem.y_source, problem.y_labeled]
         # Rounded, or a count such as 0.1 x 30 would pass for more than 3.
         counts = np.round(self.class_prior_ * len(problem.X_unlabeled), 9)
         try:
-            machines = [
+            return [
                 self._fit_class(kernels, np.where(labels == label, 1.0, -1.0), counts[label])
                 for label in range(problem.n_classes)
             ]
@@ -177,13 +190,6 @@ class SHFA(Method):
             raise InputError(
                 f"SHFA's matrix is singular at C = {self.C:g} and lam = {self.lam:g}; lower them"
             ) from None
-        self.coef_ = np.column_stack([machine.coef for machine in machines])
-        self.intercept_ = np.array([machine.intercept for machine in machines])
-        self.objectives_ = [np.array(machine.objectives) for machine in machines]
-        self.n_iter_ = max(map(len, self.objectives_))
-        if self.class_prior is None:
-            first_scores = np.column_stack([machine.first_scores for machine in machines])
-            warn_of_skew(self.class_prior_, first_scores.argmax(axis=1), self.classes_)
 
     def _scores(self, X: Floats) -> Floats:
         return rbf_kernel(X, self.X_fit_, self.gamma_) @ self.coef_ + self.intercept_

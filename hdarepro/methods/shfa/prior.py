@@ -1,6 +1,5 @@
 """SHFA's `class_prior`: each class's share of the unlabeled rows."""
 
-import warnings
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -12,7 +11,7 @@ from hdarepro.errors import InputError
 Prior = Mapping[Any, float] | Sequence[float]
 
 SUM_SLACK = 0.02  # Shares are typed to two decimals: 0.33, 0.33, 0.33.
-SKEW = 0.2  # A class's estimated share may be this far from the assumed one without a warning.
+SKEW = 0.2  # A class's estimated share may be this far from the assumed one by chance.
 ROWS_TO_JUDGE_SKEW = 30
 
 
@@ -47,18 +46,13 @@ def checked_shares(prior: Prior) -> Floats:
     return shares / shares.sum()
 
 
-def warn_of_skew(assumed: Floats, guessed: Ints, classes: Labels) -> None:
-    """Warn if the unlabeled rows, by a guess at their coded labels, are far from these shares."""
+def skewed_shares(assumed: Floats, guessed: Ints) -> Floats | None:
+    """The shares of the unlabeled rows' guessed labels, if they are far from those assumed."""
     if len(guessed) < ROWS_TO_JUDGE_SKEW:
-        return
-    gaps = np.bincount(guessed, minlength=len(classes)) / len(guessed) - assumed
-    if np.abs(gaps).max() > SKEW:
-        warnings.warn(
-            "SHFA gives the unlabeled rows the class shares of the labeled ones, but class "
-            f"{classes[gaps.argmax()]} looks more common among them; if the target is skewed, "
-            "state its shares in class_prior",
-            stacklevel=2,
-        )
+        return None
+    counts = np.bincount(guessed, minlength=len(assumed)) + 1  # No class is ruled out.
+    shares = counts / counts.sum()
+    return shares if np.abs(shares - assumed).max() > SKEW else None
 
 
 def _text(label: object) -> str:

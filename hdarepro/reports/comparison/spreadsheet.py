@@ -17,9 +17,9 @@ from hdarepro.errors import printable
 from hdarepro.reports.comparison import blocks, cells, claims
 from hdarepro.reports.comparison.parts import average, count, filled
 from hdarepro.reports.formats import render
-from hdarepro.reports.formats.spreadsheet import inert
 from hdarepro.reports.tables.table import ABSENT, READING, Table, Value
 from hdarepro.results.stored import Result
+from hdarepro.storage import inert
 
 _TALLY = [*blocks.TALLY_HEADER, "Set apart"]
 _OUTCOMES = ["Stated", READING, "Other", "Open", "Unjudged"]  # in the order of OUTCOMES

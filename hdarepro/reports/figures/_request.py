@@ -10,7 +10,7 @@ from hdarepro.analysis.headings import headings
 from hdarepro.arrays import Floats, Labels
 from hdarepro.config.fields import Task
 from hdarepro.config.figure import inches
-from hdarepro.datasets.catalogue import catalogue
+from hdarepro.datasets.catalogue import dataset_files, find_dataset
 from hdarepro.errors import InputError, check_known
 from hdarepro.reports.figures._looks import Look
 from hdarepro.reports.tables.notes import METRIC_NAMES, marks_of
@@ -114,8 +114,8 @@ class Request:
     def class_names(self, variant: str, labels: Iterable[Any]) -> list[str]:
         """Return each label's name: the one asked for, or the catalogue's, or the label itself."""
         dataset, names = self.variants[variant].spec.dataset, {}
-        if isinstance(dataset, str) and dataset in catalogue():
-            names = {str(label): name for label, name in catalogue()[dataset].classes.items()}
+        if isinstance(dataset, str) and dataset in dataset_files():
+            names = {str(label): name for label, name in find_dataset(dataset).classes.items()}
         texts = list(map(str, labels))
         for label, name in (self.spec.class_names or {}).items():
             names[check_known("label", label, [*texts, *names])] = name

@@ -1,25 +1,14 @@
-"""Tables as one CSV file, and the rule that keeps text in any CSV file from being a formula."""
+"""Tables as one CSV file."""
 
 import csv
-import re
 from collections.abc import Sequence
 from io import StringIO
-from typing import Any
 
 from hdarepro.reports.tables.table import FALLBACK, ORACLE, QUOTED, READING, Table, Value
+from hdarepro.storage import inert
 
 # Keyed by (group, heading), so that a method may be called `note`. The groups give the order.
 Record = dict[tuple[int, str], str | float]
-
-_SIGNED_LABEL = re.compile(
-    r"""
-      [=@] | [-+/]+                            # signs alone: +, ++, +/-
-    | [-+] [\d.]+ [eE] [-+] \d+                # a number with an exponent: -1e-3
-    | [-+] (?! \ * [A-Za-z]{1,3} \d+ \b)       # no cell, as in -A1,
-      [\w .,%°]+                               # but a number or words: -1, -ve, +5 mg
-    """,
-    re.VERBOSE,
-)
 
 
 def csv_tables(tables: Sequence[Table]) -> str:
@@ -58,19 +47,3 @@ def _record(table: Table, block: str, row: list[Value]) -> Record:
     if notes := [note for note in table.notes if not note.startswith(unused)]:
         record[4, "note"] = " ".join(notes)
     return record
-
-
-def inert(entry: Any) -> Any:
-    """Put an apostrophe before text that a spreadsheet would compute as a formula.
-
-    That is text which starts with =, @, + or -, unless it is a label such as -1, ++ or -ve.
-    Anything but text is returned as it is.
-
-    >>> [inert(entry) for entry in ("=A1", "-2+3", "-1", "-ve", -1)]
-    ["'=A1", "'-2+3", '-1', '-ve', -1]
-    """
-    if not isinstance(entry, str):
-        return entry
-    text = entry.strip()
-    is_formula = text.startswith(("=", "@", "+", "-")) and not _SIGNED_LABEL.fullmatch(text)
-    return f"'{entry}" if is_formula else entry

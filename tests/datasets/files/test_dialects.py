@@ -15,8 +15,9 @@ from hypothesis import strategies as st
 from numpy.testing import assert_array_equal
 
 from hdarepro.datasets.files.formats import read_sheet
-from hdarepro.datasets.files.spec import DataFile
-from hdarepro.datasets.own.features import read_features
+from hdarepro.datasets.files.spec import DataFile, InMemory
+from hdarepro.datasets.own.features import published_features
+from hdarepro.datasets.own.reading import Reader
 from hdarepro.errors import InputError
 
 SEARCH = settings(max_examples=int(os.environ.get("HDAREPRO_EXAMPLES", 45)), deadline=None)
@@ -70,8 +71,9 @@ def check(path, table, may_be_refused):
     spec = DataFile(path=path.name, keep=names)  # a drawn column may count up by chance
     try:
         sheet = read_sheet(spec, path.parent, needs_labels=not table.is_target)
-        label = sheet.find("label")
-        features = read_features(sheet, spec, np.arange(len(sheet)), label)
+        label, reader = sheet.find("label"), Reader(path.parent)
+        source = reader.samples("a", InMemory(([[0]], ["a"]))) if table.is_target else None
+        features = published_features(reader.samples("t", spec, source))
     except InputError:
         event("refused")
         if may_be_refused:
@@ -80,11 +82,11 @@ def check(path, table, may_be_refused):
     event("read")
     labels = [None if word in ("", "?") else word for word in sheet.entries(label).words()]
     assert labels == table.columns["label"]
-    assert features.coding.names == tuple(names)
+    assert features.names == tuple(names)
     for at, name in enumerate(names):
         read = features.X[:, at]
         if name == "kind":
-            words = features.coding.categories.get(at, ())
+            words = features.categories.get(at, ())
             assert [None if np.isnan(x) else words[int(x)] for x in read] == table.columns[name]
         else:
             assert_array_equal(read, np.array(table.columns[name], dtype=float))

@@ -107,7 +107,6 @@ def test_libsvm(file, domain):
         ("1:2 2:3\n", {}, "line 1: the label is missing"),
         ("1 1:2\nnan 1:3\n", {}, "line 2: the label is nan"),
         ("1\n2\n", {}, "no index:value pairs"),
-        ("1 1:1 2:5\n1 1:2\n2 1:3\n", {}, "column 1 .*`ignore`"),
         ("1 1:1\n2 900000000:1\n", {}, "2 x 900,000,000, above the limit of 500,000,000"),
         ("1 1:1\n2 90000000000:1\n", {}, "line 2 is not"),
         ("1;10.0 1:2\n2;50.0 1:3\n", {}, "line 1: the label is '1;10.0'.*`label_part: 1`"),

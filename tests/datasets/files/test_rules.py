@@ -10,8 +10,8 @@ import pytest
 from numpy.testing import assert_array_equal
 from scipy import sparse
 
-from hdarepro.datasets.own.domains import source_and_target
 from hdarepro.errors import InputError
+from tests.datasets.reading import source_and_target
 
 NAN = np.nan
 VALUES = [25.31, 3.5, 81.25, 40.75, 7.5, 19.25, 62.5, 11.75, 55.25, 33.5, 2.25, 70.5]
@@ -176,7 +176,7 @@ def test_categories_may_have_digits(with_column, categories):
 def test_names_files_and_times_are_skipped(with_column, form):
     read = with_column([form.format(n) for n in range(1, 13)])
     assert read.columns == ("plain",)
-    assert "skipped column 1 ('c') as an id" in read.notes[0]
+    assert "left out 'c'" in read.notes[0]
 
 
 @pytest.mark.parametrize("entries", [[1.33, "n/a", 1.5], [3, 1, 3, 2, 1, 3, 3, 1]])
@@ -197,8 +197,8 @@ def test_vectors_and_durations_in_memory_are_refused_by_name(domain):
 
 def test_raw_text_points_to_the_page_on_encoders(file, domain, with_column):
     texts = [f"this is review number {n}" for n in range(12)]
-    assert "docs/encoders.md" in with_column(texts).notes[0]
-    with pytest.raises(InputError, match=r"column 1 \('text'\).*docs/encoders.md"):
+    assert "docs/own-data.md" in with_column(texts).notes[0]
+    with pytest.raises(InputError, match=r"column 1 \('text'\).*docs/own-data.md"):
         domain(file("a.csv", "text,label\n" + "".join(f"{text},x\n" for text in texts)))
 
 
@@ -226,8 +226,8 @@ def test_another_column_never_changes_a_value(file, domain, text, expected):
 def test_thousands_in_a_file_of_commas_give_a_warning_until_the_key_is_set(file, domain):
     read = domain(file("a.csv", 'a,b,label\n"11,096",2.5,x'))
     assert read.X.tolist() == [[11096, 2.5]]
-    assert "column 1 ('a') has '11,096'" in read.warnings[0]
-    assert domain(file("a.csv", decimal=".")).warnings == ()
+    assert "the comma of '11,096' in column 1 ('a')" in read.notes[0]
+    assert domain(file("a.csv", decimal=".")).notes == ()
 
 
 def test_a_huge_value_is_refused_where_it_stands(file, domain):
@@ -302,7 +302,7 @@ def test_a_formula_without_its_result_is_no_gap(workbook, domain, edits):
     ],
 )
 def test_a_formula_gives_its_saved_result(workbook, domain, edits, result):
-    assert_array_equal(domain(workbook(FORMULAS, edits=edits)).X[:, 1], [result] * 2)
+    assert_array_equal(domain(workbook(FORMULAS, edits=edits, keep=["b"])).X[:, 1], [result] * 2)
 
 
 def test_an_uncalculated_row_of_totals_is_skipped(workbook, domain):
@@ -320,18 +320,18 @@ ARFF = """@relation r
 
 def test_arff_with_comments_dates_and_weights(file, domain):
     rows = "1.5,2024-01-01,car % new\n% gone\n?,?,'pickup truck',{2}\n{1 2024-01-01}, {3}\n"
-    read = domain(file("a.arff", ARFF + rows))
+    read = domain(file("a.arff", ARFF + rows, keep=["seen"]))
     assert_array_equal(read.X, [[1.5, 0], [NAN, NAN], [0, 0]])
     assert (read.columns[0], read.y.tolist()) == ("petal width", ["car", "pickup truck", "car"])
     assert "comments (line 7)" in read.notes[0]
-    assert "weights are not used (line 8 to 9)" in read.warnings[0]
+    assert "weights are not used (line 8 to 9)" in read.notes[1]
 
 
 @pytest.mark.parametrize(
     "row", ["?\t'1, May'\t'pickup truck'", ",'1, May','pickup truck'", "?,'1, May',pickup truck"]
 )
 def test_arff_values_between_tabs_or_bare_commas(file, domain, row):
-    read = domain(file("a.arff", ARFF + row))
+    read = domain(file("a.arff", ARFF + row, keep=["petal width"]))
     assert (read.categories, read.y.tolist()) == ({1: ("1, May",)}, ["pickup truck"])
 
 
@@ -362,7 +362,7 @@ def test_libsvm_is_recognised_in_a_txt_file(file, domain, line):
 
 
 def test_times_in_a_txt_file_are_not_libsvm(file, domain):
-    assert domain(file("a.txt", "label;seen\n1;2024-01-01 12:30\n")).columns == ("seen",)
+    assert domain(file("a.txt", "label;seen;a\n1;2024-01-01 12:30;5\n")).columns == ("a",)
 
 
 def test_libsvm_comments_are_named(file, domain):

@@ -119,7 +119,6 @@ REFUSED = {
     "feature-twice": ("a,a,label\n" + ROWS, {}, "column 2 .* the name of column 1"),
     "no-such-ignored": (CLEAN, {"ignore": ["c"]}, "'c' for `ignore`"),
     "all-ignored": (CLEAN, {"ignore": ["a", 2]}, "no column of features"),
-    "counter": (INDEXED("n", 7, 8, 9), {}, "column 1 .* counts the samples.*`ignore`"),
     "underscore": (CLEAN.replace("20", "2_0"), {}, "line 2, column 2"),
     "empty-label": (CLEAN.replace("dog", " "), {}, "line 3, column 3 .* is missing"),
     "nan-label": ("a,label\n5,1\n2,NaN\n", {}, "line 3, column 2 .* is NaN"),
@@ -148,16 +147,13 @@ def test_refuses_with_the_cause(read, content, keys, message):
         read(content, **keys)
 
 
-@pytest.mark.parametrize(
-    "ids",
-    [
-        [1993, 1999, 1990, 1994, 1991, 1998, 1992, 1997, 1995, 1996],
-        [2, 3, 5, 8, 9, 11, 20, 21, 22, 40],
-    ],
-)
-def test_a_shuffled_or_filtered_counter_is_noticed(read, ids):
-    with pytest.raises(InputError, match="counts the samples"):
-        read("n,label\n" + "".join(f"{n},x\n" for n in ids))
+def test_a_shuffled_counter_is_left_out_and_a_filtered_one_is_asked_about(read):
+    def with_ids(*ids):
+        return read("n,a,label\n" + "".join(f"{n},{n % 3},x\n" for n in ids))
+
+    assert with_ids(93, 99, 90, 94, 91, 98, 92, 97, 95, 96).columns == ("a",)
+    with pytest.raises(InputError, match="only rise"):
+        with_ids(2, 3, 5, 8, 9, 11, 20, 21, 22, 40)
 
 
 def test_row_numbers_and_names_are_skipped_in_one_line(read):
@@ -165,7 +161,7 @@ def test_row_numbers_and_names_are_skipped_in_one_line(read):
     domain = read("n,who,eggs,label\n" + rows)
     assert domain.columns == ("eggs",)
     [note] = domain.notes
-    assert "skipped column 1 ('n'), column 2 ('who')" in note
+    assert "left out 'n' (a row counter), 'who' (an id)" in note
 
 
 def test_skipped_lines_are_named(read):
@@ -196,8 +192,11 @@ def test_keep_makes_an_index_a_feature(read, name, keep):
     assert read(INDEXED(name, 1, 2, 3), keep=[keep]).X[:, 0].tolist() == [1, 2, 3]
 
 
-def test_words_for_missing_are_labels(read):
-    assert read("a,label\n5,NA\n2,None\n4,null\n").y.tolist() == ["NA", "None", "null"]
+def test_words_for_missing_are_classes_only_when_told(read):
+    text = "a,label\n5,NA\n2,None\n4,null\n"
+    with pytest.raises(InputError, match=r"line 2.* is NA.*exact_labels"):
+        read(text)
+    assert read(text, exact_labels=True).y.tolist() == ["NA", "None", "null"]
 
 
 def test_labels_follow_the_decimal_mark(read):
@@ -213,7 +212,7 @@ def test_a_headerless_file_has_no_names(read):
 
 
 def test_reads_what_pandas_writes(read):
-    frame = pd.DataFrame({"a": [0.1, 1 / 3, -2e-300], "label": [-1, 7, 0]}, index=[4, 2, 9])
+    frame = pd.DataFrame({"a": [0.1, 1 / 3, -2e-300], "label": [-2, 7, 0]}, index=[4, 2, 9])
     domain = read(frame.to_csv())
     assert_array_equal(domain.X, frame[["a"]])
     assert_array_equal(domain.y, frame["label"], strict=True)

@@ -126,7 +126,6 @@ REFUSED = {
     "no-rows": ({"X": np.empty((0, 2)), "y": np.empty(0)}, {}, "'y'"),
     "inf": ({"X": np.where(X == -4, np.inf, X), "y": Y}, {"ignore": [1]}, "sample 2, column 2"),
     "nan-label": ({"X": X, "y": [1, np.nan, 2]}, {}, "'y', label 2 .* is missing"),
-    "counter": ({"X": np.c_[X[:, 0], 0:3], "y": Y}, {}, "column 2 .* add 2 to the list `ignore`"),
     "ignored-name": ({"X": X, "y": Y}, {"ignore": ["id"]}, "numbered 1 to 2"),
     "all-ignored": ({"X": X, "y": Y}, {"ignore": [1, 2]}, "no column of features"),
 }

@@ -1,12 +1,15 @@
 """A label, a position and a category mean the same in every domain."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
+import yaml
 from numpy.testing import assert_array_equal
 
-from hdarepro.datasets.own.domains import source_and_target
 from hdarepro.errors import InputError
+from tests.datasets.reading import source_and_target
 
 
 def test_labels_agree_across_formats(file, domains, tmp_path):
@@ -59,48 +62,66 @@ def test_categories_and_positions_follow_their_columns(file, tmp_path):
 def test_names_that_r_rewrote_are_aligned(file, domains):
     a = file("a.csv", "sepal length,2nd try,mass (g),label\n1,2,3,x\n")
     _, b = domains(a, file("b.csv", "mass..g.,sepal.length,X2nd.try,label\n3,1,2,x\n"))
-    assert (b.X.tolist(), b.warnings) == ([[1, 2, 3]], ())
-
-
-@pytest.mark.parametrize(
-    ("header", "warning"),
-    [
-        ("u,v,w", "share 0 of 3 column names"),
-        ("0,1,depth", "share 2 of 3 column names.*'2' with 'depth'"),
-        ("X1,X2,X3", "by position, as '0' with 'X1'"),
-    ],
-)
-def test_equally_wide_domains_with_other_names_run_with_a_warning(file, domains, header, warning):
-    a, b = domains(
-        file("a.csv", "0,1,2,label\n4,9,2,x\n"), file("b.csv", f"{header},label\n4,9,2,x\n")
-    )
-    assert b.X.tolist() == [[4, 9, 2]]
-    assert a.warnings == b.warnings
-    assert pd.Series(b.warnings).str.contains(warning).tolist() == [True]
-
-
-def test_columns_that_half_agree_are_not_paired_by_position(file, domains):
-    a = file("a.csv", "mass,width,label\n1,2,x\n")
-    with pytest.raises(InputError, match=r"'mass' in different places.*'width', 'widht'"):
-        domains(a, file("b.csv", "widht,mass,label\n2,1,x\n"))
-    _, narrower = domains(a, file("b.csv", "width,label\n2,x\n"))
-    assert narrower.X.tolist() == [[2]]
-    assert "differ only in the columns 'mass'" in narrower.warnings[0]
+    assert (b.X.tolist(), b.notes) == ([[1, 2, 3]], ())
 
 
 def test_a_category_has_one_code_in_every_domain(file, domains):
     a, b, c = domains(
         file("a.csv", "colour,mass,label\nred,1,x\ntan,2,x\n"),
         file("b.csv", "mass,colour,label\n1,red,x\n2,blue,x\n7,,x\n"),
-        (pd.DataFrame({"p": [1], "q": [2], "Colour": [None]}), ["x"]),
+        (pd.DataFrame({"p": [1], "q": [2], "Colour": ["RED"]}), ["x"]),
     )
-    assert a.categories == b.categories == {0: ("blue", "red", "tan")}
-    assert c.categories == {2: ("blue", "red", "tan")}
-    assert_array_equal(a.X[:, 0], [1, 2])
-    assert_array_equal(b.X[:, 0], [1, 0, np.nan])
+    assert a.categories == b.categories == {0: ("RED", "blue", "tan")}
+    assert c.categories == {2: ("RED", "blue", "tan")}
+    assert_array_equal(a.X[:, 0], [0, 2])
+    assert_array_equal(b.X[:, 0], [0, 1, np.nan])
 
 
-@pytest.mark.parametrize(("entry", "warning"), [("Red", "two ways"), ("3", "`categorical`")])
-def test_categories_that_do_not_meet_are_warned_of(file, domains, entry, warning):
-    a = file("a.csv", "colour,label\nred,x\n")
-    assert warning in domains(a, file("b.csv", f"colour,label\n{entry},x\n"))[1].warnings[0]
+def test_categories_that_differ_in_case_or_spacing_are_one(file, domains):
+    a, b = domains(
+        file("a.csv", "smoker,label\nYes,x\nNo,x\nyes ,x\n"),
+        file("b.csv", "smoker,label\nno,x\nYES,x\n"),
+    )
+    assert a.categories == b.categories == {0: ("No", "YES")}
+    assert (a.X.ravel().tolist(), b.X.ravel().tolist()) == ([1, 0, 1], [0, 1])
+
+
+def test_declared_categories_are_values_as_they_stand(domain):
+    read = domain(
+        (
+            pd.DataFrame({"c": pd.Categorical(["NA", "a", "A", None])}),
+            pd.Categorical(["NA", "EU"] * 2),
+        )
+    )
+    assert (read.categories, read.y.tolist()) == ({0: ("A", "NA", "a")}, ["NA", "EU"] * 2)
+    assert_array_equal(read.X.ravel(), [1, 2, 0, np.nan])
+
+
+def test_a_column_with_words_in_one_domain_has_categories_in_all(file, domains):
+    a = file("a.csv", "doors,label\n2,x\n4,x\n")
+    words = file("b.csv", "doors,label\n2,x\nmany,x\nnone at all,x\n")
+    assert [each.categories[0] for each in domains(a, words)] == [
+        ("2", "4", "many", "none at all")
+    ] * 2
+
+
+@pytest.mark.parametrize("entries", [("male", "female"), ("1", "1")])
+def test_categories_that_do_not_meet_are_refused_until_kept(file, domains, entries):
+    a = file("a.csv", "sex,label\nM,x\nF,x\n")
+    with pytest.raises(InputError, match=r"\('sex'\) has .* no category in common"):
+        domains(a, file("b.csv", "sex,label\n{},x\n{},x\n".format(*entries)))
+    assert "M" in domains(a, file("b.csv", keep=["sex"]))[1].categories[0]
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs", "advice"),
+    [([1, 2, 3], [0, 1, 2], "{0: 1, 1: 2, 2: 3}"), ([0, 1], [1, 2], "{1: 0, 2: 1}")],
+)
+def test_classes_from_0_beside_classes_from_1(file, domains, ours, theirs, advice):
+    a, b = ("f,label\n" + "".join(f"0.5,{y}\n" for y in labels) for labels in (ours, theirs))
+    with pytest.raises(InputError, match=re.escape(f"`relabel: {advice}`")):
+        domains(file("a.csv", a), file("b.csv", b))
+    assert (
+        domains(file("a.csv"), file("b.csv", relabel=yaml.safe_load(advice)))[1].y.tolist() == ours
+    )
+    assert domains(file("a.csv"), file("b.csv", exact_labels=True))[1].y.tolist() == theirs

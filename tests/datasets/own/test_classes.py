@@ -31,12 +31,14 @@ def labeled(file, domain):
         (["1;10", "2;50"], {"exact_labels": True}, ["1;10", "2;50"]),
         ([1, "NA"], {"exact_labels": True}, ["1", "NA"]),
         ([-1, 1], {}, [-1, 1]),
+        ([-1, 0, 1], {}, [-1, 0, 1]),
+        ([0.5, 1.5], {}, ["0.5", "1.5"]),
         (["None", "Mild"], {}, ["None", "Mild"]),
     ],
 )
 def test_classes(labeled, labels, keys, expected):
     read = labeled(labels, **keys)
-    assert (read.y.tolist(), read.warnings) == (expected, ())
+    assert (read.y.tolist(), read.notes) == (expected, ())
 
 
 def test_samples_left_out_keep_the_numbers_of_the_others(labeled):
@@ -65,19 +67,18 @@ def test_refused(labeled, labels, keys, message):
 
 
 @pytest.mark.parametrize(
-    ("labels", "warning"),
+    ("labels", "message"),
     [
-        ([0, 1, -1], "the label -1 is taken for a class"),
-        (["EU", "NA"], "the label NA is taken for a class"),
-        ([0.5, 1.5] * 10, "may be continuous"),
-        (range(100, 130), "may be continuous"),
-        (["ox|old", "ox|young"], "compound"),
+        ([0, 1, 2, -1], "has the label -1"),
+        ([0, 1, -1, -1, -1], "has the label -1"),
+        (["EU", "NA"], "is NA, but every sample needs a label"),
+        (range(100, 130), "continuous values or ids"),
     ],
 )
-def test_doubtful_labels_run_with_a_warning_until_declared_exact(labeled, labels, warning):
-    [found] = labeled(labels).warnings
-    assert warning in found
-    assert labeled(labels, exact_labels=True).warnings == ()
+def test_doubtful_labels_are_refused_until_declared_exact(labeled, labels, message):
+    with pytest.raises(InputError, match=message):
+        labeled(labels)
+    assert labeled(labels, exact_labels=True).y.tolist() == list(labels)
 
 
 @pytest.mark.parametrize(

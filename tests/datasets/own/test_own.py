@@ -9,8 +9,8 @@ from numpy.testing import assert_array_equal
 from scipy import sparse
 from scipy.io import savemat
 
-from hdarepro.datasets.own.domains import source_and_target
 from hdarepro.errors import InputError
+from tests.datasets.reading import source_and_target
 
 X = np.array([[0.5, 0], [0, -4], [250, 3]])
 Y = ["ox", "emu", "ox"]
@@ -31,7 +31,7 @@ Y = ["ox", "emu", "ox"]
 def test_every_form_in_memory_gives_the_same_domain(domain, pair):
     read = domain(pair)
     assert_array_equal(read.X, X, strict=True)
-    assert (read.y.tolist(), read.rows.tolist(), read.warnings) == (Y, [1, 2, 3], ())
+    assert (read.y.tolist(), read.rows.tolist()) == (Y, [1, 2, 3])
 
 
 def test_the_users_array_is_not_shared(domain):
@@ -57,9 +57,9 @@ def test_refused_in_memory(domain, pair, message):
         domain(pair)
 
 
-def test_doubts_in_memory_are_warnings(domain):
-    assert "column 1 looks like an id" in domain((np.c_[7:10, X], Y)).warnings[0]
-    assert "different orders" in domain((pd.DataFrame(X), pd.Series(Y)[::-1])).warnings[0]
+def test_labels_in_another_order_than_their_rows_are_refused(domain):
+    with pytest.raises(InputError, match="different orders"):
+        domain((pd.DataFrame(X), pd.Series(Y)[::-1]))
 
 
 SITES = "site,mass,label\nnorth,1,x\nsouth,5,y\neast,2,x\nnorth,8,y\n"
@@ -113,8 +113,7 @@ def test_a_target_with_a_few_labels(predict, gap):
     assert (data.labeled.tolist(), data.target.y.tolist()) == ([False, True], [2])
     assert data.target.X.tolist() == [[3, 2], [9, 1]]
     assert (data.spellings, data.written) == ({1: 1, 2: 2}, {1: "01", 2: "02"})
-    assert data.ids.to_dict("list") == {"index": ["0", "1"], "id": ["007", "008"]}
-    assert data.target.warnings == ()
+    assert data.ids.to_dict("list") == {"index": [0, 1], "id": ["007", "008"]}
 
 
 @pytest.mark.parametrize(
@@ -148,14 +147,14 @@ def test_the_source_shows_that_a_line_of_numbers_is_a_header(predict):
 
 def test_a_word_for_missing_that_the_source_has_too(predict):
     assert predict("f,kind\n1,None\n", "f,kind\n1,None\n2,Mild\n").labeled.all()
-    with pytest.raises(InputError, match="both have the label 'NA'"):
+    with pytest.raises(InputError, match="is NA, but every sample needs a label"):
         predict("f,kind\n1,NA\n", "f,kind\n1,NA\n2,EU\n")
 
 
-def test_labels_that_the_source_lacks_are_warned_of(predict):
+def test_labels_that_the_source_lacks_are_named(predict):
     data = predict("f,kind\n1,-1\n2,1\n", "f,kind\n1,0\n2,1\n")
     assert data.labeled.all()
-    assert "the source lacks: '-1'" in data.target.warnings[0]
+    assert "the source lacks: '-1'" in data.target.notes[0]
 
 
 def test_a_threshold_takes_minus_one_for_a_value(file, tmp_path):

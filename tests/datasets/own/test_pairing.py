@@ -6,9 +6,10 @@ import pytest
 from numpy.testing import assert_array_equal
 from scipy.io import savemat
 
-from hdarepro.datasets.own.domains import source_and_target
+from hdarepro.datasets.files.spec import DataFile
+from hdarepro.datasets.own import domains
 from hdarepro.errors import InputError
-from hdarepro.planning.pooling import pooled
+from tests.datasets.reading import source_and_target
 
 LABELS = ["ox", "emu", "ox", "emu"]
 
@@ -19,13 +20,16 @@ def table(names, labels=LABELS):
     return pd.DataFrame(values, columns=names).assign(label=labels)
 
 
+def pairs(columns):
+    return tuple(zip(columns.in_source, columns.in_target, strict=True))
+
+
 def shared_names(data):
-    return [(data.source.columns[a], data.target.columns[b]) for a, b in data.columns.shared]
+    return [(data.source.columns[a], data.target.columns[b]) for a, b in pairs(data.columns)]
 
 
 def test_shared_own_and_unused_columns():
     columns = source_and_target(table("a b c d"), table("c e A b")).columns
-    assert columns.shared == ((0, 2), (1, 3), (2, 0))
     assert (columns.in_source, columns.in_target) == ([0, 1, 2], [2, 3, 0])
     assert (columns.own, columns.unused, columns.are_same) == ([1], [3], False)
     assert columns.alternative is None
@@ -53,27 +57,27 @@ def test_names_that_only_count_say_nothing(source, target, shared, alternative):
     data = source_and_target(table(source), table(target))
     assert (shared_names(data), data.columns.alternative) == (shared, alternative)
     is_by_position = any(ours.lower() != theirs.lower() for ours, theirs in shared)
-    assert ["by position" in text for text in data.target.warnings] == [True] * is_by_position
+    assert ("by position" in data.columns.summary) == is_by_position
 
 
 def test_a_series_still_counts_without_an_ignored_column():
     source, target = table("x0 x1 x2"), table("x0 x1 x2 x3")
-    assert not source_and_target(source, target, ignore=["x1"]).columns.shared
+    assert not source_and_target(source, target, ignore=["x1"]).columns.in_source
     assert source_and_target(source, target, ignore=["x3"]).columns.are_same
 
 
 def test_an_unlabeled_target_may_add_a_few_columns_to_a_series():
     source = table("x0 x1 x2 x3")
-    assert len(source_and_target(source, table("x0 x1 x2 x3 x4", None)).columns.shared) == 4
-    assert not source_and_target(source, table("x0 x1 x2 x3 x4 x5 x6 x7", None)).columns.shared
+    assert len(source_and_target(source, table("x0 x1 x2 x3 x4", None)).columns.in_source) == 4
+    assert not source_and_target(source, table("x0 x1 x2 x3 x4 x5 x6 x7", None)).columns.in_source
 
 
 def test_arrays_are_paired_by_position_if_equally_wide():
     X = table("a b c").to_numpy()[:, :3].astype(float)
     assert source_and_target((X, LABELS), X).columns.are_same
-    assert source_and_target(table("a b c"), X).target.warnings == ()
+    assert "paired by position" in source_and_target(table("a b c"), X).columns.summary
     narrower = source_and_target((X, LABELS), X[:, :2]).columns
-    assert (narrower.shared, narrower.own, narrower.unused) == ((), [0, 1], [0, 1, 2])
+    assert (pairs(narrower), narrower.own, narrower.unused) == ((), [0, 1], [0, 1, 2])
 
 
 @pytest.mark.parametrize(
@@ -86,7 +90,7 @@ def test_arrays_are_paired_by_position_if_equally_wide():
 )
 def test_the_user_overrules_the_pairing(target, pair_by, shared):
     data = source_and_target(table("x0 x1 x2"), table(target), pair_by=pair_by)
-    assert (shared_names(data), data.target.warnings) == (shared, ())
+    assert (shared_names(data), data.target.notes) == (shared, ())
 
 
 def test_a_pairing_that_cannot_be_is_refused():
@@ -99,20 +103,20 @@ def test_a_pairing_that_cannot_be_is_refused():
 def test_a_column_that_is_empty_in_one_domain_is_not_shared():
     source, target = table("a b c").assign(a=np.nan), table("a b c").assign(c=np.nan)
     columns = source_and_target(source, target).columns
-    assert (columns.shared, columns.are_same) == (((1, 1),), True)
-    assert (columns.own, columns.unused, columns.empty) == ([0], [0, 2], [2])
+    assert (pairs(columns), columns.own, columns.unused) == (((1, 1),), [0], [0])
 
 
 def test_only_shared_columns_have_one_coding_of_categories():
     source = table("a b c").assign(a=list("rrtt"), b=list("ppqq"), c=list("uvuv"))
     target = table("d c a").assign(d=list("mnmn"), a=list("btbt"))
-    data = source_and_target(source, target)
-    assert data.columns.shared == ((0, 2),)
+    with pytest.raises(InputError, match=r"\('c'\) has .* no category in common"):
+        source_and_target(source, target)
+    data = source_and_target(source, target.rename(columns={"c": "e"}))
+    assert pairs(data.columns) == ((0, 2),)
     assert data.source.categories == {0: ("b", "r", "t"), 1: ("p", "q"), 2: ("u", "v")}
     assert data.target.categories == {0: ("m", "n"), 2: ("b", "r", "t")}
     assert data.source.X[:, 0].tolist() == [1, 1, 2, 2]
     assert data.target.X[:, 2].tolist() == [0, 2, 0, 2]
-    assert "'c' holds categories in one and numbers in the other" in data.target.warnings[0]
 
 
 @pytest.mark.parametrize("as_files", [False, True])
@@ -124,7 +128,7 @@ def test_ignored_columns_need_be_in_only_one_domain(tmp_path, as_files):
         given = ["s.csv", "t.csv"]
     data = source_and_target(*given, tmp_path, ignore=["C", "e", "1"])
     assert data.source.columns == data.target.columns == ("b", "d")
-    with pytest.raises(InputError, match=r"has a column 'z' to ignore.*'c', 'd', 'label', 'e'"):
+    with pytest.raises(InputError, match=r"has a column 'z' for `ignore`.*'c', 'd', 'label', 'e'"):
         source_and_target(*given, tmp_path, ignore=["z"])
     with pytest.raises(InputError, match=r"\('label'\) holds the labels"):
         source_and_target(*given, tmp_path, ignore=["label"])
@@ -134,11 +138,11 @@ def test_files_without_a_header_count_the_sources_columns(tmp_path):
     (tmp_path / "s.csv").write_text("ox,1.5,2.5,3.5\nemu,4.5,5.5,6.5\n")
     (tmp_path / "t.csv").write_text("0.1,0.2,0.3\n0.4,0.5,0.6\n")
     np.save(tmp_path / "t.npy", [[0.1, 0.2, 0.3], [0.4, 0.5, 0.6]])
-    for target in "t.csv", "t.npy":
+    for target in "t.csv", DataFile(path="t.npy", samples="rows"):
         data = source_and_target("s.csv", target, tmp_path, label="1", header=False, ignore=["3"])
         assert data.source.X.tolist() == [[1.5, 3.5], [4.5, 6.5]]
         assert data.target.X.tolist() == [[0.1, 0.3], [0.4, 0.6]]
-        assert data.files == (tmp_path / "s.csv", tmp_path / target)
+        assert data.files == (tmp_path / "s.csv", tmp_path / getattr(target, "path", target))
 
 
 def test_the_group_is_handed_back_and_is_no_feature():
@@ -146,24 +150,23 @@ def test_the_group_is_handed_back_and_is_no_feature():
     target = table("a b").assign(site=["q", None, "q", None], id=list("wxyz"))
     data = source_and_target(source, target, group="site")
     assert data.source.columns == data.target.columns == ("a", "b")
-    assert pd.factorize(data.groups)[0].tolist() == [0, 1, 0, 2]
-    assert (list(data.ids), data.ids.site[2]) == (["id", "site"], "q")
-    assert source_and_target(source, table("a b")).groups is None
-    with pytest.raises(InputError, match="target has no column 'site' to group by"):
-        source_and_target(source, table("a b"), group="site")
+    assert data.target.ids["site"].tolist() == ["q", "", "q", ""]
+    assert (list(data.ids), data.ids.site[2]) == (["site", "id"], "q")
+    with pytest.raises(InputError, match="has a column 'place' for `group`"):
+        source_and_target(source, target, group="place")
 
 
 def test_the_groups_are_those_of_the_rows_that_were_taken(file, tmp_path):
     target = file("t.csv", "a,b,site\n1.5,2,p\n0.5,7,q\n2.5,3,r\n3.5,1,q\n", rows=[2, 4])
     data = source_and_target(table("a b"), target, tmp_path, group="site")
-    assert (data.groups.tolist(), data.ids.site.tolist()) == ([0, 1, 0], ["q", "r", "q"])
+    assert data.target.ids["site"].tolist() == data.ids.site.tolist() == ["q", "r", "q"]
 
 
 def test_the_group_may_be_a_variable(tmp_path):
     X = table("a b").to_numpy()[:, :2].astype(float)
     savemat(tmp_path / "t.mat", {"X": X, "subject": [7, 7, 3, 7]})
     data = source_and_target((X, LABELS), tmp_path / "t.mat", group="subject")
-    assert (data.groups.tolist(), data.target.warnings) == ([1, 1, 0, 1], ())
+    assert data.target.ids["subject"].tolist() == ["7", "7", "3", "7"]
     assert data.ids.subject.tolist() == [7, 7, 3, 7]
 
 
@@ -171,9 +174,11 @@ def test_pooled_sources_keep_their_spellings_and_categories(tmp_path):
     (tmp_path / "a.csv").write_text("mass,colour,age,label\n1.5,red,7,01\n2.5,tan,3,02\n")
     (tmp_path / "b.csv").write_text("colour,age,mass,label\nblue,9,3.5,03\nred,4,0.5,2\n")
     (tmp_path / "t.csv").write_text("colour,mass,label\ngrey,4.5,3\ntan,5.5,3\nred,1,\n")
-    data = source_and_target({"a": "a.csv", "b": "b.csv"}, "t.csv", tmp_path, pool=pooled)
+    data = domains.source_and_target(
+        {name: DataFile(path=f"{name}.csv") for name in "ab"}, DataFile(path="t.csv"), tmp_path
+    )
     assert data.written == {1: "01", 2: "02", 3: "03"}
-    assert (data.labeled.tolist(), data.target.warnings) == ([True, True, False], ())
+    assert data.labeled.tolist() == [True, True, False]
     assert data.source.categories == {1: ("blue", "grey", "red", "tan")}
     assert_array_equal(data.source.X, [[1.5, 2, 7], [2.5, 3, 3], [3.5, 0, 9], [0.5, 2, 4]])
     assert_array_equal(data.target.X[:, data.columns.in_target], [[4.5, 1], [5.5, 3], [1, 2]])

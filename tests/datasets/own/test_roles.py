@@ -8,8 +8,8 @@ import pytest
 from numpy.testing import assert_array_equal
 from scipy.io import savemat
 
-from hdarepro.datasets.own.domains import source_and_target
 from hdarepro.errors import InputError
+from tests.datasets.reading import source_and_target
 
 X = np.random.default_rng(0).normal(size=(6, 3)).round(3)
 Y = np.array([1, 2, 3, 1, 2, 3])
@@ -129,15 +129,15 @@ def test_a_placeholder_on_most_rows_is_no_class(read, csv, file, mark):
     target = csv("t.csv", frame(label=[2, mark, 1, mark, mark, mark]))
     data = read(frame(label=Y), target)
     assert (data.target.y.tolist(), list(data.spellings)) == ([2, 1], [1, 2, 3])
-    assert f"'{mark}', which 4 of its 6 samples have, to mean unlabeled" in data.target.warnings[0]
+    assert f"'{mark}', which 4 of its 6 samples have, to mean unlabeled" in data.target.notes[0]
     assert read(frame(label=Y), file(target, exact_labels=True)).labeled.all()
     assert not read(frame(label=Y), frame(label=mark)).labeled.any()
 
 
 @pytest.mark.parametrize(
     "labels",
-    [[4, 4, 4, 1, 2, 3], [1, 1, 1, 1, 1, 1], [7, 7, 7, 7, 8, 8], [-1, -1, -1, -1, 1, 1]],
-    ids=["half", "the source's", "other names", "signs"],
+    [[4, 4, 4, 1, 2, 3], [1, 1, 1, 1, 1, 1], [-1, -1, -1, -1, 1, 1]],
+    ids=["half", "the source's", "signs"],
 )
 def test_a_common_label_that_is_a_class(read, labels):
     assert read(frame(label=Y), frame(label=labels)).labeled.all()
@@ -180,21 +180,21 @@ def test_an_arff_targets_last_attribute(read, file, last, values, keys, n_labele
     data = read(source, file("t.arff", arff(last, values), **keys))
     assert "took the last attribute, column 4 ('bug')" in data.source.notes[0]
     assert (data.labeled.sum(), data.target.X.shape[1]) == (n_labeled, 3 if n_labeled else 4)
-    assert re.search(said, " ".join(data.target.notes + data.target.warnings))
+    assert re.search(said, " ".join(data.target.notes + data.target.notes))
 
 
 def test_a_feature_of_the_source_is_never_the_targets_labels(read, file):
     source = frame(flag=[0, 1] * 3, label=[0, 0, 1] * 2)
     data = read(source, file("t.arff", arff("flag {0,1}", [1, 0] * 3)))
-    assert (data.labeled.any(), data.columns.are_same, data.target.warnings) == (False, True, ())
+    assert (data.labeled.any(), data.columns.are_same) == (False, True)
 
 
 def test_a_column_of_the_sources_classes_is_pointed_out(read):
     data = read(frame(kind=Y), frame(species=FEW), label="kind")
     assert not data.labeled.any()
-    assert "if they are in column 4 ('species')" in data.target.warnings[0]
-    assert "if they are in column 4," in read((X, Y), np.c_[X, FEW]).target.warnings[0]
-    assert read(frame(kind=Y), frame(age=Y + 1), label="kind").target.warnings == ()
+    assert "if they are in column 4 ('species')" in data.target.notes[0]
+    assert "if they are in column 4," in read((X, Y), np.c_[X, FEW]).target.notes[0]
+    assert "if they" not in read(frame(kind=Y), frame(age=Y + 1), label="kind").target.notes[0]
 
 
 @pytest.mark.parametrize("name", ["y", "Yt", "test_labels", "diagnosis"])
@@ -221,7 +221,7 @@ def test_a_mat_targets_other_vector_is_no_labels(read, mat, matrix):
     data = read(source, target)
     assert_array_equal(data.target.X, X)
     assert not data.labeled.any()
-    assert "if they are in 'subject', set `y`" in data.target.warnings[0]
+    assert "if they are in 'subject', set `y`" in data.target.notes[-1]
 
 
 def test_the_sources_label_column_does_not_hide_a_mat_targets_labels(read, csv, mat):
@@ -229,9 +229,10 @@ def test_the_sources_label_column_does_not_hide_a_mat_targets_labels(read, csv, 
     assert data.target.y.tolist() == [2, 1]
 
 
-def test_a_square_target_without_labels_is_warned_of(read, mat, file):
-    assert "either way round" in read((X, Y), mat("t.mat", X=X[:3])).target.warnings[0]
-    assert read((X, Y), file("t.mat", samples="columns")).target.warnings == ()
+def test_a_square_target_without_labels_is_refused_until_its_way_round_is_stated(read, mat, file):
+    with pytest.raises(InputError, match="either way round; set `samples`"):
+        read((X, Y), mat("t.mat", X=X[:3]))
+    assert_array_equal(read((X, Y), file("t.mat", samples="columns")).target.X, X[:3].T)
 
 
 @pytest.mark.parametrize("names_genes", [True, False])

@@ -1,13 +1,17 @@
-"""YAML as plain data: read safely and within limits, and edited by dotted keys."""
+"""YAML documents: read safely and within limits, edited by dotted keys, and validated."""
 
 import re
 from collections.abc import Hashable
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import yaml
+from pydantic import BaseModel, ValidationError
+from pydantic_core import ErrorDetails
 
-from hdarepro.errors import InputError
+from hdarepro.errors import InputError, suggest
+
+Model = TypeVar("Model", bound=BaseModel)
 
 MAX_BYTES = 256_000
 MAX_NODES = 100_000
@@ -15,7 +19,7 @@ MAX_DEPTH = 30
 
 PATH_KEYS = "path", "label_file", "predictions", "splits", "use", "extends"
 # The only keys of a data file that are true or false. In the others, `no` is a word of the data.
-_DATA_FLAGS = "header", "exact_labels"
+_DATA_FLAGS = "header", "exact_labels", "distinct_as_target"
 
 _BACKSLASH = "in double quotes a backslash starts an escape; use / or single quotes"
 _TAG = "tag:yaml.org,2002:"
@@ -38,8 +42,8 @@ _Loader.add_implicit_resolver(_TAG + "float", _FLOAT, list("-+.0123456789"))
 _Loader.add_constructor(_TAG + "int", lambda _, node: int(node.value))
 
 
-def read_document(path: Path) -> dict[str, Any]:
-    """A config file's keys and values, before they are validated."""
+def read_document(path: Path, key: str = "") -> dict[str, Any]:
+    """A file's keys and values, before they are validated. They are read as if under `key`."""
     try:
         with path.open("rb") as file:
             content = file.read(MAX_BYTES + 1)
@@ -47,7 +51,7 @@ def read_document(path: Path) -> dict[str, Any]:
         raise InputError(f"cannot be read: {error.strerror}") from None
     if len(content) > MAX_BYTES:
         raise InputError(f"is over the limit of {MAX_BYTES:,} bytes for a config")
-    document = parse(content)
+    document = parse(content, key)
     if not isinstance(document, dict):
         raise InputError("holds no `key: value` lines; `hdarepro init FOLDER` writes an example")
     return document
@@ -148,3 +152,60 @@ def with_value(document: Any, dotted: str, value: Any) -> dict[str, Any]:
     head = max(known, key=lambda key: len(str(key)), default=dotted.partition(".")[0])
     rest = dotted[len(str(head)) + 1 :]
     return {**document, head: with_value(document.get(head), rest, value) if rest else value}
+
+
+def validated(model: type[Model], document: Any) -> Model:
+    """Return the document as a model, or raise an InputError that names its first fault's key."""
+    try:
+        return model.model_validate(document)
+    except ValidationError as failure:
+        errors = [(_path(error, document), error) for error in failure.errors()]
+    # A union reports once for each of its members: the one that got furthest was meant.
+    first = errors[0][0]
+    path, error = max(
+        (found for found in errors if found[0][: len(first)] == first),
+        key=lambda found: (len(found[0]), not _is_wrong_type(found[1])),
+    )
+    key = "".join(f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in path)
+    raise InputError(f"{key[1:]}: {_reason(error)}" if key else _reason(error))
+
+
+def _is_wrong_type(error: ErrorDetails) -> bool:
+    return error["type"].endswith("_type") or error["type"] == "is_instance_of"
+
+
+def _path(error: ErrorDetails, node: Any) -> list[int | str]:
+    """The error's place, without the names that pydantic gives to a union's members."""
+    path: list[int | str] = []
+    for part in error["loc"]:
+        if isinstance(node, dict) and part in node:
+            path.append(str(part))
+            node = node[part]
+        elif isinstance(node, list) and isinstance(part, int) and part < len(node):
+            path.append(part)
+            node = node[part]
+    return [*path, error["loc"][-1]] if error["type"] == "missing" else path
+
+
+def _reason(error: ErrorDetails) -> str:
+    given = error["input"]
+    shown = repr(given) if len(repr(given)) < 60 else f"{repr(given)[:57]}..."
+    match error["type"]:
+        case "missing":
+            return "is required"
+        case "value_error":
+            return error["msg"].removeprefix("Value error, ")
+        case "literal_error":
+            choices = re.findall("'([^']*)'", error["ctx"]["expected"])
+            if choices != ["all"]:
+                return f"{shown} is not allowed; {suggest(given, choices)}"
+            return f"should be a whole number or 'all', not {shown}"
+        case "model_type" | "dict_type":
+            return f"should be `key: value` pairs, not {shown}"
+        case "list_type" | "tuple_type":
+            return f"should be a list, such as [a, b], not {shown}"
+        case "too_short":
+            return f"needs {error['ctx']['min_length']} or more entries"
+        case "string_type" if isinstance(given, bool):
+            return f"is read as {shown}; put it in quotes"
+    return f"{error['msg'].removeprefix('Input ')}, not {shown}"

@@ -1,6 +1,6 @@
 import pytest
 
-from hdarepro.config.document import parse, with_value
+from hdarepro.documents import parse, with_value
 
 
 @pytest.mark.parametrize(
