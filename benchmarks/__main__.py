@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from threadpoolctl import threadpool_limits
 
-from benchmarks import competitors, field, kernels, methods, predict, runner, scale
+from benchmarks import competitors, estimate, field, kernels, methods, predict, runner, scale
 from benchmarks.measure import Comparison, cpu_seconds, markdown, peak_megabytes
 
 COMPARISONS = [*methods.COMPARISONS, *competitors.COMPARISONS, *field.COMPARISONS]
@@ -15,6 +15,7 @@ REPORTS = {
     "scale": scale.report,
     "vote": scale.vote_report,
     "predict": predict.report,
+    "estimate": estimate.report,
     "runner": runner.report,
 }
 QUICK = ["dca", "dca_10x", "cdls", "cdls_10x", "tca", "jda", "jgsa", "gjda"]

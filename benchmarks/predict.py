@@ -2,11 +2,13 @@
 
 Each pair is cut to a random 800 source rows and 600 target rows. An accuracy is that on the target
 rows whose labels were hidden. "Skewed" has no labels, and nine rows in ten are of one class.
+Shares are told to the nearest tenth. Draws that `predict` refuses count for no contender.
 """
 
 import logging
 import warnings
 from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -22,6 +24,7 @@ import hdarepro
 from benchmarks.measure import markdown
 from hdarepro.arrays import Ints
 from hdarepro.datasets.catalogue import catalogue_domain
+from hdarepro.errors import ChoiceError
 
 # The default's constants were chosen on other pairs of these tables.
 PAIRS = (
@@ -44,43 +47,55 @@ CLEAR_LOSS = 2  # points
 
 
 def report() -> str:
-    logger = logging.getLogger("hdarepro")
-    level = logger.level
-    logger.setLevel(logging.ERROR)
+    with quietly():
+        scores = pd.DataFrame([line for pair in PAIRS for line in _score_pair(*pair)])
+    by_pair = scores.groupby(["setting", "pair"], sort=False)[CONTENDERS].mean().dropna()
+    return "\n\n".join([_means(scores), _losses(by_pair)])
+
+
+@contextmanager
+def quietly() -> Iterator[None]:
+    logging.disable(logging.WARNING)
     try:
         with warnings.catch_warnings(action="ignore"):
-            scores = pd.DataFrame([line for pair in PAIRS for line in _score_pair(*pair)])
+            yield
     finally:
-        logger.setLevel(level)
-    by_pair = scores.groupby(["setting", "pair"], sort=False)[CONTENDERS].mean()
-    return "\n\n".join([_means(by_pair), _losses(by_pair), _coverage(scores)])
+        logging.disable(logging.NOTSET)
 
 
 def _score_pair(dataset: str, source_name: str, target_name: str) -> Iterator[dict[str, Any]]:
-    source = _table(dataset, source_name, SOURCE_ROWS)
-    whole = _table(dataset, target_name, TARGET_ROWS)
+    source = sampled_table(dataset, source_name, SOURCE_ROWS)
+    whole = sampled_table(dataset, target_name, TARGET_ROWS)
     if source.shape[1] == whole.shape[1]:  # one of the hospitals' files has no header
         whole.columns = source.columns
     for setting, seed, rows, n_labeled in _draws(whole.label.to_numpy()):
         target = whole.iloc[rows].reset_index(drop=True)
-        truth = target.label.to_numpy()[n_labeled:]
+        truth = target.label.copy()
         target["label"] = target.label.where(target.index < n_labeled)
-        model = hdarepro.fit(source, target, seed=seed)
+        target = target.sample(frac=1, random_state=seed)  # a block of labels would be suspect
+        shares = truth.value_counts(normalize=True).round(1) if "told" in setting else None
+        line: dict[str, Any] = {
+            "setting": setting,
+            "pair": f"{dataset}, {source_name} → {target_name}",
+        }
+        try:
+            told = None if shares is None else (shares / shares.sum()).to_dict()
+            model = hdarepro.fit(source, target, seed=seed, shares=told)
+        except ChoiceError:  # it asks for the shares
+            yield line
+            continue
         guesses = [
             model.predictions.prediction.to_numpy(),
             _plain(LogisticRegression(max_iter=1000), source, target),
             _plain(RandomForestClassifier(random_state=seed), source, target),
         ]
-        line: dict[str, Any] = {
-            name: 100 * np.mean(guess[n_labeled:] == truth)
+        yield line | {
+            name: 100 * np.mean((guess == truth[target.index])[target.label.isna()])
             for name, guess in zip(CONTENDERS, guesses, strict=True)
         }
-        if not model.validation.empty:
-            line |= {name: model.validation[name][0] for name in ("accuracy", "low", "high")}
-        yield line | {"setting": setting, "pair": f"{dataset}, {source_name} → {target_name}"}
 
 
-def _table(dataset: str, name: str, most_rows: int) -> pd.DataFrame:
+def sampled_table(dataset: str, name: str, most_rows: int) -> pd.DataFrame:
     domain = catalogue_domain(dataset, name)
     table = pd.DataFrame(domain.X)
     for at, categories in domain.categories.items():
@@ -92,10 +107,13 @@ def _table(dataset: str, name: str, most_rows: int) -> pd.DataFrame:
 
 def _draws(y: np.ndarray) -> Iterator[tuple[str, int, Ints, int]]:
     """Each setting's name, a seed, the target's rows, and how many of the first are labeled."""
-    yield "None", 0, np.arange(len(y)), 0
+    for setting in ("None", "None, told the shares"):
+        yield setting, 0, np.arange(len(y)), 0
     for label in pd.Series(y).value_counts().index[:2]:
         many = np.flatnonzero(y == label)
-        yield "None, skewed", 0, np.r_[many, np.flatnonzero(y != label)[: len(many) // 9]], 0
+        rows = np.r_[many, np.flatnonzero(y != label)[: len(many) // 9]]
+        for setting in ("None, skewed", "None, skewed, told the shares"):
+            yield setting, 0, rows, 0
     for count in LABEL_COUNTS:
         for seed in range(DRAWS):
             order = np.random.default_rng([count, seed]).permutation(len(y))
@@ -114,11 +132,14 @@ def _plain(classifier: Any, source: pd.DataFrame, target: pd.DataFrame) -> np.nd
     return make_pipeline(preparation, classifier).fit(X, known.label).predict(target[X.columns])
 
 
-def _means(by_pair: pd.DataFrame) -> str:
-    means = by_pair.groupby("setting", sort=False).mean()
-    rows = [[str(setting), *(f"{mean:.1f}" for mean in row)] for setting, row in means.iterrows()]
+def _means(scores: pd.DataFrame) -> str:
+    rows = []
+    for setting, draws in scores.groupby("setting", sort=False):
+        means = draws.groupby("pair")[CONTENDERS].mean().mean()
+        answered = draws["Default"].notna().mean()
+        rows.append([str(setting), f"{answered:.0%}", *(f"{mean:.1f}" for mean in means)])
     legend = f"Mean accuracy in percent, over {len(PAIRS)} pairs."
-    return f"{markdown(['Target labels', *CONTENDERS], rows)}\n\n{legend}"
+    return f"{markdown(['Target labels', 'Answered', *CONTENDERS], rows)}\n\n{legend}"
 
 
 def _losses(by_pair: pd.DataFrame) -> str:
@@ -126,16 +147,3 @@ def _losses(by_pair: pd.DataFrame) -> str:
     rows = [[*key, *(f"{score:.1f}" for score in scores)] for key, *scores in lost.itertuples()]
     legend = f"Where a plain classifier beats the default by over {CLEAR_LOSS} points."
     return f"{markdown(['Target labels', 'Pair', *CONTENDERS], rows)}\n\n{legend}"
-
-
-def _coverage(scores: pd.DataFrame) -> str:
-    rows = []
-    for count in LABEL_COUNTS:
-        draws = scores[scores.setting == f"{count} at random"]
-        given = draws.dropna(subset="accuracy")
-        holds = given["Default"].between(given.low, given.high)
-        bias = (given.accuracy - given["Default"]).mean()
-        figures = f"{len(given)} of {len(draws)}", f"{holds.mean():.0%}", f"{bias:+.1f}"
-        rows.append([str(count), *figures])
-    header = ["Labels", "Draws with an estimate", "Interval holds the truth", "Estimate − truth"]
-    return markdown(header, rows)
