@@ -4,8 +4,9 @@ VENV ?= .venv
 PYTEST_FLAGS ?= -n auto --maxprocesses 4 --dist worksteal
 BIN := $(VENV)/bin
 HDAREPRO := $(BIN)/hdarepro
-# The configs of some groups of the index, in its order: the papers' own tables come first.
-configs_of = $(shell awk -F, '$$2 ~ /^($(1))$$/ {print "configs/" $$1 ".yaml"}' configs/index.csv)
+TABLES := $(filter-out %/quickstart.yaml,$(sort $(wildcard configs/*.yaml)))
+CHECKS := $(sort $(wildcard configs/checks/*.yaml))
+FIELD := $(sort $(wildcard configs/field/*.yaml))
 
 .PHONY: demo test test-slow test-minimums lint verify
 .PHONY: reproduce-tables reproduce-papers reproduce-all reproduce-quick benchmark benchmark-quick
@@ -33,11 +34,11 @@ lint: $(VENV)/.dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
 
-reproduce-tables: GROUPS = tables
-reproduce-papers: GROUPS = tables|as written|second seed|checks
-reproduce-all: GROUPS = tables|as written|second seed|checks|field|leaderboards
+reproduce-tables: CONFIGS = $(TABLES)
+reproduce-papers: CONFIGS = $(TABLES) $(CHECKS)
+reproduce-all: CONFIGS = $(TABLES) $(CHECKS) $(FIELD)
 reproduce-tables reproduce-papers reproduce-all: $(VENV)/.base
-	$(HDAREPRO) run $(call configs_of,$(GROUPS)) --skip-unavailable
+	$(HDAREPRO) run $(CONFIGS) --skip-unavailable
 	$(HDAREPRO) report results
 
 # These three configs hold every method of the two papers between them.

@@ -9,7 +9,8 @@ import json
 import logging
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping
+import shutil
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
@@ -34,30 +35,55 @@ _SIGNED_LABEL = re.compile(
 )
 
 
-def write_files(contents: Mapping[Path, bytes | str], subject: str = "") -> None:
+def write_files(
+    contents: Mapping[Path, bytes | str], subject: str = "", ours: Collection[str] = ()
+) -> None:
     """Write these files. One that is in the way, and is not ours as we left it, is moved aside.
 
-    So is one of ours about another `subject`, such as the predictions for another target.
+    So is one of ours about another `subject`, such as the predictions for another target. `ours`
+    names files that the caller knows need no keeping. A link that stays is followed.
     """
     encoded = {path: _as_bytes(content) for path, content in contents.items()}
-    with _staged(encoded | _records_of(encoded, subject)) as staged:
-        for path, content in encoded.items():
+    in_the_way, files = {}, {}
+    for path, content in encoded.items():
+        with _explained(path):
+            _check_is_plain(path)
+            if path.name not in ours and (reason := _why_keep(path, content, subject)):
+                in_the_way[path] = reason
+            is_followed = path.is_symlink() and path not in in_the_way
+            files[path.resolve() if is_followed else path] = content
+    replace_files(files | _records_of(encoded, subject), in_the_way)
+
+
+def replace_files(contents: Mapping[Path, bytes], kept: Mapping[Path, str] = {}) -> None:
+    """Write files over whatever is there, but move the `kept` ones aside, each for its reason.
+
+    All are first written under temporary names, so that a failure leaves the old ones whole.
+    """
+    staged = {path: path.parent / f".{uuid4().hex}.tmp" for path in contents}
+    try:
+        for path, content in contents.items():
             with _explained(path):
-                if reason := _why_keep(path, content, subject):
-                    _move_aside(path, reason)
-        _move_into_place(staged)
+                path.parent.mkdir(parents=True, exist_ok=True)
+                staged[path].write_bytes(content)
+                if path.exists():
+                    shutil.copymode(path, staged[path])
+        for path, reason in kept.items():
+            with _explained(path):
+                _move_aside(path, reason)
+    except BaseException:
+        for leftover in staged.values():
+            with suppress(OSError):
+                leftover.unlink()
+        raise
+    for path, temporary in staged.items():
+        with _explained(path):
+            temporary.replace(path)
 
 
-def replace_files(contents: Mapping[Path, bytes]) -> None:
-    """Write files that are ours alone, such as the cache's, over whatever is there."""
-    with _staged(contents) as staged:
-        _move_into_place(staged)
-
-
-def claim_files(paths: Iterable[Path]) -> None:
-    """Record files as ours, for those that were written before their folder had a record."""
-    contents = {path: path.read_bytes() for path in paths if path.is_file()}
-    replace_files(_records_of(contents))
+def staged_files(folder: Path) -> list[Path]:
+    """The files that were written, but that a kill kept from getting their names."""
+    return list(folder.glob(".*.tmp"))
 
 
 def check_writable(path: Path) -> None:
@@ -106,7 +132,7 @@ def _read_record(folder: Path) -> dict[str, str]:
     return {}
 
 
-def _records_of(contents: Mapping[Path, bytes], subject: str = "") -> dict[Path, bytes]:
+def _records_of(contents: Mapping[Path, bytes], subject: str) -> dict[Path, bytes]:
     """The record of each of these files' folders, with their checksums added."""
     records = {}
     for folder in {path.parent for path in contents}:
@@ -125,7 +151,6 @@ def _check_is_plain(path: Path) -> None:
 
 def _why_keep(path: Path, new: bytes, subject: str) -> str | None:
     """Why the file that is there must not be replaced, if it must not."""
-    _check_is_plain(path)
     present = path.read_bytes() if path.exists() else b""
     as_written = present, present.replace(b"\r\n", b"\n")  # Git may have changed its line ends
     if not present or new in as_written:
@@ -141,28 +166,6 @@ def _move_aside(path: Path, reason: str) -> None:
     aside = next(name for name in names if not name.exists())
     path.rename(aside)
     log.warning("%s %s; it is kept as %s", path, reason, aside)
-
-
-@contextmanager
-def _staged(contents: Mapping[Path, bytes]) -> Iterator[dict[Path, Path]]:
-    """Write every file under a temporary name, so that a failure leaves the old ones whole."""
-    staged = {path: path.parent / f".{uuid4().hex}.tmp" for path in contents}
-    try:
-        for path, content in contents.items():
-            with _explained(path):
-                path.parent.mkdir(parents=True, exist_ok=True)
-                staged[path].write_bytes(content)
-        yield staged
-    finally:
-        for leftover in staged.values():
-            with suppress(OSError):
-                leftover.unlink()
-
-
-def _move_into_place(staged: Mapping[Path, Path]) -> None:
-    for path, temporary in staged.items():
-        with _explained(path):
-            temporary.replace(path)
 
 
 @contextmanager

@@ -72,3 +72,24 @@ def test_a_path_on_another_drive_stays_absolute(tmp_path, monkeypatch):
 
     monkeypatch.setattr(os.path, "relpath", as_on_windows)
     assert Path(path_from(tmp_path / "a", tmp_path / "c.csv")) == tmp_path.resolve() / "c.csv"
+
+
+def test_a_rewritten_file_keeps_its_mode_and_a_link_stays_one(tmp_path):
+    link, real = tmp_path / "link.csv", tmp_path / "real.csv"
+    real.touch(0o600)
+    link.symlink_to(real)
+    for text in ("one", "two"):
+        write_files({link: text})
+    assert (link.is_symlink(), real.read_text(), real.stat().st_mode & 0o777) == (
+        True,
+        "two",
+        0o600,
+    )
+
+
+def test_a_link_to_a_foreign_file_is_moved_aside_and_that_file_is_untouched(tmp_path):
+    link, real = tmp_path / "link.csv", tmp_path / "real.csv"
+    real.write_text("mine")
+    link.symlink_to(real)
+    write_files({link: "new"})
+    assert (link.read_text(), real.read_text()) == ("new", "mine")

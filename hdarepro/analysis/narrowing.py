@@ -2,9 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
-
-import pandas as pd
 
 from hdarepro.config.fields import Task
 from hdarepro.errors import InputError, check_known
@@ -62,18 +59,11 @@ def with_only(result: Result, variants: list[StoredVariant]) -> Result:
         rows = getattr(result, name)
         rows = rows[rows.set_index(["variant", "source", "target"]).index.isin(places)]
         tables[name] = rows[rows.method.isin(methods)] if "method" in rows else rows
-    changes = {"variants": variants, **_times(result, tables["trials"])}
-    return replace(result, manifest=result.manifest.model_copy(update=changes), **tables)
-
-
-def _times(result: Result, kept: pd.DataFrame) -> dict[str, Any]:
-    """Return the stored totals of time that still hold: those that lost none of their jobs."""
-    manifest, lost = result.manifest, result.trials.drop(index=kept.index)
-    partial = set(zip(lost.variant, lost.method, strict=True))
-    return {
-        "seconds": {m: total for m, total in manifest.seconds.items() if m not in set(lost.method)},
-        "variant_seconds": {
-            label: {m: total for m, total in totals.items() if (label, m) not in partial}
-            for label, totals in manifest.variant_seconds.items()
-        },
+    lost = result.trials.drop(index=tables["trials"].index)
+    partial = set(zip(lost.variant, lost.method, strict=True))  # their total times no longer hold
+    seconds = {
+        label: {method: total for method, total in own.items() if (label, method) not in partial}
+        for label, own in result.manifest.variant_seconds.items()
     }
+    changes = {"variants": variants, "variant_seconds": seconds}
+    return replace(result, manifest=result.manifest.model_copy(update=changes), **tables)

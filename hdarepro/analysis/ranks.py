@@ -220,7 +220,7 @@ def _data_of(result: Result, variant: StoredVariant, task: Task) -> Any:
         for name in [side] if side in domains else map(str.strip, side.split("+")):
             keys = domains.get(name, {})
             if keys == IN_MEMORY:
-                # Formats 1 and 2 have no digest, so each such result is taken for other data.
+                # Without a digest, each such result is taken for other data.
                 digests = manifest.domain_digests.get(variant.label, {})
                 found[name] = digests.get(name, str(result.folder or id(result)))
             else:  # the reader's keys, with a file's checksum in place of its path

@@ -71,3 +71,13 @@ def quoted_summary(quoted: Quotation, tasks: Sequence[Task]) -> Summary | None:
     scores = [quoted.scores[task] for task in tasks]
     std = scores[0].std if len(scores) == 1 else None
     return Summary(float(np.mean([score.mean for score in scores])), std, 0)
+
+
+def job_seconds(result: Result, variants: Sequence[StoredVariant], method: str) -> float | None:
+    """Return the mean time of a method's jobs in these variants, if each has a time and a score."""
+    run_here = [v.label for v in variants if method in v.spec.methods]
+    jobs = result.trials[(result.trials.method == method) & result.trials.variant.isin(run_here)]
+    totals = [result.manifest.variant_seconds.get(label, {}).get(method, 0) for label in run_here]
+    if jobs.empty or not all(totals) or (jobs.status != "ok").any():
+        return None
+    return sum(totals) / len(jobs)

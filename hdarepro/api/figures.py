@@ -26,7 +26,8 @@ from hdarepro.errors import InputError, located
 from hdarepro.reports.figures import EmbeddedRows, draw_figure
 from hdarepro.reports.figures._canvas import FORMS, Drawing
 from hdarepro.results.manifest import StoredFigure, StoredVariant
-from hdarepro.results.stored import JOB, Result
+from hdarepro.results.stored import Result
+from hdarepro.results.tables import JOB
 from hdarepro.storage import write_files
 
 if TYPE_CHECKING:

@@ -15,7 +15,8 @@ from hdarepro.errors import InputError, check_known, located
 from hdarepro.reports.formats import render
 from hdarepro.reports.tables.accuracy import result_tables
 from hdarepro.results.manifest import StoredVariant
-from hdarepro.results.stored import METRICS, Result, holds_result, load_results
+from hdarepro.results.stored import PARTIAL, Result, load_results
+from hdarepro.results.tables import METRICS
 
 log = logging.getLogger(__name__)
 
@@ -128,36 +129,34 @@ def load(folder: str | PathLike[str]) -> RunResult:
     >>> hdarepro.load("results/quickstart").trials.method.unique().tolist()
     ['svm']
     """
-    first, *others = load_results(Path(folder).expanduser())
+    first, *others = load_results(Path(folder))
     if others:
         raise InputError(f"{folder} holds several results; name one, such as {first.folder}")
     return RunResult.of(first)
 
 
 def gather(given: GivenResults, supporting: bool = True) -> tuple[list[Result], list[Result]]:
-    """Open the given results. Return those to show, and the supporting runs that were left out.
+    """Open the given results. Return those to show, and those that were left out.
 
-    They come as given, and those of one folder in the papers' order. Without `supporting`, a
-    folder's supporting runs are left out, unless it has no others. One that is named itself is
-    always shown. A damaged folder among others costs a warning.
+    They come as given, and those of one folder in the papers' order. Without `supporting`, only
+    those at a folder's top are shown, and no supporting run, unless it has no others. A quick try
+    is shown only by its name. A damaged folder among others costs a warning.
     """
     shown: list[Result] = []
     left_out: list[Result] = []
-    for item in as_list(given):
+    for item in [given] if isinstance(given, Result | str | PathLike) else given:
         if isinstance(item, Result):
             shown.append(item)
             continue
-        path = Path(item).expanduser()
-        found = load_results(path, on_damaged=lambda error: log.warning("warning: %s", error))
-        found = found if holds_result(path) else sorted(found, key=paper_order)
-        is_filtered = not supporting and not all(r.manifest.config.supporting for r in found)
-        for result in found:
-            is_left_out = is_filtered and result.manifest.config.supporting
-            (left_out if is_left_out else shown).append(result)
+        found = load_results(Path(item), lambda error: log.warning("warning: %s", error))
+        found = [result for result in found if not result.name.endswith(PARTIAL)] or found
+        shows_all = supporting or not any(_is_main(result, Path(item)) for result in found)
+        for result in sorted(found, key=paper_order):
+            (shown if shows_all or _is_main(result, Path(item)) else left_out).append(result)
     if not shown:
         raise InputError("no result was given")
-    distinct = {identity(result): result for result in shown}
-    return list(distinct.values()), [each for each in left_out if identity(each) not in distinct]
+    distinct = {_identity(result): result for result in shown}
+    return list(distinct.values()), [each for each in left_out if _identity(each) not in distinct]
 
 
 def listed(names: Names) -> list[str] | None:
@@ -178,13 +177,10 @@ def listed_variants(variants: str | Sequence[str] | None) -> Sequence[str] | Non
     return [variants] if isinstance(variants, str) else variants
 
 
-def as_list(given: GivenResults) -> Sequence[GivenResult]:
-    """Return one result or path, or several, as a list."""
-    return [given] if isinstance(given, Result | str | PathLike) else given
+def _is_main(result: Result, folder: Path) -> bool:
+    is_on_top = result.folder is not None and result.folder.parent == folder.expanduser()
+    return is_on_top and not result.manifest.config.supporting
 
 
-def identity(item: GivenResult) -> Path | int:
-    """Return what a result and the path of its folder have in common."""
-    if isinstance(item, Result):
-        return item.folder.resolve() if item.folder else id(item)
-    return Path(item).expanduser().resolve()
+def _identity(result: Result) -> Path | int:
+    return result.folder.resolve() if result.folder else id(result)

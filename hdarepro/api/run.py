@@ -25,7 +25,7 @@ from hdarepro.planning.plan import Plan, make_plan
 from hdarepro.protocol.job import Outcome
 from hdarepro.reports.figures import Refit
 from hdarepro.reports.files import check_figures, write_tables_and_figures
-from hdarepro.results.stored import Result
+from hdarepro.results.stored import Result, find_result
 
 log = logging.getLogger(__name__)
 
@@ -226,8 +226,8 @@ class Study:
         jobs: int | None = None,
         timeout: float | None = None,
         on_job: Callable[[], object] = lambda: None,
-    ) -> Generator[RunResult, None, None]:
-        """Run every experiment now, and return an iterator over the results.
+    ) -> list[RunResult]:
+        """Run every experiment, and return the results.
 
         Parameters
         ----------
@@ -238,11 +238,10 @@ class Study:
 
         Returns
         -------
-        iterator of RunResult
+        list of RunResult
             The finished results, in the order of the configs.
         """
-        results = list(self.run_each(out, jobs, timeout, on_job))
-        return (result for result in results)
+        return list(self.run_each(out, jobs, timeout, on_job))
 
     def run_each(
         self,
@@ -302,7 +301,7 @@ def _located(config: GivenConfig) -> Any:
 
 
 def _folder(out: str | Path, plan: Plan) -> Path:
-    return Path(out).expanduser() / plan.experiment.config.name
+    return find_result(Path(out).expanduser() / plan.experiment.config.name)
 
 
 def _log_messages(plan: Plan, outcomes: Sequence[Outcome]) -> None:

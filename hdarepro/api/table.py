@@ -1,25 +1,20 @@
 """Tables from results."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from os import PathLike
 
 from hdarepro.analysis.narrowing import narrowed
 from hdarepro.analysis.ranks import rank_methods
-from hdarepro.analysis.times import is_built_in
 from hdarepro.api.results import (
     GivenResults,
     Names,
-    as_list,
     gather,
-    identity,
     listed,
     listed_tasks,
     listed_variants,
 )
-from hdarepro.config.shipped import shipped_configs
 from hdarepro.errors import InputError, check_known, printable
 from hdarepro.reports.formats import FORMATS, remark, render
 from hdarepro.reports.formats.latex import label_for
@@ -30,11 +25,10 @@ from hdarepro.reports.tables.leaderboard import leaderboard_table, time_table
 from hdarepro.reports.tables.ranking import rank_table
 from hdarepro.reports.tables.table import READING, Table
 from hdarepro.results.manifest import StoredVariant
-from hdarepro.results.stored import METRICS, Result
+from hdarepro.results.stored import Result
+from hdarepro.results.tables import METRICS
 
 VIEWS = "scores", "summary", "ranks", "time"
-# The shipped configs whose tables a folder shows only on request, by the start of their names.
-_FURTHER = {"field_": "field table", "leaderboard": "leaderboard"}
 
 
 def table(
@@ -72,7 +66,7 @@ def table(
     methods, tasks, variants : str or list of str, default=None
         Show only these. The columns take the order of `methods`. A task is "source:target".
     supporting : bool, default=False
-        Show all of a folder: also the field's tables, the leaderboards and the supporting runs.
+        Show all of a folder: also its supporting runs, and what is in `checks` and `field`.
     against : str, default=None
         A column's id. Scores that differ significantly from it are marked.
     time : bool, default=False
@@ -110,14 +104,11 @@ def table(
     check_known("format", format, FORMATS)
     _check_options(show, metric, against, time, label)
     is_data = format == "csv" and show == "scores"
-    found, supporting_runs = gather(results, supporting or is_data)
+    found, left_out = gather(results, supporting or is_data)
     if is_data and isinstance(results, str | PathLike):
         found.sort(key=lambda result: result.name)  # programs know its columns by their places
     found = narrowed(found, listed(methods), listed_tasks(tasks), listed_variants(variants))
     _check_against(against, found)
-    further: list[Result] = []
-    if show == "scores" and not (supporting or is_data):
-        found, further = _set_further_aside(found, results)
 
     if show == "summary":
         tables = [leaderboard_table(found, metric, against)]
@@ -145,41 +136,12 @@ def table(
         from hdarepro.api.bibtex import with_citations  # the methods are slow to import
 
         tables = [with_citations(each, found) for each in tables]
-    return render(tables, format, terminal) + remark(_left_out(further, supporting_runs), format)
+    more = f"Left out: {len(left_out)} more. Add --all, or name a folder." if left_out else ""
+    return render(tables, format, terminal) + remark(more, format)
 
 
 def _variants(results: Sequence[Result]) -> list[StoredVariant]:
     return [variant for result in results for variant in result.manifest.variants]
-
-
-def _set_further_aside(
-    found: list[Result], given: GivenResults
-) -> tuple[list[Result], list[Result]]:
-    """Split off the field's tables and the leaderboards, unless they are named or all there is."""
-    named = set(map(identity, as_list(given)))
-    shown: list[Result] = []
-    further: list[Result] = []
-    for result in found:
-        is_found_in_folder = result.folder is not None and identity(result) not in named
-        (further if is_found_in_folder and _further_kind(result) else shown).append(result)
-    return (shown, further) if shown else (found, [])
-
-
-def _further_kind(result: Result) -> str | None:
-    """Return "field table" or "leaderboard". None for a paper's table, or for the user's own."""
-    name, specs = result.manifest.config.name, [each.spec for each in result.manifest.variants]
-    has_own_data = any(isinstance(spec.dataset, dict) for spec in specs)
-    has_own_method = not all(is_built_in(c) for spec in specs for c in spec.methods.values())
-    if name not in shipped_configs() or has_own_data or has_own_method:
-        return None
-    return next((kind for start, kind in _FURTHER.items() if name.startswith(start)), None)
-
-
-def _left_out(further: list[Result], supporting_runs: list[Result]) -> str:
-    """Return the line that counts what was not shown, and says how to see it."""
-    kinds = [*map(_further_kind, further), *("supporting run" for _ in supporting_runs)]
-    counts = [f"{n} {kind}{'s' if n > 1 else ''}" for kind, n in Counter(kinds).items()]
-    return f"Left out: {', '.join(counts)}. Add --all, or name a folder." if counts else ""
 
 
 def _check_options(

@@ -12,7 +12,8 @@ from hdarepro.execution.cache import Cache
 from hdarepro.planning.plan import Plan
 from hdarepro.planning.replan import plan_again
 from hdarepro.protocol.seeds import generator
-from hdarepro.results.stored import JOB, Result, load_results
+from hdarepro.results.stored import Result, load_results
+from hdarepro.results.tables import JOB
 
 ROUND_OFF = 1e-5  # eight digits are stored
 

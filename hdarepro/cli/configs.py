@@ -9,6 +9,11 @@ from hdarepro.config.shipped import config_index
 _KEY = """\
 Run one with `hdarepro run NAME`. Minutes are processor time, roughly; two cores take half as long.
 ⚠ Recovered settings fill a paper's silences, and were found with its results in view."""
+_HEADINGS = {
+    "configs": "The two papers' tables and figures (make reproduce-tables)",
+    "checks": "checks/: as written, second seeds and audits (make reproduce-papers adds these)",
+    "field": "field/: other papers' tables, and leaderboards (make reproduce-all adds these)",
+}
 
 
 def configs(
@@ -21,7 +26,8 @@ def configs(
     from tabulate import tabulate
 
     print(f"# The shipped configs\n\n{_KEY}" if markdown else _KEY)
-    for heading, entries in config_index().items():
+    for folder, entries in config_index().items():
+        heading = _HEADINGS[folder]
         rows = [
             (f"`{name}`" if markdown else name, minutes or "?", purpose)
             for name, minutes, purpose in entries

@@ -78,4 +78,4 @@ def _show_checks(names: list[str] | None, download: bool) -> None:
             say(f"error: {check.cause}")
         else:
             print(f"{check.status:<8} {check.name}")
-    raise typer.Exit(2 if any_failed else 0)
+    raise typer.Exit(int(any_failed))

@@ -91,8 +91,8 @@ def table(
 ) -> None:
     """Print mean ± standard deviation tables, in the papers' layout and order.
 
-    Of a folder of results it prints the two papers' tables and your own. The field's tables, the
-    leaderboards and the supporting runs come with --all, or by their folder's name.
+    Of a folder of results it prints those on top. Supporting runs, and those in checks/ and field/,
+    come with --all, or by their name.
 
     Example: hdarepro table results/quickstart --format latex --against dca
     """

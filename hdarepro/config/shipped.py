@@ -6,16 +6,8 @@ from typing import NamedTuple
 
 from hdarepro.errors import InputError, suggest
 
-# The groups of configs/index.csv, which the Makefile reads too.
-GROUPS = {
-    "start": "To start with",
-    "tables": "The two papers' tables and figures (make reproduce-tables)",
-    "as written": "The tables marked ⚠, as written (make reproduce-papers adds these)",
-    "second seed": "The tables marked ⚠, on a second seed (make reproduce-papers adds these)",
-    "checks": "Checks of the two papers (make reproduce-papers adds these)",
-    "field": "Other papers' tables (make reproduce-all adds these)",
-    "leaderboards": "Leaderboards (make reproduce-all adds these)",
-}
+# Of configs and of results. The two papers' own lie above them.
+SUBFOLDERS = "checks", "field"
 
 
 class IndexEntry(NamedTuple):
@@ -26,7 +18,7 @@ class IndexEntry(NamedTuple):
 
 def shipped_configs() -> dict[str, Path]:
     """Each shipped config's file, by name."""
-    return {path.stem: path for path in sorted(_folder().glob("*.yaml"))}
+    return {path.stem: path for path in sorted(_folder().rglob("*.yaml"))}
 
 
 def find_config(name: str | Path, folder: Path = Path()) -> Path:
@@ -34,18 +26,18 @@ def find_config(name: str | Path, folder: Path = Path()) -> Path:
     path, shipped = Path(name).expanduser(), shipped_configs()
     if (folder / path).is_file():
         return folder / path
-    if path.stem in shipped and path.parent in (Path(), Path("configs")):
+    if path.stem in shipped and path.parts[0] in (path.name, "configs"):
         return shipped[path.stem]
     raise InputError(f"{name} is not a file or a shipped config; {suggest(path.stem, shipped)}")
 
 
 def config_index() -> dict[str, list[IndexEntry]]:
-    """The shipped configs under the heading of each group, in the order in which they are run."""
-    groups: dict[str, list[IndexEntry]] = {heading: [] for heading in GROUPS.values()}
+    """The shipped configs of each folder, the top one first, in the order of index.csv."""
+    groups: dict[str, list[IndexEntry]] = {name: [] for name in (_folder().name, *SUBFOLDERS)}
+    paths = shipped_configs()
     with (_folder() / "index.csv").open(encoding="utf-8", newline="") as file:
         for row in csv.DictReader(file):
-            entry = IndexEntry(row["name"], row["minutes"], row["purpose"])
-            groups[GROUPS[row["group"]]].append(entry)
+            groups[paths[row["name"]].parent.name].append(IndexEntry(**row))
     return groups
 
 

@@ -15,8 +15,9 @@ from hdarepro.config.objects import plain
 from hdarepro.planning.plan import Plan, ResultLine
 from hdarepro.protocol.job import Outcome
 from hdarepro.results.manifest import Manifest
-from hdarepro.results.stored import Result, checksum
+from hdarepro.results.stored import Result
 from hdarepro.results.tables import MAX_CONFUSION_CLASSES, as_text, frame, from_text, pack_hits
+from hdarepro.storage import checksum
 from hdarepro.usercode.fingerprint import digest, library_versions
 
 Done = Sequence[tuple[ResultLine, Outcome]]
@@ -85,7 +86,7 @@ def _manifest(plan: Plan, done: Done, checksums: dict[str, str]) -> Manifest:
 
 
 def _rounded(seconds: dict[str, float]) -> dict[str, float]:
-    return {method: round(total, 3) for method, total in seconds.items()}
+    return {method: round(total, 5) for method, total in seconds.items()}
 
 
 def _trial_row(line: ResultLine, outcome: Outcome) -> Row:

@@ -13,9 +13,9 @@ from filelock import FileLock, Timeout
 
 from hdarepro.errors import InputError
 from hdarepro.results.manifest import StoredSpec
-from hdarepro.results.stored import Result, holds_result, load_result, save_result
+from hdarepro.results.stored import PARTIAL, Result, holds_result, load_result, save_result
 from hdarepro.results.tables import JOB, METRICS
-from hdarepro.storage import RECORD, check_not_inputs, claim_files
+from hdarepro.storage import check_not_inputs
 
 log = logging.getLogger(__name__)
 
@@ -52,15 +52,12 @@ def store(result: Result, predictions: bytes, folder: Path) -> Result:
     """
     earlier = _readable(folder)
     if holds_result(folder) and (reason := _outranks(earlier, result)):
-        kept, folder = folder, folder.with_name(f"{folder.name}.partial")
+        kept, folder = folder, folder.with_name(folder.name + PARTIAL)
         log.warning("%s %s, so this run goes to %s; delete it to replace it", kept, reason, folder)
         earlier = _readable(folder)
     stored = replace(result, folder=folder)
     if not holds_result(folder) or _is_part_of(earlier, result):
-        if earlier and not (folder / RECORD).exists():  # stored by version 0.2 or before
-            names = *earlier.manifest.checksums, "manifest.json", "predictions.npz"
-            claim_files(folder / name for name in names)
-        save_result(stored, predictions)
+        save_result(stored, predictions, replacing=earlier)
         return stored
     staging = folder.with_name(f".{uuid4().hex}.tmp")
     try:
@@ -73,7 +70,7 @@ def store(result: Result, predictions: bytes, folder: Path) -> Result:
 
 def _swap(new: Path, folder: Path) -> None:
     """Move the folder to NAME.earlier, and the new one into its place."""
-    shelf = folder.with_name(f"{folder.name.removesuffix('.partial')}.earlier")
+    shelf = folder.with_name(f"{folder.name.removesuffix(PARTIAL)}.earlier")
     aside = next(shelf / str(number) for number in count(1) if not (shelf / str(number)).exists())
     shelf.mkdir(exist_ok=True)
     folder.rename(aside)

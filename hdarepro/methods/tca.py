@@ -10,8 +10,7 @@ target rows, measures the distance between the domains' means. Y = I in TCA, and
 """
 
 from dataclasses import dataclass
-from importlib import import_module
-from typing import Any, ClassVar, Literal, NamedTuple
+from typing import ClassVar, Literal, NamedTuple
 
 import numpy as np
 from scipy.linalg import eigh
@@ -217,10 +216,3 @@ def _leading_solutions(moments: Moments, label_weight: float, mu: float, dim: in
     V = V[:, values > noise][:, ::-1]
     W = V - np.outer(k * g, g @ V)
     return W / np.linalg.norm(W, axis=0)
-
-
-def __getattr__(name: str) -> Any:
-    """SSTCA can be imported from here too. Its file imports this one, so it is found late."""
-    if name == "SSTCA":
-        return import_module("hdarepro.methods.sstca").SSTCA
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -1,12 +1,10 @@
 """A vote of five methods, for a target whose lack of labels leaves no way to choose among them."""
 
-from collections.abc import Callable
 from copy import copy
 from dataclasses import dataclass
-from typing import Annotated, ClassVar, Self
+from typing import Annotated
 
 import numpy as np
-from numpy.typing import ArrayLike
 from pydantic import Field
 from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import StandardScaler
@@ -14,7 +12,6 @@ from sklearn.preprocessing import StandardScaler
 from hdarepro.arrays import Floats, Ints
 from hdarepro.errors import InputError
 from hdarepro.methods.base import Seed, Sizes, dense_bytes, random_generator
-from hdarepro.methods.base.memory import explained_memory_errors
 from hdarepro.methods.base.unsupervised import DomainScorer, SharedWork
 from hdarepro.methods.easytl import EasyTL
 from hdarepro.methods.jgsa import JGSA
@@ -32,9 +29,6 @@ BIBTEX = """\
   pages = {226--239},
   year = {1998},
 }"""
-
-# Called with a member's heading as its fit starts.
-Progress = Callable[[str], object]
 
 
 @dataclass(eq=False, repr=False)
@@ -68,7 +62,7 @@ class Vote(DomainScorer):
         The most rows of each domain that MEDA and JGSA fit on, since they compare all pairs of
         rows. Beyond it they fit on a random sample, and predict the rest. The source's sample
         keeps the classes' shares, and a row of every class.
-    random_state : int, Generator or None, default=0
+    random_state : int, RandomState or None, default=0
         The seed of that sample.
 
     Attributes
@@ -101,23 +95,6 @@ class Vote(DomainScorer):
     citation = "Majority rule: Kittler, Hatef, Duin and Matas, TPAMI 1998; cite the members too"
     bibtex = BIBTEX
     scales_each_domain = True
-    member_names: ClassVar[tuple[str, ...]] = tuple(member.heading for member in MEMBERS)
-
-    def fit(
-        self,
-        X_source: ArrayLike,
-        y_source: ArrayLike,
-        X_unlabeled: ArrayLike | None = None,
-        X_labeled: ArrayLike | None = None,
-        y_labeled: ArrayLike | None = None,
-        *,
-        progress: Progress | None = None,
-    ) -> Self:
-        """Fit the members in turn. `progress` gets each of `member_names` as it starts."""
-        with explained_memory_errors(self):
-            problem = self._prepare(X_source, y_source, X_unlabeled, X_labeled, y_labeled)
-            self._adapt(SharedWork(problem, [self]), progress)
-        return self
 
     def memory_needed(self, sizes: Sizes) -> int:
         sample = sizes._replace(
@@ -128,7 +105,7 @@ class Vote(DomainScorer):
         members = (each.memory_needed(sample if _on_sample(each) else sizes) for each in MEMBERS)
         return max(members) + dense_bytes(sizes, copies=2, squares=0)
 
-    def _adapt(self, work: SharedWork, progress: Progress | None = None) -> None:
+    def _adapt(self, work: SharedWork) -> None:
         for domain, X in ("source", work.X_source), ("target", work.X_target):
             if not np.ptp(X, axis=0).any():
                 raise InputError(
@@ -152,8 +129,6 @@ class Vote(DomainScorer):
 
         self.members_: dict[str, DomainScorer] = {}
         for member in map(copy, MEMBERS):
-            if progress:
-                progress(member.heading)
             if _on_sample(member):
                 data = X_source[source_rows], y[source_rows], X_target[target_rows]
             else:

@@ -17,7 +17,7 @@ from hdarepro.papers.library import find_block, host_of, published_id
 from hdarepro.planning.columns import check_column
 from hdarepro.planning.inputs import feature_type
 from hdarepro.planning.trials import count_per_class
-from hdarepro.results.stored import Change
+from hdarepro.results.manifest import Change
 
 
 def nearest_reference(variant: Variant) -> tuple[str, list[Change]]:

@@ -29,7 +29,7 @@ def plan_again(result: Result, config_folder: Path) -> Plan:
         for variant in document["variants"]:  # a quoted column has no jobs, so needs no file
             columns = variant["spec"]["methods"].items()
             variant["spec"]["methods"] = {n: each for n, each in columns if "quoted" not in each}
-        experiment = validated(Experiment, document | {"folder": config_folder})
+        experiment = validated(Experiment, document | {"folder": config_folder.expanduser()})
         plan = make_plan(experiment, Inputs(fallback=bool(result.trials.fallback.any())))
         for name, checksum in plan.files.items():
             if manifest.data.get(name) != checksum:

@@ -132,7 +132,7 @@ class VoteMember:
 
     def probabilities(self, X: Floats) -> Floats:
         ballots = np.floor(self.vote.class_scores(self.view(X)))  # the fraction only breaks ties
-        return ballots / len(Vote.member_names)
+        return ballots / len(self.vote.members_)
 
 
 @dataclass(frozen=True)

@@ -50,7 +50,7 @@ def fit_without_labels(request: Request, on_step: OnStep) -> Fitted:
             "gives each its own; take pca out of `preprocess`, or label some target rows"
         )
     names, reason = _explanations(request, rows)
-    step = partial(on_step, 2 + (len(Vote.member_names) if VOTE in names else 0))
+    step = partial(on_step, 2 + (VOTE in names))
 
     Z_source, n_classes = rows.source_scale(rows.X_source), len(rows.classes)
     classifiers = []
@@ -66,8 +66,9 @@ def fit_without_labels(request: Request, on_step: OnStep) -> Fitted:
         members[ON_OWN] = OnScale(classifiers, scale_for_shares(rows, request.shares))
     remarks = [reason]
     if VOTE in names:
+        step()
         vote = Vote(random_state=derive_seed(request.seed, "vote"))
-        vote.fit(Z_source, rows.y_source, rows.own_scale(rows.X_target), progress=lambda _: step())
+        vote.fit(Z_source, rows.y_source, rows.own_scale(rows.X_target))
         members[VOTE] = VoteMember(vote, rows.own_scale)
         remarks += [vote.note_] if vote.note_ else []
 

@@ -10,7 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field, PlainSerializer, PlainValidat
 
 from hdarepro.config.fields import Task, variant_label
 
-FORMAT = 3
+FORMAT = 4
 
 
 def _task(value: Any) -> Task:
@@ -189,11 +189,8 @@ class Manifest(Stored):
     warnings: list[str]  # about the data; a job's own are in trials.csv
     data: dict[str, str]  # the SHA-256 of each file read
     versions: dict[str, str]
-    seconds: dict[str, float]  # by method: the time of its jobs when they were computed
+    seconds: dict[str, float]  # by method: the processor time of its jobs when they were computed
     variant_seconds: dict[str, dict[str, float]]  # the same, by variant first
-    # What those two measure. Only an old result has `elapsed`, or `mixed`: processor time for the
-    # built-in methods, and elapsed time for the others.
-    clock: Literal["processor", "elapsed", "mixed"] = "processor"
     quoted: dict[str, dict[str, Quotation]] = {}  # by variant and column
     domain_digests: dict[str, dict[str, str]] = {}  # of the user's own domains, by variant and name
     checksums: dict[str, str] = Field(default_factory=dict)
@@ -202,8 +199,3 @@ class Manifest(Stored):
     def title(self) -> str:
         title = self.config.title or self.config.name
         return f"{title} (run with {' '.join(self.overrides)})" if self.overrides else title
-
-    @property
-    def departures(self) -> list[Change]:
-        """Format 1's name for `changes`."""
-        return self.changes

@@ -1,11 +1,12 @@
 """Results of earlier formats, brought up to today's as they are opened."""
 
+import re
 from typing import Any
 
 import pandas as pd
 
 from hdarepro.results.manifest import Manifest, StoredSpec
-from hdarepro.results.tables import TRIAL, frame
+from hdarepro.results.tables import COLUMNS, TRIAL, frame
 
 _CAPITALS = "svm shfa cdls dca cdspp na pca_t sa gfk tca sstca tsl jcsl"
 _FORMAT_1_HEADINGS = {
@@ -18,27 +19,44 @@ _FORMAT_1_HEADINGS = {
 
 def migrated(document: Any) -> Any:
     """Return a manifest.json with today's keys. `format` stays the number that was stored."""
-    version = document.get("format") if isinstance(document, dict) else None
-    if version == 1:
-        return _from_format_1(document)
-    if version == 2:
-        return _from_format_2(document)
-    return document
+    steps = {1: _from_format_1, 2: _from_format_2, 3: _from_format_3}
+    try:
+        return steps[document["format"]](document)
+    except (KeyError, TypeError, AttributeError):
+        return document  # it is in today's format, or is damaged, and validation says where
+
+
+def table_files(manifest: Manifest) -> list[str]:
+    """Return the names of the CSV files that a result of this format has."""
+    return ["trials.csv", "diagnostics.csv"] if manifest.format == 1 else list(COLUMNS)
+
+
+def _from_format_3(document: dict[str, Any]) -> dict[str, Any]:
+    """Drop the name of the clock, which is always the processor's."""
+    return {key: value for key, value in document.items() if key != "clock"}
 
 
 def _from_format_2(document: dict[str, Any]) -> dict[str, Any]:
-    """Name the clock: format 2 has processor time for built-in methods, and else elapsed time."""
-    try:
-        specs = [variant["spec"] for variant in document["variants"]]
-        uses = [column.get("use", "") for spec in specs for column in spec["methods"].values()]
-        has_own_method = any(":" in use or use.startswith("<") for use in uses)
-    except (KeyError, TypeError, AttributeError):
-        return document  # it is damaged, and validation says where
-    return document | {"clock": "mixed" if has_own_method else "processor"}
+    """Blank the times of the user's own methods, which are elapsed times."""
+    own = {
+        name
+        for variant in document["variants"]
+        for name, column in variant["spec"]["methods"].items()
+        if re.match(r"<|(?!hdarepro\.).*:", column.get("use", ""))
+    }
+
+    def built_in(totals: dict[str, float]) -> dict[str, float]:
+        return {name: total for name, total in totals.items() if name not in own}
+
+    by_variant = {label: built_in(each) for label, each in document["variant_seconds"].items()}
+    return document | {"seconds": built_in(document["seconds"]), "variant_seconds": by_variant}
 
 
 def _from_format_1(document: dict[str, Any]) -> dict[str, Any]:
-    """Add the keys that format 1 lacks. Its changes are from each block's config as written."""
+    """Add the keys that format 1 lacks, and blank its times, which are elapsed times.
+
+    Its changes are from each block's config as written.
+    """
     kept = {key: value for key, value in document.items() if key != "departures"}
     return kept | {
         "changes": document.get("departures"),
@@ -46,18 +64,22 @@ def _from_format_1(document: dict[str, Any]) -> dict[str, Any]:
         "references": {},
         "warnings": [],
         "variant_seconds": {},
-        "clock": "elapsed",
+        "seconds": {},
     }
 
 
-def splits_from_format_1(manifest: Manifest, trials: pd.DataFrame) -> pd.DataFrame:
-    """Make the table `splits`, which format 1 lacks. Its specs show which trials repeat rows."""
+def with_later_tables(
+    manifest: Manifest, tables: dict[str, pd.DataFrame]
+) -> dict[str, pd.DataFrame]:
+    """Add the table `splits`, which format 1 lacks. Its specs show which trials repeat rows."""
+    if "splits" in tables:
+        return tables
     specs = {variant.label: variant.spec for variant in manifest.variants}
     rows = []
-    for row in trials[list(TRIAL)].drop_duplicates().to_dict("records"):
+    for row in tables["trials"][list(TRIAL)].drop_duplicates().to_dict("records"):
         is_drawn = _draws_rows(specs[row["variant"]], row["source"], row["target"])
         rows.append({**row, "same_as": row["trial"] if is_drawn else 1, "class_sizes": ""})
-    return frame("splits.csv", rows)
+    return tables | {"splits": frame("splits.csv", rows)}
 
 
 def _draws_rows(spec: StoredSpec, source: str, target: str) -> bool:

@@ -1,6 +1,5 @@
 """A result in memory, and in its folder: manifest.json and some CSV files."""
 
-import hashlib
 import json
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -9,31 +8,15 @@ from pathlib import Path
 
 import pandas as pd
 
+from hdarepro.config.shipped import SUBFOLDERS
 from hdarepro.documents import validated
 from hdarepro.errors import InputError, located
-from hdarepro.results.manifest import FORMAT, Change, Manifest, StoredVariant
-from hdarepro.results.migrations import migrated, splits_from_format_1
-from hdarepro.results.tables import COLUMNS, JOB, METRICS, as_text, frame, from_text
-from hdarepro.storage import write_files
+from hdarepro.results.manifest import FORMAT, Manifest, StoredVariant
+from hdarepro.results.migrations import migrated, table_files, with_later_tables
+from hdarepro.results.tables import COLUMNS, JOB, as_text, frame, from_text
+from hdarepro.storage import checksum, staged_files, write_files
 
-__all__ = [
-    "COLUMNS",
-    "FORMAT",
-    "JOB",
-    "METRICS",
-    "Change",
-    "Manifest",
-    "Result",
-    "frame",
-    "holds_result",
-    "load_result",
-    "load_results",
-    "save_result",
-]
-
-CELL, Departure = JOB, Change  # their names in format 1
-
-_FORMAT_1_FILES = "trials.csv", "diagnostics.csv"
+PARTIAL = ".partial"  # ends the name of a quick try that stands beside a fuller result
 _DAMAGED = "is damaged or was edited; restore it, or run the experiment again"
 
 
@@ -83,33 +66,43 @@ class Result:
         """The rows of `trials` that belong to one variant."""
         return self.trials[self.trials.variant == variant.label]
 
-    cells = jobs  # its name in format 1
-
     def final_values(self, metric: str) -> pd.DataFrame:
         """The rows of `diagnostics` that hold each job's last value of a metric."""
         rows = self.diagnostics[self.diagnostics.metric == metric]
         return rows.sort_values("step", kind="stable").groupby(list(JOB)).tail(1).sort_index()
 
 
-def save_result(result: Result, predictions: bytes | None = None) -> None:
-    """Write a result into its folder in today's format, with predictions.npz if that is given."""
+def save_result(
+    result: Result, predictions: bytes | None = None, replacing: Result | None = None
+) -> None:
+    """Write a result into its folder in today's format, with predictions.npz if that is given.
+
+    `replacing` is the result that is there now, whose files need no keeping. The manifest is put
+    in place first, and after a kill it still finds its tables by their checksums.
+    """
     if result.folder is None:
         raise InputError("this result has no folder to be saved in")
     texts = {name: as_text(getattr(result, Path(name).stem)) for name in COLUMNS}
     checksums = {name: checksum(text) for name, text in texts.items()}
     manifest = result.manifest.model_copy(update={"format": FORMAT, "checksums": checksums})
     described = manifest.model_dump(mode="json", exclude_none=True)
-    files: dict[str, bytes | str] = dict(texts)
+    files: dict[str, bytes | str] = {
+        "manifest.json": json.dumps(described, indent=1, ensure_ascii=False) + "\n",
+        **texts,
+    }
     if predictions is not None:
         files["predictions.npz"] = predictions
-    files["manifest.json"] = json.dumps(described, indent=1, ensure_ascii=False) + "\n"
-    write_files({result.folder / name: content for name, content in files.items()})
+    paths = {result.folder / name: content for name, content in files.items()}
+    ours = [*replacing.manifest.checksums, "manifest.json", "predictions.npz"] if replacing else []
+    write_files(paths, ours=ours)
 
 
 def load_results(
     path: Path | str, on_damaged: Callable[[InputError], object] | None = None
 ) -> list[Result]:
     """Load the result in a folder, or those in its subfolders, in any released format.
+
+    That includes those in its folders `checks` and `field`.
 
     Parameters
     ----------
@@ -130,13 +123,13 @@ def load_results(
     >>> [result.name for result in load_results("results")]
     ['quickstart']
     """
-    path = Path(path)
+    path = find_result(Path(path).expanduser())
     if not path.is_dir():
         raise InputError(f"{path} is not a folder of results; `hdarepro run` writes one")
     if holds_result(path):
         return [load_result(path)]
     results, errors = [], []
-    for folder in sorted(path.iterdir()):
+    for folder in sorted(each for shelf in _shelves(path) for each in shelf.iterdir()):
         try:
             if not folder.name.startswith(".") and holds_result(folder):
                 results.append(load_result(folder))
@@ -153,6 +146,18 @@ def load_results(
     return results
 
 
+def find_result(path: Path) -> Path:
+    """Return the place of a result's folder: results/NAME may lie in results/checks or /field."""
+    places = (shelf / path.name for shelf in _shelves(path.parent))
+    return next((place for place in places if path.name and holds_result(place)), path)
+
+
+def _shelves(folder: Path) -> list[Path]:
+    """Return a folder of results, and those of its `SUBFOLDERS` that are no result themselves."""
+    below = (folder / name for name in SUBFOLDERS)
+    return [folder, *(each for each in below if each.is_dir() and not holds_result(each))]
+
+
 def holds_result(folder: Path) -> bool:
     """Whether a folder holds a result, whole or not."""
     return any((folder / name).is_file() for name in ("manifest.json", "trials.csv"))
@@ -161,21 +166,22 @@ def holds_result(folder: Path) -> bool:
 def load_result(folder: Path) -> Result:
     """Load one result, and refuse it if a table fails the manifest's checksum."""
     manifest, tables = _load_manifest(folder / "manifest.json"), {}
-    for name in _FORMAT_1_FILES if manifest.format == 1 else COLUMNS:
+    for name in table_files(manifest):
         with located(f"{folder / name} {_DAMAGED}", ValueError):
-            text = _read(folder / name)
-            if checksum(text) != manifest.checksums.get(name):
-                raise InputError("it fails the manifest's checksum")
+            text = _checked_text(folder / name, manifest.checksums.get(name))
         tables[Path(name).stem] = from_text(name, text)
     if set(tables["trials"].variant) - {variant.label for variant in manifest.variants}:
         raise InputError(f"{folder / 'manifest.json'} {_DAMAGED}: it lacks a variant of trials.csv")
-    if manifest.format == 1:
-        tables["splits"] = splits_from_format_1(manifest, tables["trials"])
-    return Result(folder, manifest, **tables)
+    return Result(folder, manifest, **with_later_tables(manifest, tables))
 
 
-def checksum(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()
+def _checked_text(path: Path, expected: str | None) -> str:
+    for staged in staged_files(path.parent):
+        if checksum(staged) == expected:
+            return _read(staged)
+    if checksum(text := _read(path)) != expected:
+        raise InputError("it fails the manifest's checksum")
+    return text
 
 
 def _load_manifest(path: Path) -> Manifest:

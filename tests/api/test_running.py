@@ -165,8 +165,7 @@ def test_a_study_runs_at_once_and_run_each_only_as_it_is_iterated(lab):
     configs = [lab.config(f"{name}.yaml", trials=1, methods=["svm"]) for name in ("one", "two")]
     finished = hdarepro.Study(configs).run("now")
     assert (lab.folder / "now/two/trials.csv").exists()
-    assert next(finished).name == "one"
-    assert [result.name for result in finished] == ["two"]
+    assert [result.name for result in finished] == ["one", "two"]
     each = hdarepro.Study(configs).run_each("later")
     assert next(each).name == "one"
     assert not (lab.folder / "later/two").exists()

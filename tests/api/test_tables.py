@@ -33,8 +33,8 @@ def titles(text):
 def test_the_papers_come_first_and_supporting_runs_on_request(lab, stored):
     out = lab.ok("table", "results").out
     assert titles(out) == ["d_dca", "c_jcsl", "b_mine"]
-    assert out.endswith("\nLeft out: 1 supporting run. Add --all, or name a folder.\n")
-    assert "\n% Left out: 1 supporting run" in lab.ok("table", "results", "--format", "latex").out
+    assert out.endswith("\nLeft out: 1 more. Add --all, or name a folder.\n")
+    assert "\n% Left out: 1 more" in lab.ok("table", "results", "--format", "latex").out
     for arguments in (["results", "--all"], ["results", "results/a_control"]):
         out = lab.ok("table", *arguments).out
         assert titles(out) == ["d_dca", "c_jcsl", "b_mine", "a_control"]
@@ -86,20 +86,6 @@ def test_refusals(options, message):
 def store(lab, name, **keys):
     result = made_up(SCORES, name=name, title=f"a_{name}", **keys)
     save_result(replace(result, folder=lab.folder / "results" / name))
-
-
-def test_the_fields_tables_and_the_leaderboards_come_on_request(lab):
-    further = ["a_field_surf", "a_leaderboard_unlabeled"]
-    store(lab, "field_surf")
-    store(lab, "leaderboard_unlabeled")
-    assert titles(hdarepro.table("results")) == further  # there is nothing else to show
-    store(lab, "quickstart")
-    text = hdarepro.table("results")
-    assert titles(text) == ["a_quickstart"]
-    assert text.endswith("Left out: 1 field table, 1 leaderboard. Add --all, or name a folder.\n")
-    assert titles(hdarepro.table("results", supporting=True)) == [*further, "a_quickstart"]
-    assert titles(hdarepro.table(["results", "results/field_surf"]))[0] == "a_field_surf"
-    assert set(further) < set(titles(hdarepro.table("results", "csv")))
 
 
 def test_the_users_own_table_is_shown_whatever_its_name(lab):

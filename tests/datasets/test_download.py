@@ -110,7 +110,8 @@ def test_the_data_commands(served, lab):
     assert f"ok       {NAME}" in lab.ok("data", "fetch", "birds").out
     assert "files: 1 of 1 here" in lab.ok("data", "list").out
     (data_directory() / NAME).write_bytes(b"")
-    assert "fails its checksum" in lab.refused("data", "verify")
+    code, _, err = lab.call("data", "verify")
+    assert (code, "fails its checksum" in err) == (1, True)
     assert "did you mean 'birds'?" in lab.refused("data", "fetch", "bird")
 
 

@@ -196,12 +196,6 @@ def test_a_default_grid_is_valid_and_starts_with_the_defaults(cls):
             cls(**{name: value}).check_params()
 
 
-def test_classes_can_be_imported_from_the_modules_that_first_held_them():
-    for module, names in {"target_only": "svm softmax self_training", "tca": "sstca"}.items():
-        for cls in map(METHODS.get, names.split()):
-            assert getattr(import_module(f"hdarepro.methods.{module}"), cls.__name__) is cls
-
-
 def test_it_is_a_classifier_whose_highest_score_is_its_prediction(method, case):
     data, unseen, truth = case
     assert is_classifier(method)

@@ -5,7 +5,8 @@ from scipy.linalg import eigvalsh
 from scipy.spatial.distance import cdist
 
 from benchmarks.literal.tca import pencil, tca_embedding
-from hdarepro.methods.tca import SSTCA, TCA
+from hdarepro.methods.sstca import SSTCA
+from hdarepro.methods.tca import TCA
 from tests.problems import blobs
 
 DIM, MU = 4, 0.3

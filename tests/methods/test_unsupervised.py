@@ -15,7 +15,8 @@ from hdarepro.methods.jcsl import JCSL
 from hdarepro.methods.na import NA
 from hdarepro.methods.pca_t import PCAT
 from hdarepro.methods.sa import SA
-from hdarepro.methods.tca import SSTCA, TCA
+from hdarepro.methods.sstca import SSTCA
+from hdarepro.methods.tca import TCA
 from hdarepro.methods.tsl import TSL
 from tests.problems import blobs
 

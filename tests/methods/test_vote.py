@@ -1,8 +1,7 @@
-import pickle
-
 import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
+from sklearn.exceptions import NotFittedError
 from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import normalize, scale
 
@@ -51,10 +50,13 @@ def test_twenty_thousand_rows_a_domain_need_under_two_gigabytes():
     assert Vote().memory_needed(Sizes(20_000, 0, 20_000, 256, 256, 10)) < 2e9
 
 
-def test_progress_names_each_member_and_is_not_kept():
-    heard = []
-    model = Vote().fit(*overlapping(), progress=lambda name: heard.append(name))
-    assert heard == list(Vote.member_names) == list(pickle.loads(pickle.dumps(model)).members_)
+def test_a_failed_second_fit_leaves_it_unfitted():
+    Xs, ys, Xt = overlapping()
+    model = Vote().fit(Xs, ys, Xt)
+    with pytest.raises(InputError):
+        model.fit(Xs, ys, Xt[:1])
+    with pytest.raises(NotFittedError):
+        model.predict(Xt)
 
 
 @pytest.mark.parametrize("width", [1, 2, 4])

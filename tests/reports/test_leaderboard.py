@@ -6,7 +6,7 @@ import hdarepro
 from hdarepro.errors import InputError
 from hdarepro.reports.tables.accuracy import result_tables
 from hdarepro.reports.tables.arranging import transposed
-from hdarepro.reports.tables.leaderboard import leaderboard_table, time_table
+from hdarepro.reports.tables.leaderboard import leaderboard_table
 from hdarepro.reports.tables.score_rows import seconds_value
 from tests.made_up import made_up
 
@@ -92,19 +92,3 @@ def timed(clock, name="made_up"):
     scores, seconds = {"svm": [[1]], "mine": [[2]]}, {"": {"svm": 3, "mine": 7}}
     result = made_up(scores, seconds, methods=methods, name=name)
     return replace(result, manifest=result.manifest.model_copy(update={"clock": clock}))
-
-
-@pytest.mark.parametrize(
-    ("clocks", "rows", "clock"),
-    [
-        (["processor"], [["3.0", "7.0"]], "processor"),
-        (["elapsed"], [["3.0", "7.0"]], "elapsed"),
-        (["mixed"], [["3.0", "–"]], "processor"),
-        (["elapsed", "processor"], [["–", "–"], ["3.0", "7.0"]], "processor"),
-    ],
-)
-def test_one_table_has_one_clock(clocks, rows, clock):
-    table = time_table([timed(each, each) for each in clocks])
-    assert [row[1:] for row in texts(table)] == rows
-    assert table.legend.startswith(f"Seconds of {clock} time")
-    assert table.legend.endswith("mine.") == ("–" in rows[0])

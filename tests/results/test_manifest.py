@@ -65,6 +65,9 @@ def assert_whole(result):
     stored = json.loads((result.folder / "manifest.json").read_bytes())
     if "departures" in stored:
         stored["changes"] = stored.pop("departures")
+    stored.pop("clock", None)
+    if stored["format"] == 1:  # elapsed times
+        del stored["seconds"]
     assert holds(result.manifest.model_dump(mode="json"), stored)
     for name in stored["checksums"].keys() & COLUMNS.keys():
         table = getattr(result, Path(name).stem)
@@ -75,29 +78,21 @@ def assert_whole(result):
 def test_format_1_opens_whole_and_can_be_saved_again(tmp_path):
     result = load_result(HERE / "format_1")
     assert_whole(result)
-    assert result.manifest.departures == result.manifest.changes
-    assert result.cells(result.manifest.variants[0]).equals(
-        result.jobs(result.manifest.variants[0])
-    )
     save_result(type(result)(tmp_path, result.manifest, result.trials, result.diagnostics), b"")
     pd.testing.assert_frame_equal(load_result(tmp_path).trials, result.trials)
 
 
-@pytest.mark.parametrize(("stored", "clock"), [(1, "elapsed"), (2, "mixed")])
-def test_an_old_results_clock_is_known_also_once_it_is_saved_again(tmp_path, stored, clock):
-    result = load_result(HERE / f"format_{stored}")
-    assert_whole(result)
-    assert (result.manifest.format, result.manifest.clock) == (stored, clock)
-    save_result(replace(result, folder=tmp_path))
-    again = load_result(tmp_path).manifest
-    assert (again.format, again.clock, again.seconds) == (3, clock, result.manifest.seconds)
-
-
-@pytest.mark.parametrize(("use", "clock"), [(b"svm", "processor"), (b"<Mine>", "mixed")])
-def test_format_2_timed_only_the_built_in_methods_in_processor_time(tmp_path, use, clock):
+@pytest.mark.parametrize(
+    ("use", "is_timed"), [(b"svm", True), (b"<Mine>", False), (b"a.py:B", False)]
+)
+def test_format_2_timed_only_the_built_in_methods_in_processor_time(tmp_path, use, is_timed):
     path = shutil.copytree(HERE / "format_2", tmp_path / "old") / "manifest.json"
     path.write_bytes(path.read_bytes().replace(b"mine.py:Mine", use))
-    assert load_result(path.parent).manifest.clock == clock
+    result = load_result(path.parent)
+    assert (set(result.manifest.seconds) == set(result.trials.method)) == is_timed
+    assert result.manifest.seconds
+    save_result(replace(result, folder=tmp_path / "new"))
+    assert load_result(tmp_path / "new").manifest.seconds == result.manifest.seconds
 
 
 def released(commit):
@@ -120,7 +115,8 @@ def test_every_result_that_was_released_in_format_1_opens_whole(lab):
     assert "DCA" in lab.ok("compare", "results").out
 
 
-def test_every_result_that_was_released_in_format_2_opens_whole(lab):
-    results = released("028fcac")
-    assert len(results) == 46
-    assert {result.manifest.format for result in results.values()} == {2}
+@pytest.mark.parametrize(("commit", "number", "count"), [("028fcac", 2, 46), ("7c35ebd", 3, 47)])
+def test_every_result_of_a_later_release_opens_whole(lab, commit, number, count):
+    results = released(commit)
+    assert len(results) == count
+    assert max(result.manifest.format for result in results.values()) == number

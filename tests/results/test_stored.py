@@ -1,5 +1,6 @@
 import json
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -8,6 +9,7 @@ import pytest
 
 from hdarepro.errors import InputError
 from hdarepro.results import load_results
+from hdarepro.results.stored import save_result
 
 FORMAT_1 = Path(__file__).with_name("format_1")
 
@@ -72,3 +74,19 @@ def test_a_damaged_folder_raises_unless_the_caller_takes_the_error(lab):
     errors = []
     assert [result.name for result in load_results("results", errors.append)] == ["b"]
     assert len(errors) == 1
+
+
+@pytest.mark.parametrize("n_renames", [1, 2, 4])
+def test_a_kill_between_two_renames_leaves_a_whole_result(lab, monkeypatch, n_renames):
+    old = lab.run()
+    new, done, rename = replace(old, trials=old.trials.assign(accuracy=1.0)), [], Path.replace
+
+    def killed(path, target):
+        if len(done) == n_renames:
+            raise KeyboardInterrupt
+        done.append(rename(path, target))
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(Path, "replace", killed)
+        save_result(new)
+    assert set(lab.result().trials.accuracy) == {1}

@@ -15,7 +15,8 @@ from hdarepro.config.fields import Task
 from hdarepro.papers.folder import Paper
 from hdarepro.papers.library import papers, published_id
 from hdarepro.results.manifest import StoredClaim, StoredVariant
-from hdarepro.results.stored import JOB, Result
+from hdarepro.results.stored import Result
+from hdarepro.results.tables import JOB
 
 RULE = (
     "An effect is the mean paired difference of each trial's block mean, in points, on the tasks "

@@ -1,5 +1,5 @@
 about: Six gases, as measured by 16 drifting sensors. Five of the ten batches, in the order of time.
-credit: Vergara et al. 2012 (UCI Machine Learning Repository; research use only)
+credit: Vergara et al. 2012; Rodriguez-Lujan et al. 2014 (UCI Machine Learning Repository; research use only)
 
 features:
   sensors:
@@ -17,6 +17,14 @@ bibtex: |
     volume = {166--167},
     pages = {320--329},
     year = {2012},
+  }
+  @article{rodriguezlujan2014calibration,
+    author = {Irene Rodriguez-Lujan and Jordi Fonollosa and Alexander Vergara and Margie Homer and Ram{\'o}n Huerta},
+    title = {On the Calibration of Sensor Arrays for Pattern Recognition Using the Minimal Number of Experiments},
+    journal = {Chemometrics and Intelligent Laboratory Systems},
+    volume = {130},
+    pages = {123--134},
+    year = {2014},
   }
 
 files:

@@ -4,7 +4,7 @@ import pandas as pd
 
 from hdarepro.config.experiment import Experiment
 from hdarepro.reports.figures._request import Request
-from hdarepro.results.stored import JOB
+from hdarepro.results.tables import JOB
 
 
 def recorded_grids(experiment: Experiment) -> list[dict[str, list[object]]]:

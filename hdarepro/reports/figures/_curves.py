@@ -17,7 +17,7 @@ from hdarepro.reports.figures._canvas import add_legend, arranged, label_outer_a
 from hdarepro.reports.figures._looks import Look
 from hdarepro.reports.figures._request import Request, axis_name, in_a_sentence
 from hdarepro.reports.tables.notes import METRIC_NAMES, repeated_splits
-from hdarepro.results.stored import JOB
+from hdarepro.results.tables import JOB
 
 log = logging.getLogger(__name__)
 

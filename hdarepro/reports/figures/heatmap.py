@@ -70,8 +70,8 @@ def draw(request: Request) -> Figure:
         ax.set(title=each.title, xlabel=x_name, ylabel=y_name)
         if each.chosen:
             corner = each.chosen[1] - 0.5, each.chosen[0] - 0.5
-            for colour, width in (("white", 3.5), (VERMILION, 2)):  # seen on light and dark
-                frame = Rectangle(corner, 1, 1, fill=False, edgecolor=colour, linewidth=width)
+            for colour, thickness in (("white", 3.5), (VERMILION, 2)):  # seen on light and dark
+                frame = Rectangle(corner, 1, 1, fill=False, edgecolor=colour, linewidth=thickness)
                 ax.add_patch(frame).set_clip_on(False)
     return figure
 

@@ -5,7 +5,7 @@ from matplotlib.ticker import MaxNLocator
 
 from hdarepro.reports.figures._curves import draw_curves, some
 from hdarepro.reports.figures._request import Request
-from hdarepro.results.stored import JOB
+from hdarepro.results.tables import JOB
 
 SHOWS_PUBLISHED = True
 

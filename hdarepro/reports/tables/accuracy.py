@@ -3,7 +3,7 @@
 import json
 from collections.abc import Sequence
 
-from hdarepro.analysis.times import Times
+from hdarepro.analysis.summary import job_seconds
 from hdarepro.reports.formats.latex import label_for
 from hdarepro.reports.tables import notes
 from hdarepro.reports.tables.leaderboard import leaderboard_table
@@ -118,13 +118,12 @@ class _Layout:
     def _add_seconds(
         self, table: Table, columns: list[tuple[Sequence[StoredVariant], str]]
     ) -> None:
-        times = Times([self.result])
-        seconds = [seconds_value(times.of_a_job(self.result, *column)) for column in columns]
+        seconds = [seconds_value(job_seconds(self.result, *column)) for column in columns]
         under_chance = [Value("") for _ in table.header[1 + len(columns) :]]
         table.rules = table.ruled_rows | {len(table.rows)}
         table.ends_in_average = False
         table.rows.append([Value("Seconds"), *seconds, *under_chance])
-        table.footnotes.append(times.legend)
+        table.footnotes.append(notes.SECONDS)
 
 
 def _variant_names(variants: Sequence[StoredVariant]) -> list[str]:

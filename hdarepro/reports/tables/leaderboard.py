@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from statistics import fmean
 
-from hdarepro.analysis.summary import Summary
-from hdarepro.analysis.times import Times, timed_groups
+from hdarepro.analysis.summary import Summary, job_seconds
 from hdarepro.errors import InputError
 from hdarepro.reports.formats.latex import label_for
 from hdarepro.reports.tables import notes
@@ -46,17 +45,17 @@ def leaderboard_table(
 
 def time_table(results: Sequence[Result]) -> Table:
     """Each method's seconds for one job of each benchmark. A quoted column has no place in it."""
-    times, parts = Times(results), []
+    parts = []
     for result in results:
         scores, rows = ScoreRows(result, None), []
         methods = [name for name in scores.headings if name in set(result.trials.method)]
-        for variants in timed_groups(result):
-            seconds = [times.of_a_job(result, variants, method) for method in methods]
-            rows.append([Value(_name(results, result, variants)), *map(seconds_value, seconds)])
+        for variant in result.manifest.variants:
+            seconds = [job_seconds(result, [variant], method) for method in methods]
+            rows.append([Value(_name(results, result, variant)), *map(seconds_value, seconds)])
         parts.append(_part(scores, methods, rows))
     return replace(
         _joined(parts, _title(results, "time")),
-        legend=times.legend,
+        legend=notes.SECONDS,
         label=label_for(*(result.name for result in results), "time"),
     )
 
@@ -70,7 +69,7 @@ def _scores(results: Sequence[Result], metric: str | None, against: str | None) 
     for result in results:
         scores, rows = ScoreRows(result, metric, against), []
         for variant in result.manifest.variants:
-            name = marked(_name(results, result, [variant]), READING, bool(variant.spec.reading))
+            name = marked(_name(results, result, variant), READING, bool(variant.spec.reading))
             rows.append(scores.variant_row(name, variant, spread=False))
         parts.append(_part(scores, list(scores.headings), rows))
         footnotes += scores.take_notes()
@@ -124,11 +123,10 @@ def _joined(parts: list[Table], title: str) -> Table:
     return replace(stacked(parts, title), blocks={})
 
 
-def _name(results: Sequence[Result], result: Result, variants: Sequence[StoredVariant]) -> str:
-    label = variants[0].label if len(variants) == 1 else "all variants"
-    if len(results) == 1 and label:
-        return label
-    return ": ".join(filter(None, [result.manifest.title, label]))
+def _name(results: Sequence[Result], result: Result, variant: StoredVariant) -> str:
+    if len(results) == 1 and variant.label:
+        return variant.label
+    return ": ".join(filter(None, [result.manifest.title, variant.label]))
 
 
 def _title(results: Sequence[Result], subject: str) -> str:

@@ -25,6 +25,7 @@ _CONTROLS = {
 RECOVERED_MEANING = (
     "Recovered settings: choices that the paper leaves open, found with its results in view."
 )
+SECONDS = "Seconds of processor time for one trial of one task, with tuning and prediction."
 MAX_WARNINGS = 5
 _WARNING_LETTERS = 300
 

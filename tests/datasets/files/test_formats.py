@@ -166,7 +166,7 @@ ARFF = """% made up
 
 
 def titled_workbook(path):
-    with pd.ExcelWriter(path) as book:
+    with pd.ExcelWriter(path, engine="openpyxl") as book:
         pd.DataFrame(["Read me"]).to_excel(book, sheet_name="about", index=False, header=False)
         FRAME.to_excel(book, sheet_name="data", startrow=2, startcol=1)
         book.sheets["data"]["A1"] = "Animals"
