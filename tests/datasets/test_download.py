@@ -4,13 +4,12 @@ import subprocess
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from threading import Thread
-from types import SimpleNamespace
 
 import pytest
 import yaml
 
 from hdarepro.datasets.catalogue import dataset_files, find_dataset
-from hdarepro.datasets.download import RETRIES, RemoteFile, data_directory
+from hdarepro.datasets.download import RemoteFile, data_directory
 from hdarepro.datasets.download import fetch as fetch_remote
 from hdarepro.errors import InputError, UnavailableError
 
@@ -36,7 +35,7 @@ def server(tmp_path, monkeypatch):
     folder.mkdir()
     with ThreadingHTTPServer(("127.0.0.1", 0), partial(Handler, directory=folder)) as server:
         server.asked, server.n_failures, server.folder = [], 0, folder
-        server.retry_after, server.waits = None, []
+        server.retry_after = None
         Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         urls = [f"http://127.0.0.1:{server.server_port}/{name}.mat" for name in ("file", "mirror")]
         entry = {
@@ -47,9 +46,7 @@ def server(tmp_path, monkeypatch):
         (tmp_path / "birds.yaml").write_text(yaml.safe_dump(entry))
         monkeypatch.setattr("hdarepro.datasets.catalogue.lookup.SHIPPED", tmp_path)
         monkeypatch.setattr("hdarepro.datasets.catalogue.lookup._LISTED_FIRST", ())
-        monkeypatch.setattr(
-            "hdarepro.datasets.download.time", SimpleNamespace(sleep=server.waits.append)
-        )
+        monkeypatch.setattr("hdarepro.datasets.download._closed_until", {})
         monkeypatch.setenv("no_proxy", "127.0.0.1")
         assert list(dataset_files()) == ["birds"]
         monkeypatch.delenv("HDAREPRO_OFFLINE")
@@ -123,30 +120,20 @@ def test_a_blob_id_is_checked_as_git_computes_it():
     assert not remote.matches(CONTENT + b"\0")
 
 
-def test_a_failed_attempt_is_repeated(server, served):
-    server.n_failures = RETRIES
-    assert fetch(NAME).stat().st_mode == served.stat().st_mode
-    assert server.asked == ["/file.mat"] * (RETRIES + 1)
+@pytest.mark.parametrize("wait", ["3600", "Fri, 01 Jan 2100 00:00:00 GMT", "soon"])
+def test_a_host_that_answers_429_is_asked_no_more(server, served, wait):
+    server.n_failures, server.retry_after = 1, wait
+    for _ in range(2):
+        with pytest.raises(UnavailableError, match=r"too many requests; try again after \d\d:"):
+            fetch(NAME)
+    assert server.asked == ["/file.mat"]
 
 
 def test_the_next_address_is_tried_after_a_wrong_file(server, served):
     served.rename(server.folder / "mirror.mat")
     served.write_bytes(b"another file")
     assert fetch(NAME).read_bytes() == CONTENT
-    assert server.asked == [*["/file.mat"] * (RETRIES + 1), "/mirror.mat"]
-
-
-def test_the_wait_that_the_server_asks_for_is_kept(server, served):
-    server.n_failures, server.retry_after = 1, "17"
-    assert fetch(NAME).read_bytes() == CONTENT
-    assert server.waits == [17]
-
-
-def test_a_long_wait_is_left_to_the_user(server, served):
-    server.n_failures, server.retry_after = 9, "3600"
-    with pytest.raises(UnavailableError, match=r"wait of 3,600 s\); run the same command again"):
-        fetch(NAME)
-    assert server.waits == []
+    assert server.asked == ["/file.mat", "/mirror.mat"]
 
 
 def test_a_file_that_is_gone_is_asked_for_once_and_promises_nothing(server):
@@ -156,20 +143,20 @@ def test_a_file_that_is_gone_is_asked_for_once_and_promises_nothing(server):
     assert "again" not in str(caught.value)
 
 
-@pytest.mark.parametrize("cause", ["TLS", "DNS", "proxy"])
+@pytest.mark.parametrize("cause", ["SSL", "resolve", "proxy"])
 def test_a_failed_connection_names_its_cause(server, monkeypatch, cause):
     def no_such_name(*_, **__):
         raise socket.gaierror(-2, "Name or service not known")
 
-    if cause == "DNS":
+    if cause == "resolve":
         monkeypatch.setattr(socket, "getaddrinfo", no_such_name)
     if cause == "proxy":  # this server cannot open a tunnel
         for name in ("no_proxy", "NO_PROXY"):
             monkeypatch.delenv(name, raising=False)
         monkeypatch.setenv("https_proxy", f"http://127.0.0.1:{server.server_port}")
-    if cause == "TLS":  # and it answers the greeting in plain text
+    if cause == "SSL":  # and it answers the greeting in plain text
         monkeypatch.setattr(Handler, "handle", lambda self: self.wfile.write(b"HTTP/1.0 400\r\n"))
     url = f"https://127.0.0.1:{server.server_port}/{'long/' * 60}file.mat"
-    with pytest.raises(UnavailableError, match=f"{cause}.* failed: .* again later"):
+    with pytest.raises(UnavailableError, match=f"not downloaded .*{cause}"):
         fetch_remote(NAME, RemoteFile(urls=(url,), sha256="0"))
     assert not data_directory().exists()
