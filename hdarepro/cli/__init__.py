@@ -25,15 +25,12 @@ from hdarepro.cli import (
     table,
     verify,
 )
-from hdarepro.cli.help import Command, Group
 from hdarepro.cli.terminal import say
 from hdarepro.errors import ON_COMMAND_LINE, ChoiceError, InputError
 
 __all__ = ["main"]
 
-app = typer.Typer(
-    cls=Group, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False
-)
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 for command in (
     predict.predict,
     run.run,
@@ -49,10 +46,8 @@ for command in (
     splits.splits,
     verify.verify,
 ):
-    app.command(cls=Command)(command)
-for listed in data.app.registered_commands:
-    listed.cls = Command
-app.add_typer(data.app, name="data", cls=Group)
+    app.command()(command)
+app.add_typer(data.app, name="data")
 
 
 def _show_version(asked: bool) -> None:

@@ -27,7 +27,7 @@ def progress_bar(total: int | None) -> Iterator[Callable[..., None]]:
         console=Console(stderr=True),
         speed_estimate_period=math.inf,
         redirect_stdout=False,
-        disable=total == 0,
+        disable=total == 0 or not sys.stderr.isatty(),
     ) as bar:
         task = bar.add_task("", total=total)
         yield lambda total=None: bar.update(task, advance=1, total=total)

@@ -1,4 +1,3 @@
-import re
 import subprocess
 import sys
 
@@ -52,7 +51,6 @@ def commands(group, path=()):
 
 
 @pytest.mark.parametrize("path", list(commands(typer.main.get_command(app))), ids=" ".join)
-def test_help_has_an_example_and_no_type_names(lab, path):
+def test_help_has_an_example(lab, path):
     text = lab.ok(*path, "--help").out
     assert f"hdarepro {' '.join(path)}".strip() in text.partition("Example")[2]
-    assert not re.search("<(bool|str|int|float|path)[ >]", text)
