@@ -117,12 +117,16 @@ def _as_bytes(content: bytes | str) -> bytes:
     return content
 
 
-def checksum(content: bytes | str | Path) -> str:
-    """The SHA-256 of some bytes, of a text, or of a file."""
-    if not isinstance(content, Path):
-        return hashlib.sha256(_as_bytes(content)).hexdigest()
-    with content.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+def checksum(*parts: bytes | memoryview | str | Path) -> str:
+    """The SHA-256 of some bytes, texts or files, one after another."""
+    hashed = hashlib.sha256()
+    for part in parts:
+        if isinstance(part, Path):
+            with part.open("rb") as file:
+                hashlib.file_digest(file, lambda: hashed)
+        else:
+            hashed.update(_as_bytes(part) if isinstance(part, str) else part)
+    return hashed.hexdigest()
 
 
 def _read_record(folder: Path) -> dict[str, str]:

@@ -43,9 +43,10 @@ class Effect:
 
 def welch_p(mean: float, std: float, n: int, mean_2: float, std_2: float, n_2: int) -> float:
     """The two-sided p-value of Welch's test, from two means and sample standard deviations."""
-    variance, variance_2 = max(std, ROUND_OFF) ** 2 / n, max(std_2, ROUND_OFF) ** 2 / n_2
-    freedom = (variance + variance_2) ** 2 / (variance**2 / (n - 1) + variance_2**2 / (n_2 - 1))
-    return _two_sided((mean - mean_2) / np.sqrt(variance + variance_2), freedom)
+    from scipy.stats import ttest_ind_from_stats  # slow to import
+
+    samples = mean, max(std, ROUND_OFF), n, mean_2, max(std_2, ROUND_OFF), n_2
+    return float(ttest_ind_from_stats(*samples, equal_var=False).pvalue)
 
 
 def student_p(mean: float, std: float, n: int, mean_2: float, n_2: int) -> float:

@@ -1,6 +1,5 @@
 """One domain in memory."""
 
-import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -9,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from hdarepro.arrays import Floats, Ints, Labels
+from hdarepro.storage import checksum
 
 # For each categorical column's position, its categories. X holds an index into them.
 Categories = Mapping[int, tuple[str, ...]]
@@ -51,14 +51,12 @@ class Domain:
     def digest(self) -> str:
         """A checksum of all that decides a score: X, y and the categories, but not the names."""
         described = self.X.shape, self.y.tolist(), sorted(self.categories.items())
-        content = hashlib.sha256(repr(described).encode())
-        content.update(np.ascontiguousarray(self.X).data)
-        return content.hexdigest()
+        return checksum(repr(described), np.ascontiguousarray(self.X).data)
 
 
 def whole_file(X: Floats, y: Labels, files: dict[str, Path]) -> Domain:
     """A domain of all the samples in these files."""
-    checksums = {name: file_checksum(path) for name, path in files.items()}
+    checksums = {name: checksum(path) for name, path in files.items()}
     return Domain(np.ascontiguousarray(X, float), y, np.arange(1, len(y) + 1), checksums)
 
 
@@ -66,9 +64,3 @@ def half_of_each_class(labels: Labels, half: str) -> Ints:
     """The positions of the first or the second half of the rows that have each label."""
     classes = [np.flatnonzero(labels == label) for label in np.unique(labels)]
     return np.sort(np.concatenate([np.array_split(rows, 2)[half != "first"] for rows in classes]))
-
-
-def file_checksum(path: Path) -> str:
-    """A file's SHA-256."""
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()

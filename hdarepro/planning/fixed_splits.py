@@ -11,12 +11,12 @@ from hdarepro.arrays import Ints, Labels
 from hdarepro.config.fields import Task
 from hdarepro.config.spec import Spec
 from hdarepro.datasets.catalogue import cdspp_splits, hoffman_splits, shfa_split
-from hdarepro.datasets.domain import file_checksum
 from hdarepro.datasets.files.labels import as_labels
 from hdarepro.datasets.files.mat import read_mat
 from hdarepro.datasets.files.text import read_columns
 from hdarepro.errors import InputError, check_known, located, suggest
 from hdarepro.protocol.splits import Split
+from hdarepro.storage import checksum
 
 HOFFMAN_TARGET = "hoffman2013-target"
 # By name: the data set, and what gives a task's trials.
@@ -60,7 +60,7 @@ def read_fixed_splits(spec: Spec, folder: Path) -> FixedSplits:
     if not path.is_file():
         raise InputError(f"there is no file {path}; {suggest(spec.splits, PUBLISHED)}")
     trials = _from_mat(path) if path.suffix.lower() == ".mat" else _from_csv(path)
-    return FixedSplits(trials, {str(spec.splits): file_checksum(path)})
+    return FixedSplits(trials, {str(spec.splits): checksum(path)})
 
 
 def numbered_rows(table: pd.DataFrame, path: Path) -> dict[TrialKey, pd.DataFrame]:

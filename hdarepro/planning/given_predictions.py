@@ -5,7 +5,6 @@ from pathlib import Path
 import numpy as np
 
 from hdarepro.config.spec import CsvFile
-from hdarepro.datasets.domain import file_checksum
 from hdarepro.datasets.files.labels import as_labels
 from hdarepro.datasets.files.text import read_columns
 from hdarepro.errors import InputError
@@ -14,6 +13,7 @@ from hdarepro.planning.trials import Trial
 from hdarepro.protocol.job import Outcome
 from hdarepro.protocol.scores import classification_scores
 from hdarepro.protocol.trial import Measurement
+from hdarepro.storage import checksum
 
 
 class GivenPredictions:
@@ -28,7 +28,7 @@ class GivenPredictions:
             table.prediction.to_numpy(), lambda at: f"{self._path}, line {table.index[at]}"
         ).astype(str)
         self._trials = numbered_rows(table, self._path)
-        self.files = {file.path: file_checksum(self._path)}
+        self.files = {file.path: checksum(self._path)}
 
     def outcome(self, trial: Trial) -> Outcome:
         """Score a trial. The file must have one known label for each test row, and no other."""

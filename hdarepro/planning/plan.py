@@ -9,7 +9,6 @@ from typing import Any
 
 from hdarepro.config.experiment import Experiment, Variant
 from hdarepro.config.spec import Column, OwnData
-from hdarepro.datasets.domain import file_checksum
 from hdarepro.errors import InputError, located
 from hdarepro.methods import METHODS
 from hdarepro.methods.base import Method, check_memory
@@ -25,6 +24,7 @@ from hdarepro.protocol.job import Job, Outcome
 from hdarepro.protocol.seeds import derive_seed
 from hdarepro.protocol.training import control_applies
 from hdarepro.results.manifest import Change, Quotation
+from hdarepro.storage import checksum
 from hdarepro.usercode.factory import users_code
 from hdarepro.usercode.fingerprint import digest, library_versions, own_code
 
@@ -171,7 +171,7 @@ class _Planner:
         if missing := [str(task) for task in spec.tasks if task not in found.scores]:
             log.warning("%s has no score of %s for %s", found.source, name, ", ".join(missing))
         if file := spec.methods[name].quoted_file:
-            plan.files[file.path] = file_checksum(folder / Path(file.path).expanduser())
+            plan.files[file.path] = checksum(folder / Path(file.path).expanduser())
         scores = {task: found.scores[task] for task in spec.tasks if task in found.scores}
         plan.quoted.setdefault(variant.label, {})[name] = found.model_copy(
             update={"scores": scores}

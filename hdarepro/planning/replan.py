@@ -31,7 +31,7 @@ def plan_again(result: Result, config_folder: Path) -> Plan:
             variant["spec"]["methods"] = {n: each for n, each in columns if "quoted" not in each}
         experiment = validated(Experiment, document | {"folder": config_folder.expanduser()})
         plan = make_plan(experiment, Inputs(fallback=bool(result.trials.fallback.any())))
-        for name, checksum in plan.files.items():
-            if manifest.data.get(name) != checksum:
+        for name, found in plan.files.items():
+            if manifest.data.get(name) != found:
                 raise InputError(f"{name} is not the file that the result was computed from")
     return plan

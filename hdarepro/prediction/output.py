@@ -68,7 +68,7 @@ def write(model: Model, data: SourceAndTarget, path: Path) -> None:
         content = writer(_with_every_digit(model))
     if compression := COMPRESSIONS.get(path.suffix.lower()):
         content = compression.compress(content)
-    target = checksum(checksum(data.target.X.tobytes()) + data.ids.to_csv())
+    target = checksum(data.target.X.tobytes(), data.ids.to_csv())
     write_files({path: content}, subject=target[:16])
 
 

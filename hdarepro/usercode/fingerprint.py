@@ -1,7 +1,6 @@
 """Digests of the code that a job runs, so that an edit invalidates what it could change."""
 
 import ast
-import hashlib
 import json
 import platform
 from collections.abc import Iterator, Mapping, Sequence
@@ -10,6 +9,8 @@ from importlib.metadata import version
 from importlib.util import resolve_name
 from pathlib import Path
 from typing import Any
+
+from hdarepro.storage import checksum
 
 LIBRARIES = ("numpy", "scipy", "scikit-learn", "numba")
 ROOT = Path(__file__).parents[2]
@@ -20,7 +21,7 @@ _REGISTRIES = "hdarepro", "hdarepro.methods"
 
 def digest(*parts: Any) -> str:
     """Return a hash of some JSON data. The order of a mapping counts, as a grid's breaks ties."""
-    return hashlib.sha256(json.dumps(parts).encode()).hexdigest()
+    return checksum(json.dumps(parts))
 
 
 @cache
@@ -50,9 +51,7 @@ def files_digest(files: Mapping[str, Path]) -> str:
     if not files:  # it would stay the same through every edit
         raise FileNotFoundError("found no Python source to make a cache key from")
     contents = {name: file.read_bytes().replace(b"\r\n", b"\n") for name, file in files.items()}
-    return digest(
-        sorted((name, hashlib.sha256(text).hexdigest()) for name, text in contents.items())
-    )
+    return digest(sorted((name, checksum(text)) for name, text in contents.items()))
 
 
 def module_file(roots: Sequence[Path], module: str) -> Path | None:

@@ -7,9 +7,9 @@ import numpy as np
 
 from hdarepro.arrays import Ints
 from hdarepro.datasets.catalogue.lookup import find_dataset
-from hdarepro.datasets.domain import file_checksum
 from hdarepro.datasets.files.mat import read_mat
 from hdarepro.errors import InputError, check_known
+from hdarepro.storage import checksum
 
 Trials = list[dict[str, Ints]]
 
@@ -21,7 +21,7 @@ def hoffman_splits(source: str, target: str) -> tuple[Trials, dict[str, str]]:
     file = read_mat(path)
     lists = file["train"]["source"], file["train"]["target"], file["test"]["target"]
     trials = zip(*(role.ravel() for role in lists), strict=True)
-    return [_by_role(trial) for trial in trials], {name: file_checksum(path)}
+    return [_by_role(trial) for trial in trials], {name: checksum(path)}
 
 
 def shfa_split(source: str, target: str) -> tuple[Trials, dict[str, str]]:
@@ -32,7 +32,7 @@ def shfa_split(source: str, target: str) -> tuple[Trials, dict[str, str]]:
     path = find_dataset("office31").fetch(name)
     file = read_mat(path)
     lists = file["source_index"], file["target_training_index"], file["target_test_index"]
-    return [_by_role(lists)], {name: file_checksum(path)}
+    return [_by_role(lists)], {name: checksum(path)}
 
 
 def cdspp_splits(source: str, target: str) -> tuple[Trials, dict[str, str]]:
@@ -50,7 +50,7 @@ def cdspp_splits(source: str, target: str) -> tuple[Trials, dict[str, str]]:
         is_source, is_labeled = sources.flat[source_place] > 0, targets.flat[target_place] > 0
         masks = is_source, is_labeled, ~is_labeled
         trials.append(_by_role(np.flatnonzero(mask) + 1 for mask in masks))
-    return trials, {name: file_checksum(path)}
+    return trials, {name: checksum(path)}
 
 
 def _by_role(lists: Iterable[Any]) -> dict[str, Ints]:

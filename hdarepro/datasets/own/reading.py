@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from hdarepro.arrays import Ints
-from hdarepro.datasets.domain import file_checksum, half_of_each_class
+from hdarepro.datasets.domain import half_of_each_class
 from hdarepro.datasets.files.entries import Entries, comparable
 from hdarepro.datasets.files.formats import paths_of, read_sheet
 from hdarepro.datasets.files.sheet import Sheet
@@ -21,6 +21,7 @@ from hdarepro.datasets.own.memory import sheet_of_pair, sheet_of_rows
 from hdarepro.datasets.own.samples import Samples
 from hdarepro.errors import InputError
 from hdarepro.names import listing
+from hdarepro.storage import checksum
 
 log = logging.getLogger(__name__)
 
@@ -34,7 +35,7 @@ class Reader:
     def __init__(self, folder: Path, flags: Flags | None = None) -> None:
         self._folder, self._flags = folder, flags or {}
         self._sheets: dict[str, Sheet] = {}
-        self._checksum, self._rows_by_value = cache(file_checksum), cache(_rows_by_value)
+        self._checksum, self._rows_by_value = cache(checksum), cache(_rows_by_value)
 
     def samples(self, name: str, given: Given, source: Samples | None = None) -> Samples:
         """With a `source`, this is a target to be predicted, whose labels may be missing."""
