@@ -19,7 +19,7 @@ __all__ = ["read_arff"]
 
 _QUOTED = r"""(?:'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*")"""
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.+)", re.IGNORECASE)
-_COMMENT = re.compile(rf"((?<!\w){_QUOTED})|(?:^|\s)%.*")
+_COMMENT = re.compile(rf"((?<!\w){_QUOTED})|%.*")
 _WEIGHT = re.compile(r"(?<=\S)[\s,]+\{\s*[\d.eE+-]+\s*\}$")
 _BETWEEN_COMMAS = re.compile(rf"(?:^|,)\s*({_QUOTED}\s*(?=,|$)|[^,]*)")
 _BETWEEN_SPACES = re.compile(rf"{_QUOTED}|[^\s,]+")  # Weka separates values by either
@@ -32,7 +32,7 @@ class _Attribute(NamedTuple):
     values: tuple[str, ...] = ()  # of a nominal attribute
 
 
-def read_arff(path: Path, encoding: str) -> Sheet:
+def read_arff(path: Path, encoding: str | None) -> Sheet:
     """The table in an ARFF file. Nominal attributes are categorical; strings and dates are text."""
     attributes: list[_Attribute] = []
     rows: dict[int, str] | None = None

@@ -4,10 +4,13 @@ import bz2
 import gzip
 import io
 import lzma
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
+
+from webencodings import decode
 
 from hdarepro.errors import InputError
 
@@ -20,21 +23,23 @@ def plain_suffix(name: str) -> str:
     return Path(path.stem).suffix if path.suffix in COMPRESSIONS else path.suffix
 
 
-def read_lines(path: Path, encoding: str) -> list[str]:
+def read_lines(path: Path, encoding: str | None) -> list[str]:
     """The lines of a text file, each ending in a plain newline but perhaps the last."""
+    name = encoding or "UTF-8"
     advice = "set `encoding` (such as cp1252 or utf-16), or `format` if it is not text"
     with opened(path, f"a {path.suffix} file") as stream:
-        try:
-            with io.TextIOWrapper(stream, encoding) as text:
-                lines = text.readlines()
-        except LookupError:
-            raise InputError(f"{path}: '{encoding}' is not a known `encoding`") from None
-        except UnicodeError:
-            raise InputError(f"{path} is not {encoding} text; {advice}") from None
-    if any("\0" in line for line in lines):
-        raise InputError(f"{path} holds NUL bytes, so it is not {encoding} text; {advice}")
-    # Only utf-8-sig and utf-16 drop the byte-order mark, which would become part of a label.
-    return [line.removeprefix("\ufeff") for line in lines]
+        content = stream.read()
+    try:
+        text = content.decode(encoding) if encoding else decode(content, name, "strict")[0]
+    except LookupError:
+        raise InputError(f"{path}: '{encoding}' is not a known `encoding`") from None
+    except UnicodeError:
+        raise InputError(f"{path} is not {name} text; {advice}") from None
+    if "\0" in text:
+        raise InputError(f"{path} holds NUL bytes, so it is not {name} text; {advice}")
+    # A byte-order mark that is left, as in files that were joined, would become part of a label.
+    text = text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n")
+    return re.findall(r"[^\n]*\n|[^\n]+", text)
 
 
 @contextmanager

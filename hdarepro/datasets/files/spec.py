@@ -76,8 +76,9 @@ class TextOptions(BaseModel):
     decimal: Literal[".", ","] | None = Field(
         default=None, description="The decimal mark. Default: the one that the numbers show."
     )
-    encoding: str = Field(
-        default="utf-8-sig", description="The text encoding, such as cp1252 or utf-16."
+    encoding: str | None = Field(
+        default=None,
+        description="Such as cp1252. Default: UTF-8, or what a byte-order mark says.",
     )
     header: StrictBool | Count | None = Field(
         default=None,
