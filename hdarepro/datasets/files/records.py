@@ -62,6 +62,10 @@ def sheet_of_records(
     if has_row_names:
         names.insert(0, "")
     n_named = _used_width(names)
+    # People who type a few labels into the last column leave the other lines without its comma.
+    labels = {fold(str(getattr(options, "label", None) or name)) for name in LABEL_NAMES}
+    ends_in_label = bool(labels & {fold(names[n_named - 1]), str(n_named)})
+    fewest = n_named - (ends_in_label and not needs_labels)
 
     rows: Rows = []
     ragged: dict[int, int] = {}  # the width of each row that has too few or too many entries
@@ -71,10 +75,10 @@ def sheet_of_records(
         if has_header and line <= top:
             if width and line < top:
                 skipped.append(line)
-        elif not width and (needs_labels or len(entries) < n_named):
+        elif not width and (needs_labels or len(entries) < fewest):
             empty.append(line)
         else:
-            if len(entries) < n_named or width > len(names):
+            if len(entries) < fewest or width > len(names):
                 ragged[len(rows)] = width
             padded = entries[: len(names)] + [""] * (len(names) - len(entries))
             # Half the memory of Python's strings, and no entry loses its spelling.

@@ -29,6 +29,8 @@ _DEFAULTS = TextOptions()
 _SEPARATORS = "\t;,|"
 _EXCEL_HINT = re.compile(r'"?sep=([^"\n])"?[,;\t]*\s*', re.IGNORECASE)
 
+csv.field_size_limit(2**31 - 1)  # a column may hold whole documents
+
 
 def read_text(path: Path, options: TextOptions, needs_labels: bool = True) -> Sheet:
     """The table in a text file, with the separator and the decimal marks that it shows."""

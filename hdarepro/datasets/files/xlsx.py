@@ -1,6 +1,7 @@
 """Excel workbooks: a worksheet's table, with its stored numbers, merged cells and formulas."""
 
 import warnings
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from datetime import date, datetime, time, timedelta
 from pathlib import Path
@@ -27,12 +28,20 @@ def read_xlsx(path: Path, spec: DataFile, needs_labels: bool) -> Sheet:
     with opened(path, "an .xlsx file") as stream, warnings.catch_warnings(action="ignore"):
         from openpyxl import load_workbook  # an optional dependency
 
-        worksheet = _chosen(path, load_workbook(stream).worksheets, spec.sheet)
-        cells = _filled_cells(worksheet)
+        if _mentions(stream, b"purl.oclc.org/ooxml", "workbook.xml"):
+            raise InputError(
+                f"{path} is a Strict Open XML workbook; save it as an ordinary Excel Workbook"
+            )
+        worksheet = _chosen(path, load_workbook(stream, read_only=True).worksheets, spec.sheet)
+        cells = [cell for cell in _cells(worksheet) if cell.value not in (None, "")]
         values = {cell.coordinate: _value(cell) for cell in cells}
         if formulas := [cell for cell in cells if cell.data_type == "f"]:
-            results = load_workbook(stream, data_only=True)[worksheet.title]
-            values |= _results(formulas, results, _awaits_calculation(stream))
+            results = load_workbook(stream, read_only=True, data_only=True)[worksheet.title]
+            is_pending = _mentions(stream, b'fullCalcOnLoad="1"', "workbook.xml")
+            values |= _results(formulas, results, is_pending)
+        merged = []
+        if _mentions(stream, b"mergeCell ", ".xml"):  # only the slow way of loading shows them
+            merged = load_workbook(stream)[worksheet.title].merged_cells.ranges
     grid = np.full(_extent(cells), "", dtype=object)
     for cell in cells:
         grid[cell.row - 1, cell.column - 1] = values[cell.coordinate]
@@ -41,14 +50,14 @@ def read_xlsx(path: Path, spec: DataFile, needs_labels: bool) -> Sheet:
     margin = min((cell.row for cell in cells), default=1) - 1
     records = ((at + 1, list(map(str, grid[at]))) for at in range(margin, len(grid)))
     sheet = sheet_of_records(str(path), records, spec, needs_labels)
-    _fill_merged(grid, worksheet)
+    _fill_merged(grid, merged)
     return with_marks(replace(sheet, columns=grid[np.array(sheet.lines) - 1].T), spec.decimal)
 
 
 def _chosen(path: Path, worksheets: list[Any], key: ColumnKey | None) -> Any:
     """The worksheet that `sheet` names or, without that key, the only one with a table."""
     if key is None:
-        chosen = [one for one in worksheets if min(_extent(_filled_cells(one))) > 1]
+        chosen = [one for one in worksheets if _has_a_table(one)]
         chosen = chosen or worksheets[:1]
     else:
         chosen = [one for one in worksheets if one.title == str(key)]
@@ -59,9 +68,16 @@ def _chosen(path: Path, worksheets: list[Any], key: ColumnKey | None) -> Any:
     return chosen[0]
 
 
-def _filled_cells(worksheet: Any) -> list[Any]:
-    # iter_rows would make every cell up to the last formatted one, often a million rows down.
-    return [cell for cell in worksheet._cells.values() if cell.value not in (None, "")]
+def _cells(worksheet: Any) -> Iterator[Any]:
+    """The cells that are stored. The stated size may be wrong, or reach a million rows down."""
+    worksheet.reset_dimensions()
+    return (cell for row in worksheet.iter_rows() for cell in row if hasattr(cell, "coordinate"))
+
+
+def _has_a_table(worksheet: Any) -> bool:
+    """Whether its values reach beyond the first row, and beyond the first column."""
+    filled = (cell for cell in _cells(worksheet) if cell.value not in (None, ""))
+    return any(cell.row > 1 and cell.column > 1 for cell in filled)
 
 
 def _extent(cells: list[Any]) -> tuple[int, int]:
@@ -83,7 +99,8 @@ def _value(cell: Any) -> Any:
 
 def _results(formulas: list[Any], results: Any, awaits_calculation: bool) -> dict[str, Any]:
     """Each formula's saved result. Libraries that write workbooks save none, or 0 for all."""
-    saved = {cell.coordinate: results[cell.coordinate] for cell in formulas}
+    places = {cell.coordinate for cell in formulas}
+    saved = {cell.coordinate: cell for cell in _cells(results) if cell.coordinate in places}
     are_stand_ins = awaits_calculation and not any(cell.value for cell in saved.values())
     values: dict[str, Any] = {}
     for formula in formulas:
@@ -94,15 +111,15 @@ def _results(formulas: list[Any], results: Any, awaits_calculation: bool) -> dic
     return values
 
 
-def _awaits_calculation(stream: Any) -> bool:
-    """Whether the workbook asks to be calculated on opening. openpyxl reports that of all."""
+def _mentions(stream: Any, text: bytes, ending: str) -> bool:
+    """Whether a part of the workbook with this ending holds a text that openpyxl does not show."""
     with ZipFile(stream) as archive:
-        parts = [name for name in archive.namelist() if name.endswith("workbook.xml")]
-        return any(b'fullCalcOnLoad="1"' in archive.read(name) for name in parts)
+        parts = [name for name in archive.namelist() if name.endswith(ending)]
+        return any(text in archive.read(name) for name in parts)
 
 
-def _fill_merged(grid: NDArray[Any], worksheet: Any) -> None:
-    for merged in worksheet.merged_cells.ranges:
+def _fill_merged(grid: NDArray[Any], ranges: Iterable[Any]) -> None:
+    for merged in ranges:
         block = grid[merged.min_row - 1 : merged.max_row, merged.min_col - 1 : merged.max_col]
         if block.size:
             block.fill(block[0, 0])

@@ -11,7 +11,7 @@ from numpy.testing import assert_array_equal
 from scipy import sparse
 
 from hdarepro.errors import InputError
-from tests.datasets.reading import source_and_target
+from tests.datasets.reading import load, source_and_target
 
 NAN = np.nan
 VALUES = [25.31, 3.5, 81.25, 40.75, 7.5, 19.25, 62.5, 11.75, 55.25, 33.5, 2.25, 70.5]
@@ -367,3 +367,37 @@ def test_times_in_a_txt_file_are_not_libsvm(file, domain):
 
 def test_libsvm_comments_are_named(file, domain):
     assert "comments (line 1, 3)" in domain(file("a.svm", "# a\n1 1:2\n# b\n")).notes[0]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be"])
+def test_a_byte_order_mark_names_the_encoding(tmp_path, encoding):
+    mark = "\ufeff" * encoding.endswith("be")
+    (tmp_path / "a.txt").write_bytes(f"{mark}a\tlabel\r\n1.5\tMöwe\r\n".encode(encoding))
+    assert load(tmp_path / "a.txt").y.tolist() == ["Möwe"]
+
+
+@pytest.mark.parametrize(("name", "label"), [("label", None), ("kind", "kind"), ("kind", 3)])
+def test_unlabeled_lines_may_lack_their_last_comma(tmp_path, name, label):
+    (tmp_path / "s.csv").write_text(f"a,b,{name}\n1.5,2,x\n3.5,4,y\n")
+    (tmp_path / "t.csv").write_text(f"a,b,{name}\n1.6,2,x\n3.6,4\n5.5,6\n")
+    data = source_and_target("s.csv", "t.csv", tmp_path, label=label)
+    assert (data.labeled.tolist(), data.target.X[2].tolist()) == ([True, False, False], [5.5, 6])
+    (tmp_path / "t.csv").write_text("a,b\n1.6,2\n3.6,4\n5.5\n")
+    with pytest.raises(InputError, match="line 4 has 1 entries"):
+        source_and_target("s.csv", "t.csv", tmp_path, label=label)
+
+
+def test_an_arff_comment_needs_no_space_before_it(file, domain):
+    text = "@relation r\n@attribute x real\n@attribute class {a,'5%'}%last\n@data\n1,a%one\n2,'5%'"
+    assert domain(file("a.arff", text)).y.tolist() == ["a", "5%"]
+
+
+def test_an_ignored_column_may_hold_a_very_long_text(file, domain):
+    text = f"text,a,label\n{'x' * 200_000},1.5,y\n"
+    assert domain(file("a.csv", text, ignore=["text"])).X.tolist() == [[1.5]]
+
+
+def test_a_strict_workbook_is_told_how_to_be_saved(workbook, domain):
+    strict = rb"schemas.openxmlformats.org/spreadsheetml/2006", b"purl.oclc.org/ooxml/spreadsheetml"
+    with pytest.raises(InputError, match="save it as an ordinary"):
+        domain(workbook(FORMULAS, edits=[strict]))
