@@ -221,6 +221,7 @@ def test_an_own_method_is_timed_in_processor_time_with_its_child_processes(lab, 
     monkeypatch.setattr("time.test_clock", clock, raising=False)
     lab.write("mine.py", method_file("time.test_clock.update(processor=100, children=20)"))
     manifest = lab.run(methods={"mine": {"use": "mine.py:Mine"}}, trials=1).manifest
+    assert manifest.seconds == {"mine": 120}
 
 
 def test_a_fit_draws_from_global_generators_that_have_the_jobs_seed(lab):

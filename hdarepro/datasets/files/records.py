@@ -49,9 +49,9 @@ def sheet_of_records(
     Where every sample `needs_labels`, a row of empty entries is none, and is skipped.
     """
     records, ahead = tee(records)
-    head = first_filled(ahead, options.header or 1)
+    head = _first_filled(ahead, options.header or 1)
     del ahead  # or `tee` would hold every record
-    start = (find_header(head) or 0) if options.header is None else 0
+    start = (_find_header(head) or 0) if options.header is None else 0
     has_header = options.header is not False
     if len(head) <= start + has_header:
         below = " below a `header` line" if has_header else ""
@@ -139,13 +139,13 @@ def with_marks(sheet: Sheet, decimal: str | None, separator: str = "") -> Sheet:
     return replace(sheet, notations=notations)
 
 
-def first_filled(records: Iterator[Record], first_line: int = 1) -> list[Record]:
+def _first_filled(records: Iterator[Record], first_line: int) -> list[Record]:
     """The first records that hold anything: enough to show the layout."""
     filled = (record for record in records if record[0] >= first_line and _used_width(record[1]))
     return list(islice(filled, _LOOK_AHEAD))
 
 
-def find_header(records: Sequence[Record]) -> int | None:
+def _find_header(records: Sequence[Record]) -> int | None:
     """The position of the first record that is as wide as the table, unless data comes first."""
     last = [entries for _, entries in records[-_LOOK_AHEAD // 2 :]]
     for at, (_, entries) in enumerate(records[:-1]):

@@ -12,8 +12,6 @@ from hdarepro.datasets.files.numerals import NUMBER, with_point
 from hdarepro.datasets.files.opening import read_lines
 from hdarepro.datasets.files.records import (
     Record,
-    find_header,
-    first_filled,
     note_lines,
     sheet_of_records,
     with_marks,
@@ -25,8 +23,8 @@ from hdarepro.errors import InputError
 __all__ = ["read_columns", "read_text"]
 
 _DEFAULTS = TextOptions()
-# The comma follows the semicolon because it is also a decimal mark.
 _SEPARATORS = "\t;,|"
+_SAMPLE_LINES, _SAMPLE_LETTERS = 20, 2000
 _EXCEL_HINT = re.compile(r'"?sep=([^"\n])"?[,;\t]*\s*', re.IGNORECASE)
 
 csv.field_size_limit(2**31 - 1)  # a column may hold whole documents
@@ -39,7 +37,7 @@ def read_text(path: Path, options: TextOptions, needs_labels: bool = True) -> Sh
     separator = options.separator
     if lines and (hint := _EXCEL_HINT.fullmatch(lines[0])):
         skip, separator = max(skip, 1), separator or hint[1]
-    separator = separator or _find_separator(path, lines, skip)
+    separator = separator or _find_separator(lines[skip:])
     records = _records(path, lines, skip, separator)
     sheet = sheet_of_records(str(path), records, options, needs_labels)
     above = [line for line, text in enumerate(lines[:skip], 1) if text.strip()]
@@ -78,38 +76,31 @@ def read_columns(
     return pd.DataFrame(columns, index=pd.Index(list(sheet.lines or ()), name="line"))
 
 
-def _find_separator(path: Path, lines: list[str], skip: int) -> str:
-    """The separator under which a table starts soonest, or else one that splits the first line."""
-    heads = {
-        separator: first_filled(_records(path, lines, skip, separator, strict=False))
-        for separator in _SEPARATORS + " "
-    }
-    headers = {separator: find_header(heads[separator]) for separator in _SEPARATORS}
-    tops = {key: heads[key][at][0] for key, at in headers.items() if at is not None}
-    if tops:
-        return min(tops, key=lambda separator: tops[separator])
-    for separator in _SEPARATORS:
-        if any(len(entries) > 1 for _, entries in heads[separator][:1]):
-            return separator
-    # Spaces also occur within words, so they separate only where there are numbers between them.
-    spaced = heads[" "]
-    if find_header(spaced) is not None and any(map(NUMBER.fullmatch, spaced[-1][1])):
-        return " "
-    return ","
+def _find_separator(lines: list[str]) -> str:
+    """Spaces also occur within words, so they separate only numbers, where nothing else does."""
+    head = [line.rstrip("\n") for line in lines[:_SAMPLE_LINES]]
+    below_titles = "\n".join(head[len(head) // 2 :])
+    if not any(mark in below_titles for mark in _SEPARATORS):
+        return " " if any(map(NUMBER.fullmatch, below_titles.split())) else ","
+    marks = [mark for mark in _SEPARATORS if mark in head[0] + below_titles]
+    if len(marks) > 1:
+        from clevercsv import Detector  # slow to import
+
+        dialect = Detector().detect("\n".join(line[:_SAMPLE_LETTERS] for line in head), marks)
+        if dialect and dialect.delimiter:
+            return dialect.delimiter
+    return marks[0]
 
 
-def _records(
-    path: Path, lines: list[str], skip: int, separator: str, strict: bool = True
-) -> Iterator[Record]:
-    reader = csv.reader(lines[skip:], delimiter=separator, skipinitialspace=True, strict=strict)
+def _records(path: Path, lines: list[str], skip: int, separator: str) -> Iterator[Record]:
+    reader = csv.reader(lines[skip:], delimiter=separator, skipinitialspace=True, strict=True)
     line = skip + 1
     try:
         for entries in reader:
             yield line, entries
             line = skip + reader.line_num + 1
     except csv.Error as error:
-        if strict:
-            raise InputError(
-                f"{path}, line {line} cannot be split into entries ({error}); mend its quotes, "
-                "or set `separator` or `header`"
-            ) from None
+        raise InputError(
+            f"{path}, line {line} cannot be split into entries ({error}); mend its quotes, or set "
+            "`separator` or `header`"
+        ) from None
