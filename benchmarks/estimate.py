@@ -17,9 +17,9 @@ from hdarepro.datasets.files.spec import PairBy
 PAIRS = {
     2: [("aeeem", "pde", "jdt"), ("adult", "women", "men")],
     10: [("mnist-usps", "mnist", "usps"), ("mnist-usps", "usps", "mnist")],
-    31: [("office31", "amazon", "dslr")],
+    31: [("office31", "amazon", "dslr"), ("office31", "dslr", "amazon")],
 }
-LABEL_COUNTS, DRAWS = (20, 50, 100), 40
+LABEL_COUNTS, DRAWS = (20, 50, 100), 60
 HEADER = ["Classes", "Labels", "With an estimate", "Interval holds the truth", "Estimate − truth"]
 
 
@@ -46,7 +46,7 @@ def _draws(pair: tuple[str, str, str], n_labeled: int, n_draws: int) -> Iterator
         "none" if dataset == "office31" else "auto"
     )  # each domain has its own codebook
     for seed in range(n_draws):
-        is_labeled = np.random.default_rng([n_labeled, seed]).permutation(len(whole)) < n_labeled
+        is_labeled = np.random.default_rng([seed, n_labeled]).permutation(len(whole)) < n_labeled
         target = whole.assign(label=whole.label.where(is_labeled))
         model = hdarepro.fit(source, target, seed=seed, pair_by=pair_by)
         truth = 100 * np.mean((model.predictions.prediction == whole.label)[~is_labeled])

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy.stats import binomtest, hypergeom
+from scipy.stats import beta, hypergeom
 
 from hdarepro.arrays import Ints
 from hdarepro.datasets.groups import Groups
@@ -14,6 +14,7 @@ from hdarepro.protocol.seeds import generator
 from hdarepro.protocol.selection import held_out_rows
 
 FOLDS = 5
+MANY_LABELS = 10  # a class
 UNLIKELY = 0.001  # Random labels are taken for others once in so many draws.
 
 COLUMNS = ["method", "accuracy", "low", "high", "rows", "balanced_accuracy", "weight"]
@@ -64,10 +65,17 @@ class Estimate:
 
     @property
     def interval(self) -> tuple[float, float]:
-        """Wilson's 95% interval of the accuracy. The rows of one group count as a single trial."""
-        n = self.n_groups
-        ends = binomtest(round(n * self.scores["accuracy"] / 100), n).proportion_ci(method="wilson")
-        return 100 * float(ends.low), 100 * float(ends.high)
+        """Clopper and Pearson's 95% interval of the accuracy. A group's rows are one trial.
+
+        Where a class has few labels, its rows are found by way of each other, and so are right or
+        wrong in pairs. Two then count as one trial.
+        """
+        is_paired = self.n_groups < MANY_LABELS * len(np.unique(self.truth))
+        n = self.n_groups / 2 if is_paired else self.n_groups
+        right = n * self.scores["accuracy"] / 100
+        ends = beta.ppf([0.025, 0.975], [right, right + 1], [n - right + 1, n - right])
+        low, high = 100 * np.where(np.isnan(ends), [0, 1], ends)
+        return float(low), float(high)
 
     @property
     def commonest_share(self) -> float:
