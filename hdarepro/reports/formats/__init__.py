@@ -3,12 +3,17 @@
 import html
 import re
 from collections.abc import Sequence
+from functools import cache
+from typing import TYPE_CHECKING
 
 from hdarepro.errors import check_known, printable
 from hdarepro.reports.formats.latex import latex_tables
 from hdarepro.reports.formats.plain_text import text_table
 from hdarepro.reports.formats.spreadsheet import csv_tables
 from hdarepro.reports.tables.table import Table, Value
+
+if TYPE_CHECKING:
+    from jinja2 import Template
 
 FORMATS = "text", "markdown", "latex", "csv", "html"
 
@@ -24,7 +29,7 @@ def render(tables: Sequence[Table], form: str, terminal: bool = False) -> str:
         case "markdown":
             parts = [markdown_table(table) for table in tables]
         case "html":
-            parts = [_html_table(table) for table in tables]
+            parts = [template("reports/formats/table.html.jinja").render(table=t) for t in tables]
         case _:
             parts = [text_table(table, terminal) for table in tables]
     return "\n\n".join(parts) + "\n"
@@ -65,34 +70,14 @@ def markdown_table(table: Table) -> str:
     return "\n\n".join([f"**{markdown_text(table.title)}**", body, *notes])
 
 
-def _html_table(table: Table) -> str:
-    """Return a table for a notebook. Its two classes keep MathJax from reading $…$ as maths."""
-    table, numeric = table.with_texts(html.escape), table.numeric
+@cache
+def template(name: str) -> "Template":
+    """Return one of the package's HTML templates, which escapes every text."""
+    from jinja2 import Environment, PackageLoader, StrictUndefined  # slow to import
 
-    def line(row: list[Value], tag: str, style: str = "") -> str:
-        entries = []
-        for value, is_number in zip(row, numeric, strict=True):
-            text = f"<b>{value.text}</b>" if value.best else value.text
-            text = f"<u>{text}</u>" if value.second else text
-            look = f"{style}text-align:{'right' if is_number else 'left'};white-space:nowrap"
-            entries.append(f'<{tag} style="{look}">{text}{value.sign}</{tag}>')
-        return f"<tr>{''.join(entries)}</tr>"
-
-    body = []
-    for at, row in enumerate(table.rows):
-        if at in table.blocks:
-            opening = f'<th colspan="{len(row)}" style="text-align:left">'
-            body.append(f"<tr>{opening}{table.blocks[at]}</th></tr>")
-        body.append(line(row, "td", "border-top:1px solid;" if at in table.ruled_rows else ""))
-    notes = filter(None, [table.legend, *table.notes])
-    return "\n".join(
-        [
-            '<div class="tex2jax_ignore mathjax_ignore" style="overflow-x:auto">',
-            f"<p><b>{table.title}</b></p>",
-            f"<table><thead>{line(list(map(Value, table.header)), 'th')}</thead><tbody>",
-            *body,
-            "</tbody></table>",
-            *(f"<p><small>{note}</small></p>" for note in notes),
-            "</div>",
-        ]
+    loader = PackageLoader("hdarepro", "")
+    environment = Environment(
+        loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True
     )
+    environment.globals["printable"] = printable
+    return environment.get_template(name)

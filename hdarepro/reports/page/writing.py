@@ -6,12 +6,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from urllib.parse import quote
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-
 from hdarepro.analysis.verdicts.blocks import papers_of
 from hdarepro.analysis.verdicts.findings import Verdicts
-from hdarepro.errors import printable
-from hdarepro.reports.formats import markdown_table, markdown_text
+from hdarepro.reports.formats import markdown_table, markdown_text, template
 from hdarepro.reports.page.outline import (
     INTRODUCTION,
     TITLE,
@@ -38,17 +35,9 @@ def write_report(verdicts: Verdicts, folder: Path) -> list[Path]:
 
 
 def _html(outline: Outline) -> str:
-    environment = Environment(
-        loader=PackageLoader("hdarepro.reports.page", ""),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.filters["base64"] = lambda content: base64.b64encode(content).decode()
-    environment.globals["printable"] = printable
-    template = environment.get_template("report.html.jinja")
-    return template.render(title=TITLE, introduction=INTRODUCTION, outline=outline) + "\n"
+    page = template("reports/page/report.html.jinja")
+    texts = {"title": TITLE, "introduction": INTRODUCTION}
+    return page.render(texts, outline=outline, base64=base64.b64encode) + "\n"
 
 
 def _markdown(outline: Outline, folder: Path) -> Iterator[str]:
