@@ -2,6 +2,7 @@
 
 import numpy as np
 
+import hdarepro
 from hdarepro.api.results import RunResult
 from hdarepro.config.load import load_experiment
 from hdarepro.config.objects import plain
@@ -46,6 +47,11 @@ def made_up(scores, seconds=None, warnings=(), **keys):
         seconds={},
     )
     return RunResult(None, manifest, trials, frame("diagnostics.csv"), splits)
+
+
+def judge_claims(result):
+    """A row for each comparison of each claim."""
+    return list(hdarepro.compare(result).claims.itertuples())
 
 
 def _job(trial, score, metric):

@@ -1,1 +1,1 @@
-"""What follows from stored results: summaries, statistics and verdicts."""
+"""What follows from stored results: summaries, statistics and ranks."""

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from hdarepro.analysis.headings import headings
 from hdarepro.analysis.narrowing import narrowed
-from hdarepro.analysis.verdicts.blocks import papers_of
 from hdarepro.api.data import bibtex_entries
 from hdarepro.api.results import GivenResults, Names, gather, listed
+from hdarepro.comparison.runs import papers_of
 from hdarepro.datasets.catalogue import dataset_files, find_dataset
 from hdarepro.methods import METHODS
 from hdarepro.papers.library import papers

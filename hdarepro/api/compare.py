@@ -6,14 +6,14 @@ from pathlib import Path
 
 import pandas as pd
 
-from hdarepro.analysis.verdicts import tidy
-from hdarepro.analysis.verdicts.findings import Verdicts
 from hdarepro.api.results import GivenResults, gather
-from hdarepro.errors import InputError, check_known
-from hdarepro.reports import comparison
-from hdarepro.reports.comparison.answer import answer_tables, papers_left_out
-from hdarepro.reports.comparison.spreadsheet import complete_csv, tidy_csv
+from hdarepro.comparison.answer import answer_tables, papers_left_out
+from hdarepro.comparison.claim_tables import effect_tables
+from hdarepro.comparison.details import cell_table, detail_tables
+from hdarepro.comparison.verdicts import Verdicts
+from hdarepro.errors import InputError, check_known, printable
 from hdarepro.reports.formats import remark, render
+from hdarepro.storage import inert
 
 
 class ComparedResults:
@@ -46,17 +46,17 @@ class ComparedResults:
     @cached_property
     def blocks(self) -> pd.DataFrame:
         """A row for each run of a published block."""
-        return tidy.blocks_frame(self._verdicts)
+        return self._verdicts.tidy_blocks()
 
     @cached_property
     def cells(self) -> pd.DataFrame:
         """A row for each cell that has a published value."""
-        return tidy.cells_frame(self._verdicts)
+        return self._verdicts.tidy_cells()
 
     @cached_property
     def claims(self) -> pd.DataFrame:
         """A row for each comparison of each claim."""
-        return tidy.claims_frame(self._verdicts)
+        return self._verdicts.tidy_claims()
 
     def text(
         self,
@@ -71,11 +71,11 @@ class ComparedResults:
         Parameters
         ----------
         form : {"text", "markdown", "latex", "csv", "html"}, default="text"
-            The format. CSV always has the details.
+            The format. CSV is one tidy table: the cells, or else the claims.
         details : bool, default=False
             Add the further papers, and every cell, cause and interval.
         only : {"cells", "claims"}, optional
-            Give just these. In CSV they are one tidy table.
+            Give just these.
         terminal : bool, default=False
             In text, use terminal escapes for bold.
 
@@ -85,16 +85,20 @@ class ComparedResults:
         """
         verdicts = self._verdicts
         if only is not None:
-            is_cells = check_known("table", only, ["cells", "claims"]) == "cells"
-            if form == "csv":
-                return tidy_csv(self.cells if is_cells else self.claims)
-            make = comparison.cell_tables if is_cells else comparison.claim_tables
-            return render(make(verdicts), form, terminal)
+            check_known("table", only, ["cells", "claims"])
         if form == "csv":
-            return complete_csv(verdicts)
+            is_claims = only == "claims" or (only is None and self.cells.empty)
+            frame = self.claims if is_claims else self.cells
+            safe = frame.map(lambda each: inert(printable(each)) if isinstance(each, str) else each)
+            return safe.to_csv(index=False, float_format="%.6g", lineterminator="\n")
+        if only == "claims":
+            return render(effect_tables(verdicts), form, terminal)
+        if only == "cells":
+            tables = [cell_table(line, verdicts) for line in verdicts.own_lines]
+            return render(tables, form, terminal)
         answer = answer_tables(verdicts, with_further=details)
         if details or not answer:
-            return render([*answer, *comparison.detail_tables(verdicts)], form, terminal)
+            return render([*answer, *detail_tables(verdicts)], form, terminal)
         return render(answer, form, terminal) + remark(self._more("--details"), form)
 
     def _more(self, option: str) -> str:
@@ -139,7 +143,7 @@ def compare(results: GivenResults) -> ComparedResults:
     ['supported']
     """
     verdicts = Verdicts(gather(results)[0])
-    if not verdicts.blocks and not verdicts.claims:
+    if verdicts.lines.empty and verdicts.claims.empty:
         name = results if isinstance(results, str | PathLike) else "this result"
         raise InputError(f"{name} has nothing to compare; give a config `reproduces` or `claims`")
     return ComparedResults(verdicts)
@@ -169,7 +173,7 @@ def report(results: GivenResults, out: str | PathLike[str] | None = None) -> lis
     >>> [page.name for page in hdarepro.report(result, out="pages")]
     ['report.html', 'report.md']
     """
-    from hdarepro.reports.page.writing import write_report  # matplotlib is slow to import
+    from hdarepro.comparison.page import write_report  # matplotlib is slow to import
 
     if out is None:
         if not isinstance(results, str | PathLike):

@@ -9,7 +9,7 @@ from typing import Any, Self
 import pandas as pd
 
 from hdarepro.analysis.summary import Scores, quotation, quoted_summary
-from hdarepro.analysis.verdicts.blocks import paper_order
+from hdarepro.comparison.runs import paper_order
 from hdarepro.config.fields import Task, parse_task
 from hdarepro.errors import InputError, check_known, located
 from hdarepro.reports.formats import render

@@ -1,6 +1,7 @@
 """All the papers: the shipped ones, and those in the folders that HDAREPRO_PAPERS names."""
 
 import os
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Protocol
@@ -42,6 +43,14 @@ def find_block(name: BlockName) -> Block:
     table = check_known("table", str(name.table), [block.keys.table for block in blocks])
     parts = {block.keys.block: block for block in blocks if block.keys.table == table}
     return parts[check_known("block", name.block or "", parts)]
+
+
+def block_of(name: BlockName | None) -> Block | None:
+    """The block that a stored result names. None if it names none, or its paper is not here."""
+    papers()  # A damaged paper's folder does raise.
+    with suppress(InputError):
+        return find_block(name) if name else None
+    return None
 
 
 def host_of(block: Block) -> Block:

@@ -102,6 +102,9 @@ class PaperKeys(Section):
     """The method that the paper is about, as it is written."""
     column: Id | None = None
     """That method's published column."""
+    our_choice: Id | None = None
+    """Our column for a variant of that method which the paper does not describe. It is shown beside
+    the method as written, and is never counted."""
     main: StrictBool = False
     """`compare` gives a main paper a line for each block, and any other one line in all."""
     order: int = 100

@@ -199,3 +199,8 @@ class Manifest(Stored):
     def title(self) -> str:
         title = self.config.title or self.config.name
         return f"{title} (run with {' '.join(self.overrides)})" if self.overrides else title
+
+    def changed_keys(self, variant: str, methods: list[str]) -> set[str]:
+        """The keys in which these methods did not run as the reference config has them."""
+        own = (change for change in self.changes if change.variant == variant)
+        return {change.key for change in own if change.method in (None, *methods)}

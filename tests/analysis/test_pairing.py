@@ -5,8 +5,8 @@ import pytest
 from scipy.stats import binomtest, ttest_rel
 
 from hdarepro.analysis.pairing import MCNEMAR, T_TEST, paired_test
-from hdarepro.analysis.verdicts.claims import judge_claims
 from tests.lab import CLASSES
+from tests.made_up import judge_claims
 
 # Gives the first `right` rows of each class their label, which the last feature holds in disguise.
 KNOWING = """
@@ -60,8 +60,8 @@ def run(lab):
 def test_trials_with_the_same_rows_are_one_run(run, trials, two, won, lost, verdict):
     (found,) = judge_claims(run([20, 4, 4], two, trials=trials))
     assert (found.test, found.verdict) == (MCNEMAR, verdict)
-    assert found.weakest.p == pytest.approx(binomtest(won, won + lost).pvalue)
-    assert found.weakest.mean == pytest.approx(100 * (won - lost) / 56)
+    assert found.p == pytest.approx(binomtest(won, won + lost).pvalue)
+    assert found.effect == pytest.approx(100 * (won - lost) / 56)
 
 
 def test_the_metric_decides_a_claim(run):
@@ -69,17 +69,17 @@ def test_the_metric_decides_a_claim(run):
     (by_rows,) = judge_claims(run([4, 8, 8], [40, 0, 0]))
     (by_classes,) = judge_claims(run([4, 8, 8], [40, 0, 0], metric="balanced_accuracy"))
     assert (by_rows.verdict, by_classes.verdict) == ("not supported", "supported")
-    assert by_classes.weakest.mean == pytest.approx(100 * (2.1 - 1) / 3)
+    assert by_classes.effect == pytest.approx(100 * (2.1 - 1) / 3)
     signs = np.random.default_rng(0).choice([1, -1], (40_000, 52))
     sums = signs @ np.repeat([5, 1], [16, 36])
-    assert by_classes.weakest.p == pytest.approx(np.mean(np.abs(sums) >= 80 - 36), abs=0.003)
+    assert by_classes.p == pytest.approx(np.mean(np.abs(sums) >= 80 - 36), abs=0.003)
 
 
 def test_a_target_row_counts_once_however_many_tasks_test_it(run):
     domains = {name: {"path": f"{name}.csv"} for name in ("lab", "other", "field")}
     tasks = ["lab -> field", "other -> field"]
     (found,) = judge_claims(run([20, 4, 4], [16, 4, 4], dataset={"domains": domains}, tasks=tasks))
-    assert found.weakest.p == pytest.approx(binomtest(4, 4).pvalue)
+    assert found.p == pytest.approx(binomtest(4, 4).pvalue)
 
 
 def test_a_task_with_one_split_lends_no_weight_to_those_with_many(run):
@@ -89,7 +89,7 @@ def test_a_task_with_one_split_lends_no_weight_to_those_with_many(run):
         [20, 4, 4], [19, 4, 4], source={"per_class": {"lab": "all", "other": 5}}, **changes
     )
     (found,) = judge_claims(result)
-    assert (found.test, found.n_tasks) == (T_TEST, 1)
+    assert (found.test, found.tasks) == (T_TEST, 1)
 
 
 def test_a_single_run_is_descriptive_without_hits_or_by_macro_f1(run):
@@ -119,4 +119,4 @@ def test_a_lower_divergence_beats_a_higher_one(lab):
     result = lab.run(methods=methods, target={}, metric="divergence", claims=claims)
     means = result.trials.groupby("method").divergence.mean()
     assert means["na"] != means["sa"]
-    assert judge_claims(result)[0].weakest.mean == pytest.approx(means["na"] - means["sa"])
+    assert judge_claims(result)[0].effect == pytest.approx(means["na"] - means["sa"])

@@ -6,7 +6,7 @@ from scipy import stats
 
 from hdarepro.analysis.statistics import LEVEL, Effect, holm, judge, mcnemar_p, welch_p
 from hdarepro.analysis.summary import Summary
-from hdarepro.analysis.verdicts.agreement import cell_verdict
+from hdarepro.comparison.cells import cell_verdict
 from hdarepro.papers.folder import Published
 
 RUNS = 4000

@@ -1,6 +1,6 @@
 """A paper and a data set are added as files, with no change to the source."""
 
-from hdarepro.analysis.verdicts.agreement import compare_cells
+from hdarepro import compare
 
 DATA_SET = """
 about: Two made-up samples of trees.
@@ -37,5 +37,5 @@ def test_a_paper_and_a_data_set_need_only_their_files(lab, monkeypatch):
     lab.write("papers/trees2020/paper.yaml", PAPER)
     lab.write("papers/trees2020/tables.csv", VALUES)
     lab.ok("run", lab.write("papers/trees2020/trees.yaml", CONFIG))
-    assert [cell.verdict for cell in compare_cells(lab.result("trees"))] == ["agrees", "higher"]
+    assert compare(lab.result("trees")).cells.verdict.tolist() == ["agrees", "higher"]
     assert "A made-up paper" in lab.ok("compare", "results").out

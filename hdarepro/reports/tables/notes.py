@@ -7,7 +7,7 @@ import pandas as pd
 
 from hdarepro.analysis.headings import headings
 from hdarepro.analysis.summary import quotation
-from hdarepro.analysis.verdicts.blocks import block_of
+from hdarepro.papers.library import block_of
 from hdarepro.reports.tables.table import FALLBACK, ORACLE, QUOTED, READING
 from hdarepro.results.manifest import Quotation, StoredVariant
 from hdarepro.results.stored import Result
@@ -78,7 +78,7 @@ def _recovered_settings(variants: Sequence[StoredVariant]) -> list[str]:
 
 def _caveat(variant: StoredVariant) -> str | None:
     """Return what recovered settings do to the paper's own method, if that is shown."""
-    block = block_of(variant)
+    block = block_of(variant.spec.reproduces)
     methods = {column.use or name for name, column in variant.spec.methods.items()}
     if block is None or block.paper.keys.column not in methods:
         return None

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from math import ceil
+from math import ceil, isnan
 from typing import NamedTuple
 
 from hdarepro.analysis.summary import Summary
@@ -34,7 +34,7 @@ class Value(NamedTuple):
 
     @classmethod
     def signed(cls, number: float | None) -> "Value":
-        if number is None:
+        if number is None or isnan(number):
             return cls(ABSENT)
         rounded = round(number, 2) + 0.0  # no minus sign on a zero
         return cls(f"{rounded:+.2f}".replace("-", "−"), rounded)

@@ -1,7 +1,7 @@
 import pytest
 
-from hdarepro.analysis.verdicts.agreement import JUDGED, compare_cells
-from hdarepro.analysis.verdicts.claims import judge_claims
+import hdarepro
+from hdarepro.comparison.cells import JUDGED
 
 NAME = "office_decaf_to_surf"
 RUN = "run", NAME, "--methods", "svm,softmax", "--tasks", "amazon:dslr,webcam:dslr"
@@ -13,7 +13,7 @@ def office(lab, shared, monkeypatch):
 
     def verdicts(*flags):
         lab.ok(*RUN, *flags)
-        return {(c.task.source, c.method): c.verdict for c in compare_cells(lab.result(NAME))}
+        return hdarepro.compare(lab.result(NAME)).cells.set_index(["source", "method"]).verdict
 
     return verdicts
 
@@ -31,7 +31,7 @@ def test_fallback_rows_are_set_apart_and_the_untuned_baselines_are_owned_up_to(l
     [["--trials", 3], ["--set", "target.labeled_per_class=5"], ["--set", "target.preprocess=[l1]"]],
 )
 def test_a_changed_protocol_gets_no_verdict(office, flags):
-    assert set(office(*flags).values()) == {"changed protocol"}
+    assert set(office(*flags)) == {"changed protocol"}
 
 
 def test_a_changed_parameter_sets_only_its_own_column_apart(office):
@@ -52,9 +52,9 @@ def test_other_data_is_not_passed_off_as_a_reproduction(lab):
             {"method": "dca", "beats": ["softmax"], "statement": "My own claim"},
         ],
     )
-    assert [cell.verdict for cell in compare_cells(result)] == ["changed protocol"] * 2
-    the_papers, own = judge_claims(result)
-    assert the_papers.verdict == "not judged: changed protocol"
-    assert own.comparisons[0].p is not None
-    assert own.comparisons[0].published is None
+    found = hdarepro.compare(result)
+    assert found.cells.verdict.tolist() == ["changed protocol"] * 2
+    assert found.claims.claim_verdict[0] == "not judged: changed protocol"
+    assert found.claims.p.notna().tolist() == [False, True]
+    assert found.claims.published_effect.isna().all()
     assert "are not tuned" in " ".join(lab.ok("compare", "results").out.split())

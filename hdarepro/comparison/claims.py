@@ -1,7 +1,7 @@
 """A config's claims, judged from its stored trials."""
 
-from dataclasses import dataclass, replace
-from typing import NamedTuple
+from collections.abc import Iterator
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -9,11 +9,10 @@ from hdarepro.analysis.headings import headings
 from hdarepro.analysis.pairing import MCNEMAR, T_TEST, Splits, single_run_p
 from hdarepro.analysis.statistics import LEVEL, Effect, decide, judge
 from hdarepro.analysis.summary import Scores
-from hdarepro.analysis.verdicts.blocks import block_of, changed_keys
 from hdarepro.arrays import Floats
+from hdarepro.comparison.runs import is_recovered, settings_name
 from hdarepro.config.fields import Task
-from hdarepro.papers.folder import Paper
-from hdarepro.papers.library import papers, published_id
+from hdarepro.papers.library import block_of, papers, published_id
 from hdarepro.results.manifest import StoredClaim, StoredVariant
 from hdarepro.results.stored import Result
 from hdarepro.results.tables import JOB
@@ -31,103 +30,88 @@ SINGLE_RUN_RULE = (
     "Trials that hold the same rows are one run, judged by an exact McNemar test. It covers the "
     "draw of test rows for these fitted models, and no other training rows or seeds."
 )
-_WORST_FIRST = "not supported", "inconclusive", "supported"
+_WORST_FIRST = "not supported", "inconclusive", "supported", "descriptive"
 
 
-@dataclass(frozen=True)
-class Comparison:
-    """The claim's method against one other column, variant or round."""
+COLUMNS = [
+    *("experiment", "supporting", "paper", "variant", "claim", "claim_verdict", "test", "tasks"),
+    *("against", "effect", "low", "high", "p", "published_effect", "verdict", "settings"),
+]
+FOR_THE_VIEWS = ["number", "stated", "of", "about", "is_recovered", "is_changed", "favour"]
+
+Row = dict[str, Any]
+
+
+class Comparison(NamedTuple):
+    """The claim's method against one other column, variant or round, before it is tested."""
 
     against: str
     differences: Floats | None  # by split; None where cells are missing
     published: float | None = None
-    effect: Effect | None = None
-    p: float | None = None
-    verdict: str = "not judged"
-
-    @property
-    def mean(self) -> float | None:
-        return None if self.differences is None else float(self.differences.mean())
+    single_run_p: float | None = None
 
 
-class Evidence(NamedTuple):
-    """A claim's comparisons before they are tested, and the splits that they are paired on."""
-
-    splits: Splits
-    comparisons: list[Comparison]
+Evidence = tuple[Splits, list[Comparison]]
 
 
-@dataclass(frozen=True)
-class Judgement:
-    """The verdict on one claim in one variant, with the comparisons that it rests on."""
-
-    claim: StoredClaim
-    statement: str
-    paper: Paper | None  # whose claim it is; None for a user's own
-    variant: str
-    n_tasks: int
-    comparisons: list[Comparison]
-    test: str | None
-    is_changed: bool  # it did not run as the reference config of its block has it
-    verdict: str
-
-    @property
-    def weakest(self) -> Comparison:
-        """The comparison with the worst verdict, and among those the least favourable effect."""
-        deciding = [each for each in self.comparisons if each.verdict == self.verdict]
-        return min(deciding or self.comparisons, key=self.favour)
-
-    def favour(self, comparison: Comparison) -> float:
-        """How far a comparison is on the side of the claim."""
-        if comparison.mean is None:
-            return -np.inf
-        return comparison.mean if self.claim.beats else -abs(comparison.mean)
-
-
-def judge_claims(result: Result) -> list[Judgement]:
-    """Judge each claim of the config in every variant that has its method."""
-    found = []
-    for claim in result.manifest.config.claims:
+def claims_of(result: Result) -> list[Row]:
+    """Judge each claim in every variant that has its method: a row for each comparison."""
+    rows = []
+    for number, claim in enumerate(result.manifest.config.claims):
         variants = {v.label: v for v in result.manifest.variants if claim.method in v.spec.methods}
-        if not claim.across:
-            found += [_judged(result, claim, [variant]) for variant in variants.values()]
-        elif set(claim.across) <= set(variants):
-            found.append(_judged(result, claim, [variants[name] for name in claim.across]))
-    return found
+        places = [[variant] for variant in variants.values()]
+        if claim.across:
+            is_whole = set(claim.across) <= set(variants)
+            places = [[variants[name] for name in claim.across]] if is_whole else []
+        for place in places:
+            rows += [row | {"number": number} for row in _judged(result, claim, place)]
+    return rows
 
 
-def _judged(result: Result, claim: StoredClaim, variants: list[StoredVariant]) -> Judgement:
+def _judged(result: Result, claim: StoredClaim, variants: list[StoredVariant]) -> Iterator[Row]:
+    first, columns = variants[0], [claim.method, *(claim.beats or claim.matches or [])]
     if claim.across:
-        evidence = _across_variants(result, claim, variants)
+        splits, comparisons = _across_variants(result, claim, variants)
     else:
-        evidence = _within_variant(result, claim, variants[0])
-    columns = [claim.method, *(claim.beats or claim.matches or [])]
-    is_changed = any(changed_keys(result, variant, columns) for variant in variants)
-    paper, comparisons, test = _paper_of(claim, variants[0]), evidence.comparisons, None
-    if is_changed:  # the published effect belongs to another experiment
-        comparisons = [replace(comparison, published=None) for comparison in comparisons]
+        splits, comparisons = _within_variant(result, claim, first)
+    is_changed = any(result.manifest.changed_keys(each.label, columns) for each in variants)
+    block, recovered = block_of(first.spec.reproduces), is_recovered(result, first)
+    candidates = [block.paper] if block else papers().values()
+    paper = next((paper.id for paper in candidates if claim.statement in paper.keys.claims), None)
 
+    test, outcomes = None, [{"verdict": "not judged"}] * len(comparisons)
     if is_changed and paper:
         verdict = "not judged: changed protocol"
-    elif not evidence.splits.tasks:
+    elif not splits.tasks:
         verdict = "not judged: only fallback rows"
     elif any(comparison.differences is None for comparison in comparisons):
         verdict = "not judged: cells are missing"
     else:
-        test, comparisons = _tested(claim, evidence._replace(comparisons=comparisons))
-        verdicts = [comparison.verdict for comparison in comparisons]
-        verdict = min(verdicts, key=_WORST_FIRST.index) if test else "descriptive"
-    return Judgement(
-        claim=claim,
-        statement=claim.statement or _statement(result, claim),
-        paper=paper,
-        variant="" if claim.across else variants[0].label,
-        n_tasks=len(evidence.splits.tasks),
-        comparisons=comparisons,
-        test=test,
-        is_changed=is_changed,
-        verdict=verdict,
-    )
+        test, outcomes = _tested(claim, splits, comparisons)
+        verdict = min((outcome["verdict"] for outcome in outcomes), key=_WORST_FIRST.index)
+    for comparison, outcome in zip(comparisons, outcomes, strict=True):
+        effect = np.nan if comparison.differences is None else comparison.differences.mean()
+        yield outcome | {
+            "experiment": result.name,
+            "supporting": result.manifest.config.supporting,
+            "paper": paper,
+            "variant": "" if claim.across else first.label,
+            "claim": claim.statement or _statement(result, claim),
+            "claim_verdict": verdict,
+            "test": test,
+            "tasks": len(splits.tasks),
+            "against": comparison.against,
+            "effect": effect,
+            # Under a changed protocol, the published effect belongs to another experiment.
+            "published_effect": None if is_changed else comparison.published,
+            "settings": settings_name(recovered, is_changed) if block or paper or recovered else "",
+            "stated": claim,
+            "of": block,
+            "about": block.paper.id if block else paper,
+            "is_recovered": recovered,
+            "is_changed": is_changed,
+            "favour": effect if claim.beats else -abs(effect),  # how far it is on the claim's side
+        }
 
 
 def _within_variant(result: Result, claim: StoredClaim, variant: StoredVariant) -> Evidence:
@@ -142,7 +126,7 @@ def _within_variant(result: Result, claim: StoredClaim, variant: StoredVariant) 
             for number in claim.rounds
         )
         against = f"round {claim.rounds[1]}"
-        return Evidence(splits, [Comparison(against, splits.differences(early, late))])
+        return splits, [Comparison(against, splits.differences(early, late))]
 
     comparisons, names = [], headings(result.manifest)
     for other in claim.beats or claim.matches or []:
@@ -155,8 +139,8 @@ def _within_variant(result: Result, claim: StoredClaim, variant: StoredVariant) 
         if claim.beats and splits.count == 1:
             p = single_run_p(result, variant, first, second, tasks, metric)
         published = _published_effect(variant, first, second, tasks)
-        comparisons.append(Comparison(names.get(other, other), differences, published, p=p))
-    return Evidence(splits, comparisons)
+        comparisons.append(Comparison(names.get(other, other), differences, published, p))
+    return splits, comparisons
 
 
 def _across_variants(result: Result, claim: StoredClaim, variants: list[StoredVariant]) -> Evidence:
@@ -169,7 +153,7 @@ def _across_variants(result: Result, claim: StoredClaim, variants: list[StoredVa
         Comparison(f"{variant.label} against {variants[0].label}", splits.differences(means, first))
         for variant, means in zip(variants[1:], rest, strict=True)
     ]
-    return Evidence(splits, comparisons)
+    return splits, comparisons
 
 
 def _after_round(result: Result, variant: StoredVariant, number: int) -> Scores:
@@ -182,7 +166,7 @@ def _after_round(result: Result, variant: StoredVariant, number: int) -> Scores:
 def _published_effect(
     variant: StoredVariant, first: str, second: str, tasks: list[Task]
 ) -> float | None:
-    block, methods = block_of(variant), variant.spec.methods
+    block, methods = block_of(variant.spec.reproduces), variant.spec.methods
     if block is None or not tasks or not {first, second} <= set(methods):
         return None
     columns = [published_id(name, methods[name]) for name in (first, second)]
@@ -193,29 +177,23 @@ def _published_effect(
     return float(means[0] - means[1])
 
 
-def _tested(claim: StoredClaim, evidence: Evidence) -> tuple[str | None, list[Comparison]]:
-    """The name of the test that applies, if one does, and the comparisons with its outcomes."""
-    comparisons = evidence.comparisons
-    if evidence.splits.count > 1:
-        effects = [Effect.of(np.asarray(comparison.differences)) for comparison in comparisons]
+def _tested(
+    claim: StoredClaim, splits: Splits, comparisons: list[Comparison]
+) -> tuple[str | None, list[Row]]:
+    """The name of the test that applies, if one does, and each comparison's outcome."""
+    differences = [np.asarray(comparison.differences) for comparison in comparisons]
+    if splits.count > 1:
+        effects = list(map(Effect.of, differences))
         outcomes = judge(effects, None if claim.beats else claim.within)
         return T_TEST, [
-            replace(comparison, effect=effect, p=p, verdict=verdict)
-            for comparison, effect, (p, verdict) in zip(comparisons, effects, outcomes, strict=True)
+            {"low": effect.interval[0], "high": effect.interval[1], "p": p, "verdict": verdict}
+            for effect, (p, verdict) in zip(effects, outcomes, strict=True)
         ]
-    tests = [(each.p, (each.mean or 0) > 0) for each in comparisons if each.p is not None]
-    if len(tests) < len(comparisons):
-        return None, [replace(each, p=None, verdict="descriptive") for each in comparisons]
-    return MCNEMAR, [
-        replace(comparison, p=p, verdict=verdict)
-        for comparison, (p, verdict) in zip(comparisons, decide(tests), strict=True)
-    ]
-
-
-def _paper_of(claim: StoredClaim, variant: StoredVariant) -> Paper | None:
-    block = block_of(variant)
-    candidates = [block.paper] if block else papers().values()
-    return next((paper for paper in candidates if claim.statement in paper.keys.claims), None)
+    p_values = [each.single_run_p for each in comparisons if each.single_run_p is not None]
+    if len(p_values) < len(comparisons):
+        return None, [{"verdict": "descriptive"}] * len(comparisons)
+    tests = [(p, each.mean() > 0) for p, each in zip(p_values, differences, strict=True)]
+    return MCNEMAR, [{"p": p, "verdict": verdict} for p, verdict in decide(tests)]
 
 
 def _statement(result: Result, claim: StoredClaim) -> str:

@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import pytest
 
-from hdarepro.analysis.verdicts.findings import Verdicts
+from hdarepro import compare
 from hdarepro.papers import library
 from hdarepro.results.stored import save_result
 from tests.toy_paper import BACK, PUBLISHED, THERE, ToyPaper
@@ -18,15 +18,12 @@ def toy(lab, monkeypatch):
     return ToyPaper(lab, monkeypatch)
 
 
-def explained(result, block=0):
+def explained(result, paper="toy"):
     """For each cell: its verdict, its outcome, and its cause's kind."""
+    cells = compare(result).cells.query("paper == @paper").astype(object)
     return {
-        (" -> ".join(f.cell.task), f.cell.method): (
-            f.cell.verdict,
-            f.outcome,
-            f.cause and f.cause.kind,
-        )
-        for f in Verdicts([result]).blocks[block].findings
+        (f"{c.source} -> {c.target}", c.method): (c.verdict, c.outcome, c.cause_kind)
+        for c in cells.where(cells.notna(), None).itertuples()
     }
 
 
@@ -80,7 +77,7 @@ def test_a_cause_counts_only_for_its_columns_and_where_its_run_agrees(toy):
     found = explained(main)
     assert found.pop((THERE, "softmax")) == ("lower", "other cause", "departure")
     assert set(found.values()) == {("lower", "open", "open")}
-    assert Verdicts([main]).blocks[0].findings[-1].cause.text == "All was tried."
+    assert compare(main).cells.cause.iloc[-1] == "All was tried."
 
 
 def test_a_run_whose_settings_a_flag_changed_shows_no_cause(toy):
@@ -101,8 +98,7 @@ def test_a_result_without_references_is_as_written(toy):
     toy.publish(causes=[READING])
     main = toy.store("main", means=MISS)
     old = replace(main, manifest=main.manifest.model_copy(update={"references": {}}))
-    (beside,) = Verdicts([old]).side_by_side
-    assert (beside.as_written.result, beside.recovered) == (old, None)
+    assert compare(old).blocks.settings.tolist() == ["as written"]
     assert explained(old)[BACK, "softmax"] == ("agrees", "stated", None)
     assert explained(old)[THERE, "softmax"] == ("lower", "open", "open")
 
@@ -119,18 +115,17 @@ def test_a_further_column_changes_no_verdict_and_is_not_counted_twice(toy, lab):
     toy.publish()
     columns = "{mine: {use: svm}, twin: {use: softmax, published_as: softmax}}"
     lab.write("more.yaml", f"extends: main.yaml\nmethods: {columns}\n")
-    verdicts = Verdicts([toy.store("more")])
-    (block,) = verdicts.blocks
-    assert [finding.cell.verdict for finding in block.counted] == ["agrees"] * 4
-    assert len(block.findings) == 6
-    assert verdicts.claims[0].judgement.verdict == "supported"
+    found = compare(toy.store("more"))
+    assert found.cells.query("counted").verdict.tolist() == ["agrees"] * 4
+    assert len(found.cells) == 6
+    assert found.claims.verdict[0] == "supported"
 
 
 def test_another_papers_values_are_compared_with_the_same_run(toy):
     toy.publish()
     values = {(THERE, "linear"): 50, (BACK, "linear"): 90, (THERE, "softmax"): 70}
     toy.write_paper("later", values, {"same_run_as": "toy/II", "columns": {"svm": "linear"}})
-    assert explained(toy.store("first"), block=1) == {
+    assert explained(toy.store("first"), paper="later") == {
         (THERE, "svm"): ("agrees", "stated", None),
         (BACK, "svm"): ("lower", "open", "open"),
     }
@@ -140,8 +135,7 @@ def test_a_claim_carries_its_verdicts_as_written_and_on_the_second_seed(toy):
     toy.publish()
     toy.store("first", means={(THERE, "softmax"): 0})
     toy.store("again", means={(THERE, "softmax"): 30})
-    (claim,) = Verdicts([toy.store("main")]).claims
-    found = [each.verdict for each in (claim.recovered, claim.as_written, claim.rerun)]
+    found = compare(toy.store("main")).claims.loc[0, ["recovered", "as_written", "rerun"]].tolist()
     assert found == ["supported", "not supported", "inconclusive"]
 
 
@@ -149,6 +143,6 @@ def test_a_result_of_a_paper_that_is_not_installed_keeps_its_claims(toy, monkeyp
     toy.publish()
     main = toy.store("main")
     monkeypatch.delenv("HDAREPRO_PAPERS")
-    verdicts = Verdicts([main])
-    assert (verdicts.blocks, verdicts.claims[0].judgement.verdict) == ([], "supported")
+    found = compare(main)
+    assert (len(found.blocks), len(found.cells), found.claims.verdict[0]) == (0, 0, "supported")
     assert "set HDAREPRO_PAPERS" in caplog.text

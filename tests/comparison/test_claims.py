@@ -1,8 +1,8 @@
 import pytest
 from scipy.stats import ttest_rel
 
-from hdarepro.analysis.verdicts.claims import judge_claims
 from tests.lab import CONFIG, method_file
+from tests.made_up import judge_claims
 
 GUESS = CONFIG["methods"] | {"guess": {"use": "mine.py:Mine"}}
 
@@ -19,8 +19,8 @@ def test_a_claim_is_a_paired_test_on_each_trials_block_mean(lab):
     expected = ttest_rel(means["softmax"], means["guess"])
     right, wrong = judge_claims(result)
     assert (right.verdict, wrong.verdict) == ("supported", "not supported")
-    assert right.comparisons[0].p == pytest.approx(expected.pvalue)
-    assert right.comparisons[0].effect.interval == pytest.approx(expected.confidence_interval())
+    assert right.p == pytest.approx(expected.pvalue)
+    assert (right.low, right.high) == pytest.approx(expected.confidence_interval())
     printed = " ".join(lab.ok("compare", "results").out.split())
     assert "Softmax beats guess" in printed
     assert "covers the choice of split on this data set, no more" in printed
@@ -29,9 +29,10 @@ def test_a_claim_is_a_paired_test_on_each_trials_block_mean(lab):
 def test_a_claim_is_only_as_good_as_its_weakest_comparison(lab):
     methods = GUESS | {"twin": {"use": "softmax"}}
     claims = [{"method": "softmax", "beats": ["guess", "twin"]}]
-    (found,) = judge_claims(lab.run(methods=methods, trials=6, claims=claims))
-    assert [each.verdict for each in found.comparisons] == ["supported", "inconclusive"]
-    assert (found.verdict, found.weakest.against, found.weakest.mean) == ("inconclusive", "twin", 0)
+    strong, weak = judge_claims(lab.run(methods=methods, trials=6, claims=claims))
+    assert [strong.verdict, weak.verdict] == ["supported", "inconclusive"]
+    assert (strong.claim_verdict, weak.against, weak.effect) == ("inconclusive", "twin", 0)
+    assert "inconclusive +0.00 twin" in " ".join(lab.ok("compare", "results").out.split())
 
 
 def test_fallback_rows_are_left_out(lab):
@@ -41,15 +42,18 @@ def test_fallback_rows_are_left_out(lab):
     trials["fallback"] = trials.source == "lab"
     means = trials[~trials.fallback].groupby("method").accuracy.mean()
     (found,) = judge_claims(result)
-    assert found.n_tasks == 1
-    assert found.comparisons[0].effect.mean == pytest.approx(means["softmax"] - means["guess"])
+    assert found.tasks == 1
+    assert found.effect == pytest.approx(means["softmax"] - means["guess"])
 
 
 def test_a_missing_column_is_not_judged(lab):
     claims = [{"method": "softmax", "beats": ["dca"]}]
     lab.run(claims=claims)
     lab.run("--methods", "softmax", claims=claims)
-    assert judge_claims(lab.result("study.partial"))[0].verdict == "not judged: cells are missing"
+    assert (
+        judge_claims(lab.result("study.partial"))[0].claim_verdict
+        == "not judged: cells are missing"
+    )
 
 
 def test_claims_across_variants_and_rounds(lab):
@@ -62,6 +66,6 @@ def test_claims_across_variants_and_rounds(lab):
     means = result.trials.query("method == 'dca'").groupby("variant").accuracy.mean()
     rounds = result.diagnostics.query("metric == 'accuracy' and variant == 'rho=1'")
     by_round = rounds.groupby("step").value.mean()
-    assert across.comparisons[0].effect.mean == pytest.approx(means["rho=50"] - means["rho=1"])
-    assert first_rounds.comparisons[0].effect.mean == pytest.approx(by_round[1] - by_round[3])
+    assert across.effect == pytest.approx(means["rho=50"] - means["rho=1"])
+    assert first_rounds.effect == pytest.approx(by_round[1] - by_round[3])
     assert across.verdict == first_rounds.verdict == "supported"

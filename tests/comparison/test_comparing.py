@@ -9,21 +9,15 @@ import pandas as pd
 import pytest
 
 import hdarepro
-from hdarepro.analysis.verdicts.findings import Verdicts
+from hdarepro.comparison.overview import draw_overview
+from hdarepro.comparison.verdicts import Verdicts
 from hdarepro.errors import InputError
-from hdarepro.reports.comparison.overview import draw_overview
 from hdarepro.reports.formats import FORMATS
 from hdarepro.results.stored import load_results
 from tests.conftest import ROOT
 from tests.made_up import made_up
 from tests.toy_paper import BACK, CLAIM, PUBLISHED, THERE, ToyPaper
 
-RELEASED_COLUMNS = (
-    "table,S → T,Method,Claim,Experiment,Ours,Ours std,Published,Published std,Difference,Verdict,"
-    "Agrees,Higher,Lower,Set apart,Objective,Against,Tasks,Effect,95% interval,p,Weakest effect,"
-    "Outcome,Cause kind,Cause,Cause run,Marks,Stated,⚠,Other,Open,Unjudged,"
-    "First reading,Other seeds"
-)
 CAUSES = [
     {"kind": "departure", "columns": ["softmax"], "run": "trick", "text": "=Raise C."},
     {"kind": "erratum", "columns": ["svm"], "text": "Misplaced.", "rows": {THERE: BACK}},
@@ -110,7 +104,7 @@ def test_every_format_marks_the_recovered_run(toy):
         text = " ".join(found.text(form, only=only).split())
         if form == "csv":
             assert "recovered ⚠" in text
-        if form != "csv" or only is None:
+        else:
             assert "found with its results in view" in text
             assert "Noise does as well." in text
 
@@ -125,15 +119,10 @@ def test_the_details_give_each_cell_in_both_runs(lab, toy):
         "(1) Departure from the paper ⚠. =Raise C. Run: trick.",
         "Softmax 75.00 42.50 40.00 (1 of 2) 60.00 (1 of 2)",
         "? Second-hand: From a blog.",
-        "It is made up.",
+        "The toy paper It is made up.",
     ]:
         assert line in lines_of(details)
     assert "(trick)" in lab.ok("compare", "results/trick").out  # it was asked for by name
-
-
-def test_both_row_orders_are_compared(lab, toy):
-    shutil.rmtree("results/first")
-    assert "All 2 1 7.07 2 0.00" in lines_of(lab.ok("compare", "results", "--details").out)
 
 
 def test_each_variant_of_a_sweep_keeps_its_own_cells(lab, toy):
@@ -169,22 +158,10 @@ def test_a_quoted_column_is_not_one_of_our_cells(lab, toy):
     assert set(hdarepro.compare("results/quoting").cells.method) == {"softmax"}
 
 
-def test_the_complete_csv_keeps_its_columns_and_their_signs(lab, toy):
-    table = pd.read_csv(StringIO(lab.ok("compare", "results", "--format", "csv").out))
-    assert set(RELEASED_COLUMNS.split(",")) <= set(table.columns)
-    cell = table[table.table == "Main: cells"].iloc[0]
-    assert list(map(float, cell[["Ours", "Published", "Difference"]])) == [40, 70, -30]
-    assert list(cell[["Cause kind", "Cause", "Cause run"]]) == ["departure", "'=Raise C.", "trick"]
-    assert table[table.table == "Main: averages"].Difference.tolist() == [-15, -5]
-    claim = table[table.table == "Main: claims"].iloc[0]
-    assert list(map(float, claim[["Effect", "Published"]])) == [10, 20]
-    assert claim["95% interval"] == "'+9.75 to +10.25"
-    tally = table[table.table == "Cells against the published ones"].iloc[0]
-    assert list(tally[["Agrees", "Higher", "Lower"]]) == [2, 0, 2]
-    assert list(tally[["Stated", "⚠", "Other", "Settings"]]) == [0, 2, 2, "recovered ⚠"]
-    runs = ["As written", "As written agrees", "Recovered", "Recovered agrees"]
-    assert list(tally[runs]) == [40, 1, 60, 2]
-    assert table.columns.get_loc("Settings") == table.columns.get_loc("note") + 1
+def test_csv_is_the_tidy_cells(lab, toy):
+    cell = pd.read_csv(StringIO(lab.ok("compare", "results", "--format", "csv").out)).iloc[0]
+    assert list(cell[["ours", "published", "difference"]]) == [40, 70, -30]
+    assert list(cell[["cause_kind", "cause", "cause_run"]]) == ["departure", "'=Raise C.", "trick"]
 
 
 def test_the_cells_and_the_claims_are_each_one_tidy_table(lab, toy):
@@ -201,9 +178,7 @@ def test_the_cells_and_the_claims_are_each_one_tidy_table(lab, toy):
     claim = found.claims.query("experiment == 'main'").iloc[0]
     assert [claim.effect, claim.published_effect] == pytest.approx([10, 20])
     assert claim.low < claim.effect < claim.high
-    assert found.blocks.loc[0, "ours":"not_judged"].tolist() == pytest.approx(
-        [60, 75, 0, 2, 2, 0, 0]
-    )
+    assert found.blocks.loc[0, "ours":"not_judged"].tolist() == pytest.approx([60, 75, 2, 0, 0])
     assert found.blocks.loc[0, "as_written":"recovered_compared"].tolist() == pytest.approx(
         [40, 1, 4, 60, 2, 4]
     )

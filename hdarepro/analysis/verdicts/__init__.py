@@ -1,1 +1,0 @@
-"""Whether published cells and claims hold, and why not."""

@@ -1,0 +1,215 @@
+"""The report: one HTML page that holds everything, and a short Markdown page that links onward."""
+
+import base64
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import quote
+
+from hdarepro.comparison import answer, claim_tables, details
+from hdarepro.comparison.overview import draw_overview
+from hdarepro.comparison.provenance import choices_table, data_table, run_table
+from hdarepro.comparison.runs import papers_of
+from hdarepro.comparison.verdicts import Verdicts
+from hdarepro.comparison.words import filled, with_mark
+from hdarepro.reports.figures import draw_figures
+from hdarepro.reports.figures._canvas import Drawing
+from hdarepro.reports.formats import markdown_table, markdown_text, template
+from hdarepro.reports.tables.accuracy import result_tables
+from hdarepro.reports.tables.table import Table
+from hdarepro.results.stored import Result
+from hdarepro.storage import path_from, write_files
+
+TITLE = "What reproduces"
+INTRODUCTION = (
+    "Every number and verdict here is computed from the stored trials. Published values appear "
+    "only where they are labelled as published."
+)
+
+
+class Picture(NamedTuple):
+    """A drawing, and the folder that its files go into."""
+
+    drawing: Drawing
+    folder: Path
+
+
+class Folded(NamedTuple):
+    """Detail that the page keeps closed until it is asked for."""
+
+    summary: str
+    contents: "list[Item]"
+
+
+Item = Table | Picture | Folded
+
+
+class Chapter(NamedTuple):
+    """One result's part of the report."""
+
+    result: Result
+    is_shown: bool  # it is no supporting run
+    tables: list[Table]  # its scores
+    pictures: list[Picture]
+    verdicts: list[Item]
+
+    @property
+    def title(self) -> str:
+        is_recovered = all(variant.spec.reading for variant in self.result.manifest.variants)
+        return with_mark(self.result.manifest.title, is_recovered)
+
+    @property
+    def folded(self) -> Folded:
+        first, *rest = self.tables
+        scores: list[Item] = [*self.tables]
+        if first.header[0] in ("Variant", "Benchmark") and rest:
+            scores = [first, Folded("Each variant, task by task", [*rest])]
+        contents = [*scores, *self.pictures, *self.verdicts]
+        return Folded(f"{self.title} ({self.result.name})", contents)
+
+
+class Outline(NamedTuple):
+    """The report, before it has a format."""
+
+    papers: list[Table]  # These three are the answer.
+    picture: list[Picture]
+    verdicts: list[Table]
+    further_papers: list[Table]
+    further_picture: list[Picture]
+    experiments: list[Chapter]
+    background: list[Item]
+
+    @property
+    def sections(self) -> dict[str, list[Item]]:
+        """All that follows the answer, by its heading."""
+        picture = [Folded("As a picture", [each]) for each in self.further_picture]
+        sections: dict[str, list[Item]] = {
+            "The wider field": [*self.further_papers, *picture],
+            "Experiments": [each.folded for each in self.experiments if each.is_shown],
+            "Supporting runs": [each.folded for each in self.experiments if not each.is_shown],
+            "Rules and provenance": self.background,
+        }
+        return {name: items for name, items in sections.items() if items}
+
+    @property
+    def pictures(self) -> Iterator[Picture]:
+        yield from (*self.picture, *self.further_picture)
+        for experiment in self.experiments:
+            yield from experiment.pictures
+
+
+def outline_of(verdicts: Verdicts, folder: Path) -> Outline:
+    """Make every table and picture of a report that will stand in `folder`."""
+    results = verdicts.results
+    drawings = filter(None, (draw_overview(verdicts, is_main) for is_main in (True, False)))
+    pictures = [Picture(drawing, folder) for drawing in drawings]
+    further = answer.further_papers_table(verdicts, answer.cells_by_paper(verdicts, main=False))
+    background = {
+        "Rules and caveats": [details.rules_table(verdicts)],
+        "Choices, stand-ins and warnings": [choices_table(results)],
+        "Runs and data files": [run_table(results), data_table(results)],
+    }
+    return Outline(
+        papers=answer.paper_tables(verdicts),
+        picture=pictures[:1],
+        verdicts=filled(
+            claim_tables.paper_claims_table(verdicts),
+            answer.misses_table(verdicts),
+            claim_tables.own_claims_table(verdicts),
+        ),
+        further_papers=filled(further),
+        further_picture=pictures[1:],
+        experiments=[_experiment(result, verdicts, folder) for result in results],
+        background=[
+            Folded(summary, [*filled(*tables)])
+            for summary, tables in background.items()
+            if filled(*tables)
+        ],
+    )
+
+
+def _experiment(result: Result, verdicts: Verdicts, folder: Path) -> Chapter:
+    pictures = [Picture(drawing, result.folder or folder) for drawing in draw_figures(result)]
+    judged: list[Item] = [*filled(claim_tables.effect_table(result, verdicts))]
+    for line in (line for line in verdicts.own_lines if line.run.iloc[0] == id(result)):
+        block = line.of.iloc[0]
+        summary = f"Each cell beside {block.paper.keys.citation}, {block.name}"
+        judged += details.block_tables(line, verdicts)
+        judged.append(Folded(summary, [details.cell_table(line, verdicts)]))
+    return Chapter(result, verdicts.is_shown(result), result_tables(result), pictures, judged)
+
+
+def write_report(verdicts: Verdicts, folder: Path) -> list[Path]:
+    """Write the two pages and their pictures, and return the pages' paths."""
+    outline = outline_of(verdicts, folder)
+    pages = {
+        folder / "report.html": _html(outline),
+        folder / "report.md": "\n\n".join(_markdown(outline, folder)) + "\n",
+    }
+    files: dict[Path, bytes | str] = dict(pages)
+    for picture in outline.pictures:
+        files |= picture.drawing.paths(picture.folder)
+    write_files(files)
+    return list(pages)
+
+
+def _html(outline: Outline) -> str:
+    page = template("comparison/report.html.jinja")
+    texts = {"title": TITLE, "introduction": INTRODUCTION}
+    return page.render(texts, outline=outline, base64=base64.b64encode) + "\n"
+
+
+def _markdown(outline: Outline, folder: Path) -> Iterator[str]:
+    """The paragraphs of the short page: the answer, the main tables, and links to the rest."""
+    yield f"# {TITLE}"
+    yield f"{INTRODUCTION} [report.html](report.html) has every cell, cause and interval."
+    yield from map(markdown_table, outline.papers)
+    yield from (_image(picture, folder) for picture in outline.picture)
+    yield from map(markdown_table, [*outline.verdicts, *outline.further_papers])
+
+    has_main_paper = bool(outline.papers)
+    in_full = [each for each in outline.experiments if _is_given_in_full(each, has_main_paper)]
+    linked = [each for each in outline.experiments if not _is_given_in_full(each, has_main_paper)]
+    if in_full:
+        yield "## The tables"
+    for each in in_full:
+        yield from map(markdown_table, each.tables)
+        yield from (_image(picture, folder) for picture in each.pictures)
+    groups = {
+        "Further experiments": [each for each in linked if each.is_shown],
+        "Supporting runs": [each for each in linked if not each.is_shown],
+    }
+    for heading, experiments in groups.items():
+        if experiments:
+            yield f"## {heading}"
+            yield "\n".join(_list_item(each, folder) for each in experiments)
+
+
+def _is_given_in_full(experiment: Chapter, has_main_paper: bool) -> bool:
+    """Beside a main paper, only its tables are. So is any table that has no file to link to."""
+    result = experiment.result
+    if result.folder is None or not (result.folder / "table.md").is_file():
+        return True
+    is_main = any(paper.keys.main for paper in papers_of(result))
+    return experiment.is_shown and (is_main or not has_main_paper)
+
+
+def _list_item(experiment: Chapter, folder: Path) -> str:
+    assert experiment.result.folder
+    links = [_link(experiment.title, experiment.result.folder / "table.md", folder)]
+    for picture in experiment.pictures:
+        links.append(_link(picture.drawing.stem, _png(picture), folder))
+    return f"- {', '.join(links)}"
+
+
+def _image(picture: Picture, folder: Path) -> str:
+    return f"!{_link(picture.drawing.title, _png(picture), folder)}"
+
+
+def _png(picture: Picture) -> Path:
+    return picture.folder / f"{picture.drawing.stem}.png"
+
+
+def _link(text: str, path: Path, folder: Path) -> str:
+    return f"[{markdown_text(text)}]({quote(os.fsencode(path_from(folder, path)))})"
