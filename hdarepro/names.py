@@ -1,9 +1,14 @@
-"""When two column names are the same. The readers and the estimators both go by this rule."""
+"""The names of the metrics, and when two columns' names are the same."""
 
 import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Sequence
+from typing import Literal, get_args
+
+Metric = Literal["accuracy", "balanced_accuracy", "macro_f1", "divergence"]
+METRICS = get_args(Metric)
+SCORES = METRICS[:3]  # those that follow from a method's predictions
 
 _NUMBERED = re.compile(r"(.*?)(\d{1,9})", re.DOTALL)
 

@@ -6,8 +6,9 @@ import hdarepro
 from hdarepro.api.results import RunResult
 from hdarepro.config.load import load_experiment
 from hdarepro.config.objects import plain
+from hdarepro.names import METRICS
 from hdarepro.results.manifest import Manifest
-from hdarepro.results.tables import METRICS, TRIAL, frame
+from hdarepro.results.tables import TRIAL, frame
 
 FAILED = np.nan
 

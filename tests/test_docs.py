@@ -5,6 +5,7 @@ and `sh` blocks are run, and other `yaml` blocks are validated as part of a conf
 need data, a network or a cluster, so their commands are only parsed.
 """
 
+import json
 import re
 import shlex
 from pathlib import Path
@@ -68,7 +69,7 @@ def test_links(page):
 
 
 def test_every_config_key_and_method_is_documented():
-    schema, reference = json_schema(), TEXTS["config.md"] + TEXTS["own-data.md"]
+    schema, reference = json.loads(json_schema()), TEXTS["config.md"] + TEXTS["own-data.md"]
     keys = {key for part in (schema, *schema["$defs"].values()) for key in part["properties"]}
     assert [key for key in keys if not re.search(f"`{key}[`:]|{key}: ", reference)] == []
     assert [

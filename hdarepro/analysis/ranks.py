@@ -14,7 +14,7 @@ from hdarepro.analysis.headings import headings
 from hdarepro.analysis.narrowing import with_only
 from hdarepro.analysis.statistics import LEVEL
 from hdarepro.analysis.summary import Scores
-from hdarepro.config.fields import Task
+from hdarepro.config.fields import Task, pool_members
 from hdarepro.datasets.catalogue import dataset_files, find_dataset
 from hdarepro.datasets.files.spec import IN_MEMORY
 from hdarepro.errors import InputError
@@ -217,7 +217,7 @@ def _data_of(result: Result, variant: StoredVariant, task: Task) -> Any:
     domains = spec.dataset["domains"]
     found: dict[str, Any] = {}
     for side in task:
-        for name in [side] if side in domains else map(str.strip, side.split("+")):
+        for name in pool_members(side, domains):
             keys = domains.get(name, {})
             if keys == IN_MEMORY:
                 # Without a digest, each such result is taken for other data.

@@ -1,6 +1,5 @@
 """Drawing figures from results, and fitting a trial again for a figure that needs its model."""
 
-import json
 import logging
 import warnings
 from collections.abc import Mapping, Sequence
@@ -8,8 +7,6 @@ from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
-
-import numpy as np
 
 from hdarepro.analysis.narrowing import narrowed
 from hdarepro.api.results import (
@@ -24,7 +21,7 @@ from hdarepro.config.fields import Task
 from hdarepro.config.figure import inches
 from hdarepro.errors import InputError, located
 from hdarepro.reports.figures import EmbeddedRows, draw_figure
-from hdarepro.reports.figures._canvas import FORMS, Drawing
+from hdarepro.reports.figures.canvas import FORMS, Drawing
 from hdarepro.results.manifest import StoredFigure, StoredVariant
 from hdarepro.results.stored import Result
 from hdarepro.results.tables import JOB
@@ -32,7 +29,6 @@ from hdarepro.storage import write_files
 
 if TYPE_CHECKING:
     from hdarepro.planning.plan import Plan
-    from hdarepro.protocol.job import Job
 
 log = logging.getLogger(__name__)
 
@@ -160,53 +156,24 @@ def _refit_stored(
 def refit(
     result: Result, plan: "Plan", variant: StoredVariant, task: Task, method: str
 ) -> EmbeddedRows | None:
-    """Fit a task's first trial again, with the parameters that were chosen then.
-
-    Return its rows before and after the method's `embed`, or None if the method has none.
-    """
-    from hdarepro.protocol.job import Job, training_of  # the methods are slow to import
-    from hdarepro.protocol.seeds import generator, seeded_globals
+    """Run a task's first trial again, and return its rows before and after the method's `embed`."""
+    from hdarepro.protocol.job import Job, measure, training_of  # the methods are slow to import
     from hdarepro.usercode.factory import users_code
     from hdarepro.usercode.output_checks import checked_embeddings
 
     name = (*task, variant.label, method, 1)
     line = next(line for line in plan.lines if tuple(line.name.values()) == name)
-    job = line.work
+    job, domains, fits = line.work, (line.trial.source, line.trial.target), []
     if not isinstance(job, Job):  # a file of predictions
         return None
-    stored = result.trials.set_index(list(JOB)).loc[[name]].iloc[0]
-    data, X_test, y_test = training_of(job, line.trial.source, line.trial.target)
-    data = data.under_control(job.recipe.control, generator(job.seed, "control"))
-    with (
-        users_code(job.recipe.factory),
-        seeded_globals(job.seed),
-        warnings.catch_warnings(action="ignore"),  # they are stored with the trial
-    ):
-        model = job.recipe.make(_tuned(job, stored.selected, stored.searched), job.seed)
-        if not hasattr(model, "embed"):
+    with users_code(job.recipe.factory), warnings.catch_warnings(action="ignore"):
+        if not hasattr(job.recipe.first_candidate(), "embed"):
             return None
-        data.call(model.fit)
+        found = measure(job, *domains, on_fit=lambda *fit: fits.append(fit))
+        ((model, data),), (_, X_test, y_test) = fits, training_of(job, *domains)
         returned = model.embed(data.X_source.copy(), X_test.copy())
         spaces = checked_embeddings(returned, len(data.X_source), len(X_test))
-        accuracy = 100 * np.mean(np.asarray(model.predict(X_test.copy())) == y_test)
-    if abs(accuracy - stored.accuracy) > TOLERANCE:
-        scores = accuracy, stored.accuracy
+    scores = found.scores["accuracy"], result.trials.set_index(list(JOB)).accuracy[name]
+    if abs(scores[0] - scores[1]) > TOLERANCE:
         log.warning("warning: fitted again, %s scores %.1f, not the stored %.1f", line, *scores)
     return EmbeddedRows((data.X_source, X_test), spaces, (data.y_source, y_test))
-
-
-def _tuned(job: "Job", selected: str, searched: str) -> dict[str, Any]:
-    """Return the grid's own values that tuning chose, of which trials.csv has only the JSON.
-
-    `selected` may also hold a default `dim` that shrank to fit the data. That was not searched, and
-    shrinks again by itself.
-    """
-    grid = job.recipe.search.grid if job.recipe.search else {}
-    stored, chosen = json.loads(selected or "{}"), {}
-    for name in json.loads(searched or "{}"):
-        by_json = {json.dumps(value, default=repr): value for value in grid.get(name, ())}
-        text = json.dumps(stored[name])
-        if text not in by_json:
-            raise InputError(f"the stored {name} = {text} is no longer in the method's grid")
-        chosen[name] = by_json[text]
-    return chosen

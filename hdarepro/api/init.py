@@ -9,6 +9,7 @@ import yaml
 from jinja2 import Template
 
 from hdarepro.api.data import load_domain
+from hdarepro.config.experiment import json_schema
 from hdarepro.datasets.files.spec import DataFile, Given
 from hdarepro.datasets.own.domains import SourceAndTarget
 from hdarepro.datasets.preprocess import missing_steps, standard_steps
@@ -17,7 +18,6 @@ from hdarepro.prediction.request import Reading
 from hdarepro.storage import path_from, write_files
 
 STARTER = Path(__file__).with_name("starter")
-SCHEMA = Path(__file__).parents[1] / "config" / "schema.json"
 
 EXAMPLE_ROWS = 300
 LABELED_PER_CLASS = 3
@@ -48,7 +48,7 @@ def start_study(
         contents["target.csv"] = _example_table("second", "profiles")
         command = "run"
     contents["my_method.py"] = (STARTER / "my_method.py").read_bytes()
-    contents["hdarepro.schema.json"] = SCHEMA.read_bytes()
+    contents["hdarepro.schema.json"] = json_schema()
     paths = {folder / name: content for name, content in contents.items()}
     for path in paths:
         if path.exists():

@@ -12,11 +12,11 @@ from hdarepro.analysis.summary import Scores, quotation, quoted_summary
 from hdarepro.comparison.runs import paper_order
 from hdarepro.config.fields import Task, parse_task
 from hdarepro.errors import InputError, check_known, located
+from hdarepro.names import METRICS
 from hdarepro.reports.formats import render
 from hdarepro.reports.tables.accuracy import result_tables
 from hdarepro.results.manifest import StoredVariant
 from hdarepro.results.stored import PARTIAL, Result, load_results
-from hdarepro.results.tables import METRICS
 
 log = logging.getLogger(__name__)
 

@@ -16,6 +16,7 @@ from hdarepro.api.results import (
     listed_variants,
 )
 from hdarepro.errors import InputError, check_known, printable
+from hdarepro.names import METRICS
 from hdarepro.reports.formats import FORMATS, remark, render
 from hdarepro.reports.formats.latex import label_for
 from hdarepro.reports.formats.latex_text import latex_text, latex_with_maths
@@ -23,10 +24,9 @@ from hdarepro.reports.tables.accuracy import result_tables
 from hdarepro.reports.tables.arranging import stacked, transposed, with_short_tasks
 from hdarepro.reports.tables.leaderboard import leaderboard_table, time_table
 from hdarepro.reports.tables.ranking import rank_table
-from hdarepro.reports.tables.table import READING, Table
+from hdarepro.reports.tables.table import RECOVERED, Table
 from hdarepro.results.manifest import StoredVariant
 from hdarepro.results.stored import Result
-from hdarepro.results.tables import METRICS
 
 VIEWS = "scores", "summary", "ranks", "time"
 
@@ -126,8 +126,7 @@ def table(
         whole = stacked(tables, found[0].manifest.title if len(found) == 1 else "Results")
         tables = [replace(whole, label=label_for(*(result.name for result in found)))]
     if short_tasks:
-        all_tasks = [task for variant in _variants(found) for task in variant.spec.tasks]
-        tables = [with_short_tasks(each, all_tasks) for each in tables]
+        tables = [with_short_tasks(each, [v.spec for v in _variants(found)]) for each in tables]
     if caption is not None:
         tables = [_captioned(each, caption, is_alone=len(tables) == 1) for each in tables]
     if label is not None:
@@ -172,7 +171,7 @@ def _check_against(against: str | None, results: Sequence[Result]) -> None:
 def _captioned(table: Table, caption: str, is_alone: bool) -> Table:
     """Return the table under a caption. It keeps its ⚠ and, among several, its own title."""
     if is_alone:
-        rest = f" {READING}" if table.title.endswith(READING) else ""
+        rest = f" {RECOVERED}" if table.title.endswith(RECOVERED) else ""
     else:
         caption, rest = caption.removesuffix("."), f": {table.title}"
     latex = latex_with_maths(printable(caption)) + latex_text(printable(rest))

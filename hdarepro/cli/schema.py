@@ -1,7 +1,5 @@
 """`hdarepro schema`."""
 
-import json
-
 
 def schema() -> None:
     """Print the JSON Schema of a config, for editors.
@@ -10,4 +8,4 @@ def schema() -> None:
     """
     from hdarepro.config.experiment import json_schema
 
-    print(json.dumps(json_schema(), indent=1, ensure_ascii=False))
+    print(json_schema(), end="")

@@ -8,8 +8,8 @@ from typing import Annotated
 import typer
 
 from hdarepro.cli.options import Format, FormatOption, Tasks
+from hdarepro.names import METRICS
 
-Metric = StrEnum("Metric", "accuracy balanced_accuracy macro_f1 divergence")
 View = StrEnum("View", "scores summary ranks time")
 
 Paths = Annotated[
@@ -38,9 +38,9 @@ def table(
         ),
     ] = View.scores,
     metric: Annotated[
-        Metric | None,
+        str | None,
         typer.Option(
-            metavar="SCORE", help=f"One of {', '.join(Metric)}. Default: the experiment's own."
+            metavar="SCORE", help=f"One of {', '.join(METRICS)}. Default: the experiment's own."
         ),
     ] = None,
     supporting: All = False,

@@ -10,14 +10,14 @@ from hdarepro.comparison import words
 from hdarepro.comparison.cells import MISSED, compared
 from hdarepro.comparison.claim_tables import own_claims_table, paper_claims_table
 from hdarepro.comparison.runs import run_names
-from hdarepro.comparison.verdicts import AS_WRITTEN, RECOVERED, RERUN, Verdicts, each_line
+from hdarepro.comparison.verdicts import Role, Verdicts, each_line
 from hdarepro.comparison.words import HEADINGS, agreeing, average, filled
 from hdarepro.papers.folder import Paper
-from hdarepro.reports.tables.table import ABSENT, READING, Table, Value
+from hdarepro.reports.tables.table import ABSENT, RECOVERED, Table, Value
 
 _RUNS_HEADER = [
-    *("Published", HEADINGS[AS_WRITTEN], "Agreeing"),
-    *(HEADINGS[RECOVERED], f"Agreeing {READING}", words.SECOND_SEED),
+    *("Published", HEADINGS[Role.AS_WRITTEN], "Agreeing"),
+    *(HEADINGS[Role.RECOVERED], f"Agreeing {RECOVERED}", words.SECOND_SEED),
 ]
 
 
@@ -39,7 +39,7 @@ def cells_by_paper(verdicts: Verdicts, main: bool) -> dict[Paper, pd.DataFrame]:
     lines: dict[Paper, list[pd.DataFrame]] = {}
     for line in verdicts.listed:
         if (paper := line.of.iloc[0].paper).keys.main == main:
-            lines.setdefault(paper, []).append(line[(line.role != RERUN) | line.is_recovered])
+            lines.setdefault(paper, []).append(line[(line.role != Role.RERUN) | line.is_recovered])
     return {paper: pd.concat(each) for paper, each in lines.items()}
 
 
@@ -94,7 +94,7 @@ def further_papers_table(verdicts: Verdicts, papers: dict[Paper, pd.DataFrame]) 
         rows.append(_row(f"{paper.name} ?" if is_doubted else paper.name, cells, means_of=cells))
         notes += _changes(verdicts, cells)
         doubts += ["? Some published values are second-hand, or look misprinted."] * is_doubted
-        recovered += list(cells.of[cells.role == RECOVERED].unique())
+        recovered += list(cells.of[cells.role == Role.RECOVERED].unique())
     notes = list(dict.fromkeys([*notes, *doubts, *words.recovered_note(recovered)]))
     legend = "Means of all the compared cells, and the number that agree with the published ones."
     table = Table("Further papers", ["Paper", *_RUNS_HEADER], rows, legend, notes)
@@ -105,11 +105,14 @@ def _row(name: str, cells: pd.DataFrame, means_of: pd.DataFrame | None = None) -
     """A row under _RUNS_HEADER. Its means are over the published values that both runs have."""
     published = written = recovered = Value("")
     if means_of is not None:
-        runs = compared(means_of[means_of.role != RERUN])
+        runs = compared(means_of[means_of.role != Role.RERUN])
         runs = runs[runs.groupby("place").role.transform("nunique") == runs.role.nunique()]
-        means = runs.groupby("role").ours.mean().reindex([AS_WRITTEN, RECOVERED])
+        means = runs.groupby("role").ours.mean().reindex([Role.AS_WRITTEN, Role.RECOVERED])
         published, written, recovered = map(average, [runs.published.mean(), *means])
-    counts = [agreeing(cells[cells.role == role]) for role in (AS_WRITTEN, RECOVERED, RERUN)]
+    counts = [
+        agreeing(cells[cells.role == role])
+        for role in (Role.AS_WRITTEN, Role.RECOVERED, Role.RERUN)
+    ]
     return [Value(name), published, written, counts[0], recovered, *counts[1:]]
 
 
@@ -140,23 +143,23 @@ def _left_out(cells: pd.DataFrame) -> Iterator[str]:
         yield f"Not compared: {', '.join(apart)}."
     lacking: list[str] = []
     for line in each_line(compared(cells)):
-        if len(rerun := line.method[line.role == RERUN]):
-            lacking += list(line.heading[(line.role == RECOVERED) & ~line.method.isin(rerun)])
+        if len(rerun := line.method[line.role == Role.RERUN]):
+            lacking += list(line.heading[(line.role == Role.RECOVERED) & ~line.method.isin(rerun)])
     if lacking:
         yield f"Second seed: no {', '.join(dict.fromkeys(lacking))}."
 
 
 def _notes(paper: Paper, cells: pd.DataFrame) -> Iterator[str]:
     lines = each_line(cells)
-    with_both = [line for line in lines if {AS_WRITTEN, RECOVERED} <= set(line.role)]
-    yield from words.recovered_note(cells.of[cells.role == RECOVERED], _lifted(with_both))
+    with_both = [line for line in lines if {Role.AS_WRITTEN, Role.RECOVERED} <= set(line.role)]
+    yield from words.recovered_note(cells.of[cells.role == Role.RECOVERED], _lifted(with_both))
     missing = [
         str(names.as_written)
         for line in lines
         if (names := run_names(line.of.iloc[0])).recovered == line.experiment.iloc[0]
     ]
     if missing:
-        yield f"For the column '{HEADINGS[AS_WRITTEN]}', run {' and '.join(missing)}."
+        yield f"For the column '{HEADINGS[Role.AS_WRITTEN]}', run {' and '.join(missing)}."
     yield from paper.keys.caveats[:1]
 
 
@@ -167,7 +170,7 @@ def _lifted(lines: Sequence[pd.DataFrame]) -> str:
         for line in lines
         for role in compared(line).query("verdict == 'higher' and not is_subject").role
     )
-    before, after = roles[AS_WRITTEN], roles[RECOVERED]
+    before, after = roles[Role.AS_WRITTEN], roles[Role.RECOVERED]
     sentence = f"They put {after} baseline cells above the published ones ({before} as written)."
     return sentence if after > before else ""
 
@@ -179,6 +182,8 @@ def _changes(verdicts: Verdicts, cells: pd.DataFrame) -> list[str]:
 
 def _without_unused_columns(table: Table) -> Table:
     """Drop the ⚠ columns that are empty."""
-    kept = [at for at, name in enumerate(table.header) if READING not in name or table.numeric[at]]
+    kept = [
+        at for at, name in enumerate(table.header) if RECOVERED not in name or table.numeric[at]
+    ]
     rows = [[row[at] for at in kept] for row in table.rows]
     return replace(table, header=[table.header[at] for at in kept], rows=rows)

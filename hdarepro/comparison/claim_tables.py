@@ -8,7 +8,7 @@ import pandas as pd
 from hdarepro.analysis.pairing import MCNEMAR
 from hdarepro.comparison import words
 from hdarepro.comparison.claims import SINGLE_RUN_RULE
-from hdarepro.comparison.verdicts import AS_WRITTEN, RECOVERED, RERUN, Verdicts
+from hdarepro.comparison.verdicts import Role, Verdicts
 from hdarepro.comparison.words import HEADINGS, with_mark
 from hdarepro.papers.library import papers
 from hdarepro.reports.tables.table import ABSENT, Table, Value
@@ -45,7 +45,7 @@ def paper_claims_table(verdicts: Verdicts) -> Table:
         for line in _claim_lines(group)
     ]
     header, notes = ["Claim", "On", *HEADINGS.values()], []
-    if claims[RECOVERED].isna().all():
+    if claims[Role.RECOVERED].isna().all():
         header, rows = header[:-1], [row[:-1] for row in rows]
     elif not any(line.is_recovered.any() for line in verdicts.listed):  # none above explains ⚠
         notes = _recovered_note(claims)
@@ -85,7 +85,7 @@ def effect_table(result: Result, verdicts: Verdicts) -> Table:
         for at, each in enumerate(group.itertuples()):
             rows.append([Value("" if at else name), *_evidence(each)])
         notes += [SINGLE_RUN_RULE] if first.test == MCNEMAR else []
-        for role, where in ((AS_WRITTEN, "as written"), (RERUN, "on other seeds")):
+        for role, where in ((Role.AS_WRITTEN, "as written"), (Role.RERUN, "on other seeds")):
             if pd.notna(first[role]) and first[role] != first.claim_verdict:
                 notes.append(f"'{name}' is {first.claim_verdict} here, but {first[role]} {where}.")
     header = ["Claim", "Against", "Tasks", "Effect", "95% interval", "p", "Published", "Verdict"]
@@ -95,8 +95,10 @@ def effect_table(result: Result, verdicts: Verdicts) -> Table:
 
 def _claim_lines(claims: pd.DataFrame) -> Iterator[list[str]]:
     """Where one claim was judged, and its two verdicts. The commonest pair is given once, last."""
-    verdicts = claims[[AS_WRITTEN, RECOVERED]].astype(object).fillna(ABSENT)
-    pairs = verdicts[AS_WRITTEN] + claims[RECOVERED].where(pd.notna, verdicts[AS_WRITTEN])
+    verdicts = claims[[Role.AS_WRITTEN, Role.RECOVERED]].astype(object).fillna(ABSENT)
+    pairs = verdicts[Role.AS_WRITTEN] + claims[Role.RECOVERED].where(
+        pd.notna, verdicts[Role.AS_WRITTEN]
+    )
     commonest = pairs.value_counts(sort=False).idxmax()
     is_repeated = (pairs == commonest) & pairs.duplicated(keep=False)
     for at, each in claims[~is_repeated].iterrows():
@@ -105,8 +107,8 @@ def _claim_lines(claims: pd.DataFrame) -> Iterator[list[str]]:
     if n_repeated := is_repeated.sum():
         unit = "blocks" if claims.of[is_repeated].nunique() == n_repeated else "runs"
         place = f"{'each of' if is_repeated.all() else 'the other'} {n_repeated} {unit}"
-        recovered = [*claims[RECOVERED][is_repeated].dropna(), ABSENT][0]
-        yield [place, verdicts[AS_WRITTEN][is_repeated].iloc[0], recovered]
+        recovered = [*claims[Role.RECOVERED][is_repeated].dropna(), ABSENT][0]
+        yield [place, verdicts[Role.AS_WRITTEN][is_repeated].iloc[0], recovered]
 
 
 def _scope(claims: pd.DataFrame) -> str:

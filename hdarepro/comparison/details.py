@@ -11,7 +11,7 @@ from hdarepro.comparison import claims, words
 from hdarepro.comparison.cells import JUDGED, MISSED, RULE
 from hdarepro.comparison.claim_tables import effect_tables
 from hdarepro.comparison.runs import papers_of
-from hdarepro.comparison.verdicts import RECOVERED, RERUN, Verdicts
+from hdarepro.comparison.verdicts import Role, Verdicts
 from hdarepro.comparison.words import average, block_title, filled
 from hdarepro.papers.library import guests_of
 from hdarepro.reports.tables.table import ABSENT, FALLBACK, Table, Value, marked
@@ -34,8 +34,8 @@ def block_tables(line: pd.DataFrame, verdicts: Verdicts) -> list[Table]:
 
 def cell_table(line: pd.DataFrame, verdicts: Verdicts) -> Table:
     """Each published value, then each run's value and verdict. A miss's cause is a footnote."""
-    runs, given = _runs(line[line.role != RERUN]), line[line.is_given]
-    block, causes = line.of.iloc[0], list(_causes(line[line.role != RERUN]))
+    runs, given = _runs(line[line.role != Role.RERUN]), line[line.is_given]
+    block, causes = line.of.iloc[0], list(_causes(line[line.role != Role.RERUN]))
     by_cell = [{_key(cell): cell for cell in run.itertuples()} for run in runs.values()]
     rows = []
     cell: Any
@@ -103,7 +103,7 @@ def _run_average(run: pd.DataFrame, cells: pd.DataFrame) -> Value:
 
 def _cause_table(line: pd.DataFrame, verdicts: Verdicts) -> Table:
     """Each cause, with the number of cells that it explains in each run."""
-    cells = line[(line.role != RERUN) & line.counted]
+    cells = line[(line.role != Role.RERUN) & line.counted]
     counts = {heading: _causes(run) for heading, run in _runs(cells).items()}
     rows = [
         [Value(cause), *(words.count(counted[cause]) for counted in counts.values())]
@@ -124,17 +124,17 @@ def _runs(cells: pd.DataFrame) -> dict[str, pd.DataFrame]:
     """Each run's cells, by its heading. One under a changed protocol is not as written."""
     runs = {}
     for role, run in cells.groupby("role", sort=False):
-        if role == RERUN:
+        if role == Role.RERUN:
             runs[words.SECOND_SEED if run.is_recovered.any() else "Other seeds"] = run
         elif (run.verdict == "changed protocol").all():
-            runs[words.with_mark("Ours", role == RECOVERED)] = run
+            runs[words.with_mark("Ours", role == Role.RECOVERED)] = run
         else:
             runs[words.HEADINGS[str(role)]] = run
     return runs
 
 
 def _recovered_note(line: pd.DataFrame) -> list[str]:
-    recovered = line[line.role == RECOVERED]
+    recovered = line[line.role == Role.RECOVERED]
     return words.recovered_note(recovered.of.unique(), *recovered.reading.unique())
 
 

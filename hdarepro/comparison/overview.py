@@ -7,9 +7,9 @@ from matplotlib.axes import Axes
 
 from hdarepro.comparison.answer import cells_by_paper
 from hdarepro.comparison.cells import compared
-from hdarepro.comparison.verdicts import AS_WRITTEN, RECOVERED, Verdicts
+from hdarepro.comparison.verdicts import Role, Verdicts
 from hdarepro.comparison.words import agreeing, recovered_note
-from hdarepro.reports.figures._canvas import (
+from hdarepro.reports.figures.canvas import (
     GREEN,
     GREY,
     VERMILION,
@@ -18,10 +18,10 @@ from hdarepro.reports.figures._canvas import (
     panels,
     styled,
 )
-from hdarepro.reports.tables.table import READING
+from hdarepro.reports.tables.table import RECOVERED
 
 TITLE = "Each cell's mean, ours against published"
-_SETTINGS = {AS_WRITTEN: "as written", RECOVERED: f"recovered settings {READING}"}
+_SETTINGS = {Role.AS_WRITTEN: "as written", Role.RECOVERED: f"recovered settings {RECOVERED}"}
 
 # By whether the cell is of the paper's own method, and whether it agrees. Shape tells the second
 # too, so that nothing rests on colour alone.

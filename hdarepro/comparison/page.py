@@ -14,7 +14,7 @@ from hdarepro.comparison.runs import papers_of
 from hdarepro.comparison.verdicts import Verdicts
 from hdarepro.comparison.words import filled, with_mark
 from hdarepro.reports.figures import draw_figures
-from hdarepro.reports.figures._canvas import Drawing
+from hdarepro.reports.figures.canvas import Drawing
 from hdarepro.reports.formats import markdown_table, markdown_text, template
 from hdarepro.reports.tables.accuracy import result_tables
 from hdarepro.reports.tables.table import Table

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from hdarepro.analysis.headings import headings
 from hdarepro.config.fields import Task
-from hdarepro.reports.tables.table import READING, Table, Value
+from hdarepro.reports.tables.table import RECOVERED, Table, Value
 from hdarepro.results.stored import Result
 
 
@@ -50,7 +50,7 @@ def _remarks(result: Result) -> Iterator[str]:
     manifest, trials, names = result.manifest, result.trials, headings(result.manifest)
     for reading in dict.fromkeys(variant.spec.reading for variant in manifest.variants):
         if reading:
-            yield f"{READING} {reading}"
+            yield f"{RECOVERED} {reading}"
     yield from manifest.config.notes
     yield from manifest.warnings
     if manifest.overrides:

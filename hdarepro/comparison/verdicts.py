@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterator, Sequence
+from enum import StrEnum, auto
 from functools import cache, cached_property
 from typing import Any
 
@@ -11,14 +12,23 @@ from hdarepro.comparison import cells as cell_rows
 from hdarepro.comparison import claims as claim_rows
 from hdarepro.comparison.cells import Cell, cells_of, compared, explained
 from hdarepro.comparison.claims import Row, claims_of
-from hdarepro.comparison.runs import RunNames, config_name, find_run, paper_order, run_names
+from hdarepro.comparison.runs import config_name, find_run, paper_order, run_names
 from hdarepro.papers.folder import Block
 from hdarepro.papers.library import all_blocks, block_of
 from hdarepro.results.stored import Result
 
 log = logging.getLogger(__name__)
 
-AS_WRITTEN, RECOVERED, RERUN = ROLES = RunNames._fields
+
+class Role(StrEnum):
+    """Which of a block's runs a cell is from. The values are the fields of `RunNames`."""
+
+    AS_WRITTEN = auto()
+    RECOVERED = auto()
+    RERUN = auto()
+
+
+ROLES = [role.value for role in Role]
 
 
 class Verdicts:
@@ -65,7 +75,7 @@ class Verdicts:
             line["is_listed"] = self.is_shown(result) and not is_beside
             for role, other, cells in self._side_by_side(block, result):
                 rows += [c | line | {"role": role, "is_given": other is result} for c in cells]
-                if line["is_listed"] and role != RERUN:
+                if line["is_listed"] and role != Role.RERUN:
                     placed.add((block, id(other)))
         return pd.DataFrame(rows)
 
@@ -144,7 +154,7 @@ class Verdicts:
     def _side_by_side(self, block: Block, given: Result) -> Iterator[tuple[str, Any, list[Cell]]]:
         """Each role's result and cells. Only a run of the block's own configs has others."""
         own = [cell for cell in self._once(self._explained, given) if cell["of"] is block]
-        own_role = RECOVERED if any(cell["is_recovered"] for cell in own) else AS_WRITTEN
+        own_role = Role.RECOVERED if any(cell["is_recovered"] for cell in own) else Role.AS_WRITTEN
         wanted = {(cell["place"], cell["variant"], cell["method"]) for cell in own}
         names = run_names(block)
         is_its_own = config_name(given) in {*names[:2]} - {None}
@@ -152,7 +162,7 @@ class Verdicts:
             if role == own_role:
                 yield role, given, own
             elif is_its_own:
-                recovered = names.recovered is not None and role != AS_WRITTEN
+                recovered = names.recovered is not None and role != Role.AS_WRITTEN
                 cells = [
                     cell
                     for cell in self._once(self._explained, self.named(name))
@@ -163,15 +173,15 @@ class Verdicts:
 
     def _in_each_role(self, claim: Row, result: Result) -> dict[str, str | None]:
         """A claim's verdict in its own run, and in the other runs of its block."""
-        own_role = RECOVERED if claim["is_recovered"] else AS_WRITTEN
+        own_role = Role.RECOVERED if claim["is_recovered"] else Role.AS_WRITTEN
         found = dict.fromkeys(ROLES) | {own_role: claim["claim_verdict"]}
         if claim["of"] is None or claim["is_changed"]:
             return found
         names = run_names(claim["of"])
         is_main = result is self.named(names.recovered or names.as_written)
         for role, name in zip(ROLES, names, strict=True):
-            if role != own_role and (is_main or role != RERUN):
-                recovered = claim["is_recovered"] if role == RERUN else role == RECOVERED
+            if role != own_role and (is_main or role != Role.RERUN):
+                recovered = claim["is_recovered"] if role == Role.RERUN else role == Role.RECOVERED
                 others = self._once(claims_of, self.named(name))
                 alike = (o for o in others if o["is_recovered"] == recovered and _same(claim, o))
                 found[role] = next((other["claim_verdict"] for other in alike), None)

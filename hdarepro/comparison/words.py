@@ -9,11 +9,11 @@ from hdarepro.comparison.cells import compared
 from hdarepro.comparison.runs import run_names
 from hdarepro.papers.folder import Block, Paper
 from hdarepro.papers.library import host_of
-from hdarepro.reports.tables.table import ABSENT, READING, Table, Value, marked
+from hdarepro.reports.tables.table import ABSENT, RECOVERED, Table, Value, marked
 from hdarepro.results.stored import Result
 
-HEADINGS = {"as_written": "As written", "recovered": f"Recovered {READING}"}
-SECOND_SEED = f"Second seed {READING}"
+HEADINGS = {"as_written": "As written", "recovered": f"Recovered {RECOVERED}"}
+SECOND_SEED = f"Second seed {RECOVERED}"
 _MEANING = "Recovered settings: choices that the paper leaves open, found with its results in view."
 _CAUSES = {
     "reading": "recovered settings",
@@ -44,7 +44,7 @@ def agreeing(cells: pd.DataFrame) -> Value:
 
 
 def with_mark(text: str, is_recovered: bool) -> str:
-    return marked(text, f" {READING}", is_recovered)
+    return marked(text, f" {RECOVERED}", is_recovered)
 
 
 def cause_words(cell: Any) -> str:
@@ -58,7 +58,7 @@ def recovered_note(subjects: Iterable[Block | Paper | None], *sentences: str) ->
     """What ⚠ means, these sentences, and what the subjects' papers warn of; or no note for none."""
     papers = [host_of(each).paper if isinstance(each, Block) else each for each in subjects]
     caveats = [paper.keys.recovered_caveat for paper in papers if paper]
-    parts = dict.fromkeys(filter(None, [READING, _MEANING, *sentences, *caveats]))
+    parts = dict.fromkeys(filter(None, [RECOVERED, _MEANING, *sentences, *caveats]))
     return [" ".join(parts)] if papers else []
 
 

@@ -1,5 +1,6 @@
 """A whole config file: a spec, its variants, and what to conclude from them."""
 
+import json
 from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
@@ -109,9 +110,10 @@ class Experiment(BaseModel):
         return [self.path, *named] if self.path else named
 
 
-def json_schema() -> dict[str, Any]:
+def json_schema() -> str:
     """Return the JSON Schema of a config file."""
     schema = Config.model_json_schema()
     required = [key for key in schema.pop("required") if key != "name"]  # the file's stem is that
     schema |= {"if": {"required": ["extends"]}, "else": {"required": required}}
-    return {"$schema": "https://json-schema.org/draft/2020-12/schema", **schema}
+    schema = {"$schema": "https://json-schema.org/draft/2020-12/schema", **schema}
+    return json.dumps(schema, indent=1, ensure_ascii=False) + "\n"

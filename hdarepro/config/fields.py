@@ -4,7 +4,7 @@ import json
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Annotated, Any, NamedTuple
 
 from pydantic import (
@@ -71,6 +71,12 @@ def parse_task(text: Any) -> Task:
     if len(names) != 2 or not all(names):
         raise ValueError(f"write a task as 'source -> target', not {text!r}")
     return Task(*map(_one_line, names))
+
+
+def pool_members(side: str, domains: Collection[str]) -> list[str]:
+    """Return the domains that `a + b` pools. One of `domains` may have a plus sign in its name."""
+    parts = [part.strip() for part in re.split(r" \+ " if " + " in side else r"\+", side)]
+    return [side] if side in domains or not all(parts) else parts
 
 
 def distinct(values: list[Any]) -> list[Any]:

@@ -16,12 +16,22 @@ from pydantic import (
 )
 from pydantic.json_schema import SkipJsonSchema
 
-from hdarepro.config.fields import Count, Id, Natural, Section, TaskText, Text, distinct
+from hdarepro.config.fields import (
+    Count,
+    Id,
+    Natural,
+    Section,
+    TaskText,
+    Text,
+    distinct,
+    pool_members,
+)
 from hdarepro.config.objects import Estimator
 from hdarepro.config.tasks import task_set
 from hdarepro.datasets.files.spec import DataFile, InMemory, PairBy, TextOptions
 from hdarepro.datasets.preprocess import check_step
-from hdarepro.errors import check_known
+from hdarepro.errors import InputError, check_known, located
+from hdarepro.names import Metric
 
 MAX_CANDIDATES = 10_000
 
@@ -221,7 +231,7 @@ class Spec(Section):
     splits: str | None = None
     """Fixed splits: hoffman2013, hoffman2013-target, li2014, wang2022, or a file that
     `hdarepro splits` wrote."""
-    metric: Literal["accuracy", "balanced_accuracy", "macro_f1", "divergence"] = "accuracy"
+    metric: Metric = "accuracy"
     """What tables show, tuning maximises and claims test. `divergence` is HΔH."""
     divergence_sizes: Literal["equal", "own"] = "equal"
     """Whether HΔH cuts both domains to one size, or takes each at its own."""
@@ -266,15 +276,33 @@ class Spec(Section):
             raise ValueError("methods: every column is quoted; add a method to run")
         return self
 
+    def domain_names(self) -> list[str]:
+        if isinstance(self.dataset, OwnData):
+            return list(self.dataset.domains)
+        with located("dataset"):
+            return list(dict.fromkeys(n for of in _domains_of(self.dataset).values() for n in of))
+
+    def members(self, side: str) -> list[str]:
+        """Return the domains behind one side of a task."""
+        parts = pool_members(side, names := self.domain_names())
+        if len(set(parts)) < len(parts):
+            raise InputError(f"'{side}' names a domain twice")
+        return [check_known("domain", part, names) for part in parts]
+
     @property
     def computed_columns(self) -> dict[str, Column]:
         """The columns that have lines in trials.csv: all but the quoted ones."""
         return {name: column for name, column in self.methods.items() if not column.quoted}
 
 
-def _domains_with(dataset: str, features: str | None) -> list[str]:
-    """Return a named data set's domains that have this feature type."""
+def _domains_of(dataset: str) -> dict[str, Any]:
+    """Return a named data set's domains, by feature type."""
     from hdarepro.datasets.catalogue import find_dataset  # slow to import, and seldom needed here
 
-    types = find_dataset(dataset).domains
+    return find_dataset(dataset).domains
+
+
+def _domains_with(dataset: str, features: str | None) -> list[str]:
+    """Return a named data set's domains that have this feature type."""
+    types = _domains_of(dataset)
     return list(types[check_known("feature type", features or next(iter(types)), types)])

@@ -12,9 +12,10 @@ from uuid import uuid4
 from filelock import FileLock, Timeout
 
 from hdarepro.errors import InputError
+from hdarepro.names import METRICS
 from hdarepro.results.manifest import StoredSpec
 from hdarepro.results.stored import PARTIAL, Result, holds_result, load_result, save_result
-from hdarepro.results.tables import JOB, METRICS
+from hdarepro.results.tables import JOB
 from hdarepro.storage import check_not_inputs
 
 log = logging.getLogger(__name__)

@@ -121,7 +121,7 @@ def _first_candidate(recipe: Recipe) -> Any:
     for name in (*recipe.params, *grid):
         if not is_instance(maker) and not accepts(maker, name):
             check_known("parameter", name, inspect.signature(maker).parameters)
-    model = recipe.make({name: values[0] for name, values in grid.items()}, seed=0)
+    model = recipe.first_candidate()
     if isinstance(model, Method):
         model.check_params()
         for name, values in grid.items():

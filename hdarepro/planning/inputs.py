@@ -1,7 +1,6 @@
 """Loading the domains that a spec names."""
 
 import logging
-import re
 from collections.abc import Hashable, Sequence
 from pathlib import Path
 
@@ -40,7 +39,7 @@ class Inputs:
         self, spec: Spec, folder: Path, role: Role, name: str, steps: Sequence[str] = ()
     ) -> Domain:
         """Return one domain, or the pool that `a + b` names, with `steps` applied to each part."""
-        parts = {part: self._single(spec, folder, role, part) for part in members(spec, name)}
+        parts = {part: self._single(spec, folder, role, part) for part in spec.members(name)}
         if len(parts) == 1 and not steps:
             return parts[name]
         if (key := (*parts.values(), *steps)) not in self._pools:
@@ -89,25 +88,6 @@ class Inputs:
             domain = stand_ins[name](role).as_fallback()
             log.warning("using %s for %s as %s, in rows marked †: %s", fallback, name, role, error)
             return domain
-
-
-def members(spec: Spec, name: str) -> list[str]:
-    """Return the domains behind one side of a task. A domain's own name may hold a plus sign."""
-    names = domain_names(spec)
-    if name in names:
-        return [name]
-    parts = [part.strip() for part in re.split(r" \+ " if " + " in name else r"\+", name)]
-    if len(set(parts)) < len(parts):
-        raise InputError(f"'{name}' names a domain twice")
-    return [check_known("domain", part, names) for part in parts]
-
-
-def domain_names(spec: Spec) -> list[str]:
-    if isinstance(spec.dataset, OwnData):
-        return list(spec.dataset.domains)
-    with located("dataset"):
-        features = find_dataset(spec.dataset).features
-    return list(dict.fromkeys(name for domains in features.values() for name in domains))
 
 
 def feature_type(spec: Spec, role: Role) -> str | None:

@@ -15,7 +15,7 @@ from hdarepro.methods.base import Method, check_memory
 from hdarepro.planning.changes import nearest_reference
 from hdarepro.planning.columns import CheckedColumn, check_column
 from hdarepro.planning.given_predictions import GivenPredictions
-from hdarepro.planning.inputs import Inputs, domain_names
+from hdarepro.planning.inputs import Inputs
 from hdarepro.planning.quoting import quotation
 from hdarepro.planning.screening import is_paired_unasked
 from hdarepro.planning.suitability import check_suitability
@@ -163,10 +163,10 @@ class _Planner:
         plan, spec, folder = self.plan, variant.spec, self.plan.experiment.folder
         with located("quoted"):
             found = quotation(variant, name, folder)
-            if not any(task.target in domain_names(spec) for task in found.scores):
+            if not any(task.target in spec.domain_names() for task in found.scores):
                 raise InputError(
                     f"{found.source} has no score for a task such as {spec.tasks[0]}; its domains "
-                    f"must be named as here: {', '.join(domain_names(spec))}"
+                    f"must be named as here: {', '.join(spec.domain_names())}"
                 )
         if missing := [str(task) for task in spec.tasks if task not in found.scores]:
             log.warning("%s has no score of %s for %s", found.source, name, ", ".join(missing))

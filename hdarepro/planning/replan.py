@@ -19,9 +19,8 @@ def plan_again(result: Result, config_folder: Path) -> Plan:
     manifest = result.manifest
     with located(result.folder or result.name):
         for spec in (variant.spec for variant in manifest.variants):
-            domains = spec.dataset["domains"] if isinstance(spec.dataset, dict) else {}
             uses = [column.use or "" for column in spec.methods.values()]
-            if IN_MEMORY in domains.values() or any(use.startswith("<") for use in uses):
+            if IN_MEMORY in spec.own_domains.values() or any(use.startswith("<") for use in uses):
                 raise InputError("was computed from Python objects, which a result does not hold")
         document = manifest.model_dump(
             mode="json", include={"config", "variants", "overrides"}, exclude_none=True

@@ -21,7 +21,7 @@ from hdarepro.methods.base import Sizes
 from hdarepro.planning import screening
 from hdarepro.planning.classes import task_classes
 from hdarepro.planning.fixed_splits import FixedTrial, read_fixed_splits
-from hdarepro.planning.inputs import Inputs, domain_names, members
+from hdarepro.planning.inputs import Inputs
 from hdarepro.protocol.splits import Split, TrialName, draw_source, draw_target, shuffled
 from hdarepro.usercode.fingerprint import digest
 
@@ -91,7 +91,7 @@ def trials_of(variant: Variant, folder: Path, inputs: Inputs) -> Iterator[Trial]
         groups, staying = screening.task_groups(spec, task, source, target, inputs.note)
         two_spaces = screening.why_two_spaces(spec, source, target)
         steps = tuple(spec.source.preprocess)
-        if spec.source.preprocess_each and len(members(spec, task.source)) > 1:
+        if spec.source.preprocess_each and len(spec.members(task.source)) > 1:
             source, steps = inputs.domain(spec, folder, "source", task.source, steps), ()
         if staying is not None:
             source = source.take(staying)
@@ -127,14 +127,14 @@ def count_per_class(spec: Spec, role: Role, domain: str) -> int | None:
 
 def _check_names(spec: Spec) -> None:
     """Refuse a task or a count that names a domain which the data set lacks."""
-    names = domain_names(spec)
+    names = spec.domain_names()
     for task in spec.tasks:
         with located("tasks"):
             if "+" in task.target and task.target not in names:
                 raise InputError(f"only sources can be pooled; give '{task.target}' a task each")
             check_known("domain", task.target, names)
             # A domain may be its own only source in another feature type, which `Spec` checks.
-            if task.target in members(spec, task.source) and task.source != task.target:
+            if task.target in spec.members(task.source) and task.source != task.target:
                 raise InputError(f"{task} would train on its own test rows")
     for role, key in COUNT_KEYS.items():
         counts = getattr(getattr(spec, role), key)

@@ -26,11 +26,10 @@ from hdarepro.datasets.own.domains import SourceAndTarget, source_and_target
 from hdarepro.datasets.preprocess import CLEANING_STEPS
 from hdarepro.documents import validated
 from hdarepro.errors import ON_COMMAND_LINE, ChoiceError, InputError, check_known, located, option
-from hdarepro.planning.inputs import members
+from hdarepro.names import SCORES
 
 AUTOMATIC = "auto"
 SCALES = (AUTOMATIC, "source", "own")
-METRICS = ("accuracy", "balanced_accuracy", "macro_f1")
 ROUGHLY = 0.1  # how far from 1 the shares may add up
 
 # A config's `preprocess` for one domain, less the cleaning steps. None if it has no such key.
@@ -146,7 +145,7 @@ def with_choices(
         )
     with located(option("shares")):
         told = None if shares is None else _shares(shares, request.data)
-    metric = check_known("metric", metric or request.metric, METRICS)
+    metric = check_known("metric", metric or request.metric, SCORES)
     seed = request.seed if seed is None else int(seed)
     return replace(request, scale=scale, shares=told, metric=metric, seed=seed)
 
@@ -229,7 +228,7 @@ def _from_config(config: Any, task: str | None, method: Any, reading: Reading) -
     return Request(
         _with_the_targets_classes(data) if spec.classes == "shared" else data,
         _named(method, spec.methods),
-        metric=spec.metric if spec.metric in METRICS else "accuracy",
+        metric=spec.metric if spec.metric in SCORES else "accuracy",
         seed=spec.seed,
         source_steps=_stated_steps(spec.source),
         target_steps=_stated_steps(spec.target),
@@ -258,7 +257,7 @@ def _read_task(spec: Spec, folder: Path, reading: Reading) -> SourceAndTarget:
     (task,), domains = spec.tasks, spec.dataset.domains
     if reading.pair_by == "auto":
         reading = reading._replace(pair_by=spec.dataset.pair_by)
-    sources = {name: domains[name] for name in members(spec, task.source)}
+    sources = {name: domains[name] for name in spec.members(task.source)}
     return reading.read(sources, domains[check_known("domain", task.target, domains)], folder)
 
 

@@ -21,7 +21,7 @@ from hdarepro.protocol.recipe import Recipe
 from hdarepro.protocol.seeds import seeded_globals
 from hdarepro.protocol.splits import Split
 from hdarepro.protocol.training import Training
-from hdarepro.protocol.trial import Measurement, run_trial
+from hdarepro.protocol.trial import Measurement, OnFit, run_trial
 from hdarepro.usercode.factory import describe
 from hdarepro.usercode.imports import fresh_imports
 from hdarepro.usercode.watching import files_read
@@ -90,8 +90,7 @@ def _outcome(job: Job, source: Domain, target: Domain) -> Outcome:
     with warnings.catch_warnings(record=True, action="always") as caught:
         for category in (DeprecationWarning, FutureWarning, ImportWarning, ResourceWarning):
             warnings.simplefilter("ignore", category)
-        with seeded_globals(job.seed):
-            found = _measure(job, source, target)
+        found = measure(job, source, target)
     seconds = _processor_time() - start
     found.selected, found.searched = _as_json(found.selected), _as_json(found.searched)
     return Outcome("ok", _one_message(caught), seconds, found)
@@ -130,17 +129,20 @@ def training_of(job: Job, source: Domain, target: Domain) -> tuple[Training, Flo
     return data, X_target[split.test], target.y[split.test]
 
 
-def _measure(job: Job, source: Domain, target: Domain) -> Measurement:
+def measure(job: Job, source: Domain, target: Domain, on_fit: OnFit | None = None) -> Measurement:
+    """Run a job's trial in this process."""
     recipe = job.recipe
-    return run_trial(
-        partial(recipe.make, seed=job.seed),
-        *training_of(job, source, target),
-        job.seed,
-        search=recipe.search,
-        control=recipe.control,
-        metric=job.metric,
-        divergence_sizes=job.divergence_sizes,
-    )
+    with seeded_globals(job.seed):
+        return run_trial(
+            partial(recipe.make, seed=job.seed),
+            *training_of(job, source, target),
+            job.seed,
+            search=recipe.search,
+            control=recipe.control,
+            metric=job.metric,
+            divergence_sizes=job.divergence_sizes,
+            on_fit=on_fit,
+        )
 
 
 @lru_cache(maxsize=8)

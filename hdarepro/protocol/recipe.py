@@ -23,6 +23,11 @@ class Recipe:
         """Return an unfitted method with the fixed parameters and a grid candidate's."""
         return build(self.factory.load(), {**self.params, **candidate}, self.train_on, seed)
 
+    def first_candidate(self) -> Any:
+        """Return an unfitted method, to ask what it is and what it needs."""
+        grid = self.search.grid if self.search else {}
+        return self.make({name: values[0] for name, values in grid.items()}, seed=0)
+
     def texts(self) -> list[str]:
         """Return the parameters' values that are text, and so may name a file."""
         grid = self.search.grid.values() if self.search else ()

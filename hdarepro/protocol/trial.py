@@ -4,7 +4,7 @@ The test labels serve only to score, except in an `oracle` search, which selects
 """
 
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -31,6 +31,8 @@ from hdarepro.usercode.output_checks import (
     checked_predictions,
 )
 
+OnFit = Callable[[Any, Training], object]  # gets the fitted method, and the rows that it saw
+
 
 @dataclass
 class Measurement:
@@ -54,6 +56,7 @@ def run_trial(
     control: str | None = None,
     metric: str = "accuracy",
     divergence_sizes: str | None = None,
+    on_fit: OnFit | None = None,
 ) -> Measurement:
     """Fit a method on `data`, with a search and a control if given, and score it on X_test."""
     data = data.under_control(control, generator(seed, "control"))
@@ -63,6 +66,8 @@ def run_trial(
     else:
         selection = Selection(make, candidates_of(search.grid), data, metric)
         model = _select(selection, search, X_test, y_test, found)
+    if on_fit:
+        on_fit(model, data)
 
     classes = np.union1d(data.classes, y_test)
     predictions = checked_predictions(model.predict(X_test.copy()), len(y_test), classes)

@@ -95,6 +95,10 @@ class StoredSpec(Stored):
     reproduces: StoredBlock | None = None
     reading: str | None = None
 
+    @property
+    def own_domains(self) -> dict[str, Any]:
+        return self.dataset["domains"] if isinstance(self.dataset, dict) else {}
+
 
 class StoredClaim(Stored):
     method: str

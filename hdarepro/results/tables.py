@@ -9,10 +9,11 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from hdarepro.names import METRICS
+
 TASK: dict[str, type] = {"source": str, "target": str, "variant": str}
 TRIAL = TASK | {"trial": int}
 JOB = TASK | {"method": str, "trial": int}
-METRICS = ("accuracy", "balanced_accuracy", "macro_f1", "divergence")
 
 MAX_CONFUSION_CLASSES = 50
 

@@ -22,7 +22,6 @@ def build(factory: Any, params: Mapping[str, Any], train_on: str | None, seed: i
     if not (hasattr(model, "fit") and hasattr(model, "predict")):
         raise InputError(f"{name} needs the methods `fit` and `predict`")
     takes = inspect.signature(model.fit).parameters
-    _check_arguments_are_known(name, takes)
     if _is_skada(model) or "X_unlabeled" in takes:
         if train_on:
             raise InputError(f"`train_on` is for plain classifiers, and {name} is not one")
@@ -32,21 +31,9 @@ def build(factory: Any, params: Mapping[str, Any], train_on: str | None, seed: i
     if accepts(model.fit, "X_unlabeled") and "X" not in takes:
         return model
     raise InputError(
-        f"{name}.fit takes no X_unlabeled; for a plain classifier, set `train_on` to source, "
-        "target or both"
+        f"{name}.fit takes no X_unlabeled; give the target's rows that name or, for a plain "
+        "classifier, set `train_on` to source, target or both"
     )
-
-
-def _check_arguments_are_known(name: str, takes: Mapping[str, inspect.Parameter]) -> None:
-    """Refuse a `fit` that needs, after the source's rows and labels, an argument it never gets."""
-    for argument in list(takes.values())[2:]:
-        is_variadic = argument.kind in (argument.VAR_POSITIONAL, argument.VAR_KEYWORD)
-        is_required = argument.default is argument.empty and not is_variadic
-        if is_required and argument.name not in ("X_unlabeled", "X_labeled", "y_labeled"):
-            raise InputError(
-                f"{name}.fit needs the argument '{argument.name}', which it would not get; if that "
-                "is the target's rows, rename it X_unlabeled, or else give it a default"
-            )
 
 
 def is_instance(factory: Any) -> bool:

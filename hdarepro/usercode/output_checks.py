@@ -8,10 +8,9 @@ import numpy as np
 
 from hdarepro.arrays import Floats, Labels
 from hdarepro.errors import InputError, printable
+from hdarepro.names import SCORES
 
 Diagnostic = tuple[int, str, float]
-
-_OURS = "accuracy", "balanced_accuracy", "macro_f1", "chance"
 
 
 def checked_predictions(returned: Any, n_rows: int, classes: Labels, by: str = "predict") -> Labels:
@@ -56,6 +55,6 @@ def checked_diagnostics(model: Any) -> Iterator[Diagnostic]:
             step, metric, value = int(step), printable(str(metric)), float(value)
         except (TypeError, ValueError):
             raise InputError(f"diagnostics_ holds {row!r}, not (step, metric, value)") from None
-        if metric in _OURS or not re.match(r"\w", metric):
+        if metric in (*SCORES, "chance") or not re.match(r"\w", metric):
             metric = f"own {metric}"
         yield step, metric, value

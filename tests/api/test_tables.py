@@ -117,3 +117,10 @@ def test_short_tasks_keep_their_marks_and_are_spelled_out():
     lines = hdarepro.table(result, short_tasks=True).splitlines()
     assert lines[4].startswith("W→D† ")
     assert "A: amazon; D: dslr; W: webcam." in lines
+
+
+def test_short_tasks_keep_a_plus_sign_that_is_part_of_a_name():
+    result = made_up({"a": [[1], [2]]}, tasks=["CD4+ -> blood", "CD4+ + liver -> blood"])
+    text = hdarepro.table(result, short_tasks=True)
+    assert "C+L→B" in text
+    assert "C: CD4+;" in text

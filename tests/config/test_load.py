@@ -3,7 +3,7 @@ import json
 import jsonschema
 import pytest
 
-from hdarepro.api.init import SCHEMA, STARTER
+from hdarepro.api.init import STARTER
 from hdarepro.config.experiment import json_schema
 from hdarepro.config.load import Overrides, load_experiment
 from hdarepro.config.shipped import shipped_configs
@@ -87,31 +87,11 @@ def test_flags_narrow_and_change_the_spec(lab):
     assert spec.methods["dca"].params == {"dim": 2, "rounds": 3, "C": 0.01}
 
 
-def without_optional_keywords(node):
-    """Releases of pydantic differ in whether they write these."""
-    if node.get("additionalProperties") is True:
-        del node["additionalProperties"]
-    if "const" in node:
-        node.pop("enum", None)
-    node.pop("propertyNames", None)
-    return node
-
-
-def test_the_shipped_schema_is_current(lab):
-    printed = lab.ok("schema").out
-    assert json.loads(printed) == json_schema()
-    shipped, current = (
-        json.loads(text, object_hook=without_optional_keywords)
-        for text in (SCHEMA.read_bytes(), printed)
-    )
-    assert shipped == current
-
-
 @pytest.mark.parametrize(
     "path", [*shipped_configs().values(), STARTER / "experiment.yaml"], ids=lambda path: path.stem
 )
 def test_shipped_configs_fit_the_schema_and_reproduce_without_an_oracle(path):
-    jsonschema.validate(read_document(path), json_schema())
+    jsonschema.validate(read_document(path), json.loads(json_schema()))
     for variant in load_experiment(path).variants:
         oracles = [column for column in variant.spec.methods.values() if column.is_oracle]
         assert not (variant.spec.reproduces and oracles) or load_experiment(path).config.supporting
@@ -120,4 +100,4 @@ def test_shipped_configs_fit_the_schema_and_reproduce_without_an_oracle(path):
 def test_the_schema_catches_a_misspelt_key():
     document = read_document(shipped_configs()["quickstart"]) | {"trails": 3}
     with pytest.raises(jsonschema.ValidationError, match="trails"):
-        jsonschema.validate(document, json_schema())
+        jsonschema.validate(document, json.loads(json_schema()))

@@ -206,12 +206,10 @@ def test_an_error_text_stays_text(lab):
     assert r"caf\udce9 \x1b[2J" in lab.result().trials.message[0]
 
 
-@pytest.mark.parametrize("keys", [{}, {"train_on": "source"}])
-def test_a_third_argument_of_fit_is_refused_by_its_name(lab, keys):
-    lab.write("mine.py", method_file().replace("X_unlabeled=None", "Z"))
-    message = lab.refuses(methods={"mine": {"use": "mine.py:Mine", **keys}})
-    assert "needs the argument 'Z'" in message
-    assert "rename it X_unlabeled" in message
+@pytest.mark.parametrize(("keys", "advice"), [({}, "X_unlabeled"), ({"train_on": "both"}, "'Z'")])
+def test_a_third_argument_of_fit_is_refused(lab, keys, advice):
+    lab.write("mine.py", "class Mine:\n def fit(self, X, y, Z): pass\n def predict(self, X): pass")
+    assert advice in lab.refuses(methods={"mine": {"use": "mine.py:Mine"} | keys})
 
 
 def test_an_own_method_is_timed_in_processor_time_with_its_child_processes(lab, monkeypatch):

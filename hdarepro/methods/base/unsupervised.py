@@ -111,7 +111,7 @@ class UnsupervisedMethod(Method):
 
 
 @dataclass(eq=False, repr=False)
-class ProjectedSVM(UnsupervisedMethod):
+class ProjectedSVM(UnsupervisedMethod, Embedding):
     """Map both domains into one space, then train a linear LIBSVM there on the source rows.
 
     A subclass has the parameter `C`, and writes `_adapt`, which sets `source_projection_` and
@@ -124,11 +124,6 @@ class ProjectedSVM(UnsupervisedMethod):
         """The labels of held-out source rows, which take the source's projection."""
         Z = self._project(self._rows(X, source=True), source=True)
         return self.classes_[self.svm_.predict(Z)]
-
-    def embed(self, X_source: ArrayLike, X_target: ArrayLike) -> list[tuple[Floats, Floats]]:
-        """Rows of both domains as the classifier sees them: a list of one pair."""
-        Z_source = self._project(self._rows(X_source, source=True), source=True)
-        return [(Z_source, self._project(self._rows(X_target), source=False))]
 
     def _adapt(self, work: SharedWork) -> None:
         raise NotImplementedError

@@ -1,52 +1,63 @@
-"""Figures. Each file here whose name does not start with _ is the kind of figure of that name.
-
-A kind has a function `draw(request) -> Figure`, which raises InputError if the results cannot give
-the figure. It may have `check(experiment)`, which refuses a config before any work. Only the kinds
-import matplotlib, as that is slow.
-"""
+"""Figures. Only the kinds import matplotlib, as that is slow."""
 
 import logging
-import pkgutil
-from collections.abc import Iterator, Sequence
-from importlib import import_module
-from types import ModuleType
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Iterator, Sequence
+from typing import TYPE_CHECKING, NamedTuple
 
 from hdarepro.analysis.narrowing import narrowed
 from hdarepro.config.experiment import Experiment
 from hdarepro.config.figure import FigureSpec
 from hdarepro.errors import InputError, check_known
 from hdarepro.papers.library import plotted_points
-from hdarepro.reports.figures._looks import method_looks
-from hdarepro.reports.figures._request import EmbeddedRows, Refit, Request
+from hdarepro.reports.figures.brief import Brief, EmbeddedRows, Refit, method_looks
 from hdarepro.results.manifest import StoredFigure
 from hdarepro.results.stored import Result
 
 if TYPE_CHECKING:
-    from hdarepro.reports.figures._canvas import Drawing
+    from matplotlib.figure import Figure
+
+    from hdarepro.reports.figures.canvas import Drawing
 
 __all__ = ["EmbeddedRows", "Refit", "check_figure", "draw_figure", "draw_figures", "kinds"]
 
 log = logging.getLogger(__name__)
 
 
-def kinds() -> list[str]:
-    """Return the names of the kinds of figure."""
-    return [found.name for found in pkgutil.iter_modules(__path__) if found.name[0] != "_"]
+class Kind(NamedTuple):
+    """A kind of figure. Both its functions raise InputError for a figure that cannot be drawn."""
+
+    draw: Callable[[Brief], "Figure"]
+    check: Callable[[Experiment], None] = lambda experiment: None  # before any work
+    shows_published: bool = False
+    refits: bool = False
+
+
+def kinds() -> dict[str, Kind]:
+    """Return the kinds of figure, by name."""
+    from hdarepro.reports.figures import confusion, curves, grids, ranks, time, tsne
+
+    return {
+        "sweep": Kind(curves.draw_sweep, curves.check_sweep, shows_published=True),
+        "rounds": Kind(curves.draw_rounds, shows_published=True),
+        "grid": Kind(grids.draw_grid, grids.check_grid),
+        "heatmap": Kind(grids.draw_heatmap, grids.check_heatmap),
+        "confusion": Kind(confusion.draw),
+        "ranks": Kind(ranks.draw, ranks.check),
+        "time": Kind(time.draw),
+        "tsne": Kind(tsne.draw, refits=True),
+    }
 
 
 def check_figure(experiment: Experiment, spec: FigureSpec) -> None:
     """Refuse a config's figure that its experiment could not give."""
-    kind = _kind(spec.kind, spec.published)
-    if hasattr(kind, "check"):
-        kind.check(experiment)
+    _kind(spec.kind, spec.published).check(experiment)
 
 
 def draw_figures(result: Result, refit: Refit | None = None) -> Iterator["Drawing"]:
     """The figures that the result's config asks for. One that cannot be drawn costs a note."""
     for spec in result.manifest.config.figures:
         try:
-            if refit is None and getattr(_kind(spec.kind), "REFITS", False):
+            if refit is None and _kind(spec.kind).refits:
                 yield from _as_stored(result, spec)
             else:
                 yield draw_figure([result], _within(result, spec), refit)
@@ -58,19 +69,19 @@ def draw_figure(
     results: Sequence[Result], spec: StoredFigure, refit: Refit | None = None
 ) -> "Drawing":
     """Draw one figure. `refit` is needed only by a kind that fits a trial again."""
-    from hdarepro.reports.figures._canvas import Drawing, relabel, styled, wrap_labels
+    from hdarepro.reports.figures.canvas import Drawing, relabel, styled, wrap_labels
 
     kind = _kind(spec.kind, spec.published)
     shown = narrowed(results, spec.methods, spec.tasks)
     _check_not_quoted(results, spec.methods or [])
-    request = Request(shown, spec, refit, method_looks(results))
+    brief = Brief(shown, spec, refit, method_looks(results))
     with styled(for_print=spec.width is not None):
-        figure = kind.draw(request)
+        figure = kind.draw(brief)
         for axis, label in (("x", spec.xlabel), ("y", spec.ylabel)):
             if label is not None:
                 relabel(figure, axis, label)
         wrap_labels(figure)
-        return Drawing.of(figure, f"figure_{spec.name}", request.title)
+        return Drawing.of(figure, f"figure_{spec.name}", brief.title)
 
 
 def _check_not_quoted(results: Sequence[Result], methods: list[str]) -> None:
@@ -79,10 +90,10 @@ def _check_not_quoted(results: Sequence[Result], methods: list[str]) -> None:
         raise InputError(f"'{quoted[0]}' is quoted, so it has no trials to draw; leave it out")
 
 
-def _kind(name: str, published: str | None = None) -> ModuleType:
-    kind = import_module(f"{__name__}.{check_known('kind', name, kinds())}")
+def _kind(name: str, published: str | None = None) -> Kind:
+    kind = kinds()[check_known("kind", name, kinds())]
     if published is not None:
-        if not getattr(kind, "SHOWS_PUBLISHED", False):
+        if not kind.shows_published:
             raise InputError(f"a {name} figure cannot show `published` points")
         plotted_points(published)
     return kind
@@ -100,7 +111,7 @@ def _within(result: Result, spec: StoredFigure) -> StoredFigure:
 
 def _as_stored(result: Result, spec: StoredFigure) -> Iterator["Drawing"]:
     """A figure that needs a fit is taken from the files that `run` wrote."""
-    from hdarepro.reports.figures._canvas import FORMS, Drawing
+    from hdarepro.reports.figures.canvas import FORMS, Drawing
 
     stem = f"figure_{spec.name}"
     paths = {form: result.folder / f"{stem}.{form}" for form in FORMS} if result.folder else {}

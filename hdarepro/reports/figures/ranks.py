@@ -10,11 +10,11 @@ from matplotlib.ticker import MaxNLocator
 from hdarepro.analysis.ranks import Ranking, rank_methods
 from hdarepro.config.experiment import Experiment
 from hdarepro.errors import InputError, check_known
-from hdarepro.reports.figures._canvas import BLUE, panels
-from hdarepro.reports.figures._request import Request
+from hdarepro.reports.figures.brief import Brief
+from hdarepro.reports.figures.canvas import BLUE, panels
 from hdarepro.reports.tables.notes import METRIC_NAMES, has_recovered_settings, marks_of
 from hdarepro.reports.tables.ranking import ranked_by
-from hdarepro.reports.tables.table import FALLBACK, READING, marked
+from hdarepro.reports.tables.table import FALLBACK, RECOVERED, marked
 
 _BAR_STEP = 0.55  # between the bars, where the names are 1 apart
 
@@ -25,11 +25,11 @@ def check(experiment: Experiment) -> None:
         raise InputError("a ranks figure needs two or more tasks")
 
 
-def draw(request: Request) -> Figure:
+def draw(brief: Brief) -> Figure:
     """Draw the scale of ranks, with the better half of the methods named on its left."""
-    spec = request.spec
+    spec = brief.spec
     metric = spec.metric and check_known("metric", spec.metric, METRIC_NAMES)
-    ranking = rank_methods(request.results, metric, keep_methods=bool(spec.methods))
+    ranking = rank_methods(brief.results, metric, keep_methods=bool(spec.methods))
     means, groups = ranking.means, ranking.groups()
     n_left = ceil(len(means) / 2)
     first_name = _BAR_STEP * len(groups) + 1
@@ -37,9 +37,9 @@ def draw(request: Request) -> Figure:
 
     opening = f"Mean ranks by {ranked_by(ranking)}. A bar joins methods that are not told apart."
     note = " ".join([opening, ranking.findings(), *ranking.notes, *marks_of(ranking.results)])
-    height = 0.6 + (0.17 if request.width else 0.22) * depth
-    width = request.width or 6.2
-    figure, (ax,) = panels(1, request.title, note, columns=1, width=width, height=height)
+    height = 0.6 + (0.17 if brief.width else 0.22) * depth
+    width = brief.width or 6.2
+    figure, (ax,) = panels(1, brief.title, note, columns=1, width=width, height=height)
     _draw_axis(ax, ranking, depth)
     for place, (name, mean) in enumerate(means.items()):
         if place < n_left:
@@ -66,7 +66,7 @@ def _draw_axis(ax: Axes, ranking: Ranking, depth: float) -> None:
     on_fallback = any(result.trials.fallback.any() for result in ranking.results)
     ax.set_xlabel(f"Mean rank by {ranked_by(ranking)} (1 is the best)")
     marks = marked(" ", FALLBACK, on_fallback)
-    marks = marked(marks, READING, has_recovered_settings(ranking.results))
+    marks = marked(marks, RECOVERED, has_recovered_settings(ranking.results))
     # Apart from the axis's label, which the user may replace.
     ax.annotate(marks, (1, 0), xycoords=ax.xaxis.label, va="bottom", gid="marks")
     ax.xaxis.set(label_position="top", ticks_position="top")

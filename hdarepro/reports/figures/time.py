@@ -5,27 +5,26 @@ from matplotlib.ticker import FuncFormatter, NullFormatter
 
 from hdarepro.analysis.headings import headings
 from hdarepro.errors import InputError
-from hdarepro.reports.figures._canvas import add_legend, panels
-from hdarepro.reports.figures._looks import Look, series_looks
-from hdarepro.reports.figures._request import Request
+from hdarepro.reports.figures.brief import Brief, Look, series_looks
+from hdarepro.reports.figures.canvas import add_legend, panels
 from hdarepro.reports.tables.leaderboard import time_table
 
 _SHORTEST = 1e-4  # seconds; a logarithmic axis has no place for 0
 _ALONE: Look = {"linestyle": "", "markersize": 5}  # marks that no line joins
 
 
-def draw(request: Request) -> Figure:
+def draw(brief: Brief) -> Figure:
     """Draw a row for each method. With one benchmark, its mark is the method's own."""
-    table = time_table(request.results)
+    table = time_table(brief.results)
     if not any(table.numeric):
         raise InputError("no method has a time: only those of whole variants are stored")
     names = table.header[1:]
-    height = 0.55 + (0.16 if request.width else 0.24) * len(names)
-    size = {"width": request.width or 6.2, "height": height}
-    figure, (ax,) = panels(1, request.title, table.legend, columns=1, **size)
+    height = 0.55 + (0.16 if brief.width else 0.24) * len(names)
+    size = {"width": brief.width or 6.2, "height": height}
+    figure, (ax,) = panels(1, brief.title, table.legend, columns=1, **size)
     looks = {
-        heading: request.looks[method]
-        for result in request.results
+        heading: brief.looks[method]
+        for result in brief.results
         for method, heading in headings(result.manifest).items()
     }
     handles = {}

@@ -11,12 +11,10 @@ from matplotlib.lines import Line2D
 from hdarepro.arrays import Floats, Labels
 from hdarepro.config.fields import Task
 from hdarepro.errors import InputError
-from hdarepro.reports.figures._canvas import GREEN, add_legend, panels
-from hdarepro.reports.figures._looks import Look, series_looks
-from hdarepro.reports.figures._request import EmbeddedRows, Request
+from hdarepro.reports.figures.brief import Brief, EmbeddedRows, Look, series_looks
+from hdarepro.reports.figures.canvas import GREEN, add_legend, panels
 from hdarepro.reports.tables.table import MARKS
 
-REFITS = True
 MAX_ROWS = 400  # of each domain
 MAX_METHODS = 4
 MAX_NAMED_CLASSES = 20
@@ -35,20 +33,20 @@ class View(NamedTuple):
     domains: dict[str, Floats]  # the rows of Source, Target or both, in one space
 
 
-def draw(request: Request) -> Figure:
+def draw(brief: Brief) -> Figure:
     """Draw the first task's rows as they were given, and in each method's space."""
-    assert request.refit
-    jobs = request.jobs().query("trial == 1")
+    assert brief.refit
+    jobs = brief.jobs().query("trial == 1")
     first = jobs.iloc[0]
     jobs = jobs[(jobs.task == first.task) & (jobs.variant == first.variant)]
-    variant, task = request.variants[first.variant], Task(first.source, first.target)
+    variant, task = brief.variants[first.variant], Task(first.source, first.target)
     embeddings: dict[str, EmbeddedRows] = {}
     for method, name in zip(jobs.method, jobs.series, strict=True):
-        if len(embeddings) == MAX_METHODS and not request.spec.methods:
+        if len(embeddings) == MAX_METHODS and not brief.spec.methods:
             break
-        if found := request.refit(variant, task, method):
+        if found := brief.refit(variant, task, method):
             embeddings[name] = found
-        elif request.spec.methods:
+        elif brief.spec.methods:
             raise InputError(f"{name} has no `embed`, so it has no space to show")
     if not embeddings:
         raise InputError("none of its methods has `embed`, so there is no space to show")
@@ -62,8 +60,8 @@ def draw(request: Request) -> Figure:
         f"{MAX_ROWS} of each. Each space is shown by domain, and by true class with the source "
         "hollow. Distances between clusters mean little."
     )
-    note = request.note(words, shown=jobs)
-    figure, pairs = _paired_panels(request, len(views), note)
+    note = brief.note(words, shown=jobs)
+    figure, pairs = _paired_panels(brief, len(views), note)
 
     classes = np.unique(np.concatenate(list(labels.values()))).tolist()
     looks = dict(zip(classes, series_looks(), strict=False))
@@ -74,7 +72,7 @@ def draw(request: Request) -> Figure:
     key = dict(_DOMAINS)
     if len(classes) <= MAX_NAMED_CLASSES:
         for name, look in zip(
-            request.class_names(first.variant, classes), looks.values(), strict=True
+            brief.class_names(first.variant, classes), looks.values(), strict=True
         ):
             key[f"{name} (class)" if name in key else name] = look
     handles = {name: Line2D([], [], ls="", markersize=4.5, **look) for name, look in key.items()}
@@ -82,15 +80,13 @@ def draw(request: Request) -> Figure:
     return figure
 
 
-def _paired_panels(
-    request: Request, n_views: int, note: str
-) -> tuple[Figure, list[tuple[Axes, Axes]]]:
+def _paired_panels(brief: Brief, n_views: int, note: str) -> tuple[Figure, list[tuple[Axes, Axes]]]:
     """Return two panels for each view: one above the other or, if narrow, side by side."""
-    total = request.width or max(2.4 * n_views, 6.5)
+    total = brief.width or max(2.4 * n_views, 6.5)
     is_wide = total >= _NARROWEST * n_views
     columns = n_views if is_wide else 2
     size = {"width": total / columns, "height": min(total / columns, 2.3)}
-    figure, axes = panels(2 * n_views, request.title, note, columns=columns, **size)
+    figure, axes = panels(2 * n_views, brief.title, note, columns=columns, **size)
     halves = (axes[:n_views], axes[n_views:]) if is_wide else (axes[::2], axes[1::2])
     return figure, list(zip(*halves, strict=True))
 

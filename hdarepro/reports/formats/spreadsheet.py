@@ -4,7 +4,7 @@ import csv
 from collections.abc import Sequence
 from io import StringIO
 
-from hdarepro.reports.tables.table import FALLBACK, ORACLE, QUOTED, READING, Table, Value
+from hdarepro.reports.tables.table import FALLBACK, ORACLE, QUOTED, RECOVERED, Table, Value
 from hdarepro.storage import inert
 
 # Keyed by (group, heading), so that a method may be called `note`. The groups give the order.
@@ -28,7 +28,7 @@ def csv_tables(tables: Sequence[Table]) -> str:
 
 def _record(table: Table, block: str, row: list[Value]) -> Record:
     # Programs find a table by its title, so ⚠ is in `note` alone.
-    record: Record = {(0, "table"): table.title.removesuffix(f" {READING}")}
+    record: Record = {(0, "table"): table.title.removesuffix(f" {RECOVERED}")}
     if block:
         record[0, "block"] = block
     for at, (heading, value) in enumerate(zip(table.header, row, strict=True)):
@@ -43,7 +43,7 @@ def _record(table: Table, block: str, row: list[Value]) -> Record:
     if best and not table.is_transposed:
         record[3, "best"] = "; ".join(best)
     texts = " ".join([table.title, block, *table.header, *(value.text for value in row)])
-    unused = tuple(mark for mark in (FALLBACK, READING) if mark not in texts)
+    unused = tuple(mark for mark in (FALLBACK, RECOVERED) if mark not in texts)
     if notes := [note for note in table.notes if not note.startswith(unused)]:
         record[4, "note"] = " ".join(notes)
     return record

@@ -8,7 +8,7 @@ from hdarepro.reports.formats.latex import label_for
 from hdarepro.reports.tables import notes
 from hdarepro.reports.tables.leaderboard import leaderboard_table
 from hdarepro.reports.tables.score_rows import ScoreRows, column_mark, seconds_value
-from hdarepro.reports.tables.table import READING, Table, Value, marked
+from hdarepro.reports.tables.table import RECOVERED, Table, Value, marked
 from hdarepro.results.manifest import StoredVariant
 from hdarepro.results.stored import Result
 
@@ -101,7 +101,7 @@ class _Layout:
     ) -> Table:
         title = ": ".join(filter(None, [self.result.manifest.title, subject]))
         return Table(
-            marked(title, f" {READING}", all(variant.spec.reading for variant in variants)),
+            marked(title, f" {RECOVERED}", all(variant.spec.reading for variant in variants)),
             header,
             rows,
             notes.legend(variants, self.rows.metric(variants[0])),
@@ -129,4 +129,4 @@ class _Layout:
 def _variant_names(variants: Sequence[StoredVariant]) -> list[str]:
     """Return the variants' labels, with ⚠ on those that need it, unless the title has it."""
     in_title = all(variant.spec.reading for variant in variants)
-    return [marked(v.label, READING, bool(v.spec.reading) and not in_title) for v in variants]
+    return [marked(v.label, RECOVERED, bool(v.spec.reading) and not in_title) for v in variants]

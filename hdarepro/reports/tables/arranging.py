@@ -7,8 +7,9 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import Any
 
-from hdarepro.config.fields import Task
-from hdarepro.reports.tables.table import ABSENT, MARKS, READING, Table, Value
+from hdarepro.config.fields import pool_members
+from hdarepro.reports.tables.table import ABSENT, MARKS, RECOVERED, Table, Value
+from hdarepro.results.manifest import StoredSpec
 
 
 def transposed(table: Table) -> Table:
@@ -55,26 +56,26 @@ def stacked(tables: Sequence[Table], title: str) -> Table:
     return whole
 
 
-def with_short_tasks(table: Table, tasks: Sequence[Task]) -> Table:
+def with_short_tasks(table: Table, specs: Sequence[StoredSpec]) -> Table:
     """The table with its tasks written like A→D, and a note that spells the letters out."""
-    letters = _abbreviations([name for task in tasks for side in task for name in _members(side)])
-    by_text = {str(task): task for task in tasks}
+    by_text = {
+        str(task): [pool_members(side, spec.own_domains) for side in task]
+        for spec in specs
+        for task in spec.tasks
+    }
+    letters = _abbreviations([name for task in by_text.values() for side in task for name in side])
     longest_first = sorted(by_text, key=len, reverse=True)
     pattern = re.compile(rf"(?<!\w)({'|'.join(map(re.escape, longest_first))})(?!\w)")
     used: set[str] = set()
 
     def shortened(match: re.Match[str]) -> str:
-        sides = [_members(side) for side in by_text[match[0]]]
+        sides = by_text[match[0]]
         used.update(*sides)
         return "→".join("+".join(letters[name] for name in side) for side in sides)
 
     table = table.with_texts(lambda text: pattern.sub(shortened, text))
     key = sorted(f"{letters[name]}: {name}" for name in used if letters[name] != name)
     return replace(table, footnotes=[f"{'; '.join(key)}.", *table.footnotes]) if key else table
-
-
-def _members(side: str) -> list[str]:
-    return [name.strip() for name in side.split("+")]
 
 
 def _abbreviations(names: Sequence[str]) -> dict[str, str]:
@@ -132,7 +133,7 @@ def _shared_or_named(tables: Sequence[Table], notes: list[list[str]]) -> list[st
     for note in dict.fromkeys(note for listed in notes for note in listed if note):
         titles = [t.title for t, listed in zip(tables, notes, strict=True) if note in listed]
         if len(titles) < len(tables):
-            names = "; ".join(title.removesuffix(f" {READING}") for title in titles)
+            names = "; ".join(title.removesuffix(f" {RECOVERED}") for title in titles)
             note = f"{note.removesuffix('.')} ({names})."
         found.append(note)
     return found

@@ -16,7 +16,7 @@ from hdarepro.reports.tables.table import (
     MARKS,
     ORACLE,
     QUOTED,
-    READING,
+    RECOVERED,
     Table,
     Value,
     marked,
@@ -69,7 +69,7 @@ def _scores(results: Sequence[Result], metric: str | None, against: str | None) 
     for result in results:
         scores, rows = ScoreRows(result, metric, against), []
         for variant in result.manifest.variants:
-            name = marked(_name(results, result, variant), READING, bool(variant.spec.reading))
+            name = marked(_name(results, result, variant), RECOVERED, bool(variant.spec.reading))
             rows.append(scores.variant_row(name, variant, spread=False))
         parts.append(_part(scores, list(scores.headings), rows))
         footnotes += scores.take_notes()
@@ -104,7 +104,7 @@ def _average(table: Table, decimals: int, lower_is_better: bool) -> list[Value]:
         values.append(value._replace(text=value.text + marks))
         if not marks:
             contenders.append(at)
-    name = "Average" + _marks_in(names, READING + FALLBACK)
+    name = "Average" + _marks_in(names, RECOVERED + FALLBACK)
     return [Value(name), *with_podium(values, contenders, lower_is_better)]
 
 

@@ -7,17 +7,13 @@ import pandas as pd
 
 from hdarepro.analysis.headings import headings
 from hdarepro.analysis.summary import quotation
+from hdarepro.names import METRICS
 from hdarepro.papers.library import block_of
-from hdarepro.reports.tables.table import FALLBACK, ORACLE, QUOTED, READING
+from hdarepro.reports.tables.table import FALLBACK, ORACLE, QUOTED, RECOVERED
 from hdarepro.results.manifest import Quotation, StoredVariant
 from hdarepro.results.stored import Result
 
-METRIC_NAMES = {
-    "accuracy": "Accuracy",
-    "balanced_accuracy": "Balanced accuracy",
-    "macro_f1": "Macro-F1",
-    "divergence": "HΔH",
-}
+METRIC_NAMES = dict(zip(METRICS, ["Accuracy", "Balanced accuracy", "Macro-F1", "HΔH"], strict=True))
 _CONTROLS = {
     "noise_source": "its source features are synthetic Gaussian noise",
     "shuffled_labels": "its source labels are shuffled",
@@ -72,7 +68,7 @@ def _recovered_settings(variants: Sequence[StoredVariant]) -> list[str]:
         is_named = len(labels) > 1 and all(names)
         sentences.append(f"{'; '.join(names)}: {sentence}" if is_named else sentence)
     return [
-        " ".join([READING, RECOVERED_MEANING, *sentences, *filter(None, dict.fromkeys(caveats))])
+        " ".join([RECOVERED, RECOVERED_MEANING, *sentences, *filter(None, dict.fromkeys(caveats))])
     ]
 
 

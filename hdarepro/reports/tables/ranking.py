@@ -6,7 +6,7 @@ from hdarepro.analysis.ranks import Ranking
 from hdarepro.reports.formats.latex import label_for
 from hdarepro.reports.tables.notes import METRIC_NAMES, has_recovered_settings, marks_of
 from hdarepro.reports.tables.score_rows import ScoreRows
-from hdarepro.reports.tables.table import READING, Table, Value, marked
+from hdarepro.reports.tables.table import RECOVERED, Table, Value, marked
 from hdarepro.results.stored import Result
 
 
@@ -30,7 +30,7 @@ def rank_table(results: Sequence[Result], ranking: Ranking) -> Table:
         latex |= ScoreRows(result, None).raw_headings()
     subject = f"{results[0].manifest.title}: mean" if len(results) == 1 else "Mean"
     return Table(
-        marked(f"{subject} ranks", f" {READING}", has_recovered_settings(ranking.results)),
+        marked(f"{subject} ranks", f" {RECOVERED}", has_recovered_settings(ranking.results)),
         ["Method", "Mean rank", "First in", "Significantly behind"],
         rows,
         f"Ranks by {ranked_by(ranking)}; 1 is the best. {ranking.findings()}",

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from hdarepro.analysis.summary import Summary
 
 # Stand-in data, tuning on the test labels, quoted values, and recovered settings.
-FALLBACK, ORACLE, QUOTED, READING = "†", "‡", "§", "⚠"
-MARKS = FALLBACK + ORACLE + QUOTED + READING
+FALLBACK, ORACLE, QUOTED, RECOVERED = "†", "‡", "§", "⚠"
+MARKS = FALLBACK + ORACLE + QUOTED + RECOVERED
 HIGHER, LOWER = "↑", "↓"
 ABSENT = "–"
 

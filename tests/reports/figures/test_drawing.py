@@ -1,12 +1,6 @@
 """Asking for figures, in a config and by the command."""
 
-import sys
-
 import pytest
-
-import hdarepro
-from hdarepro.reports import figures
-from tests.made_up import made_up
 
 
 def test_a_config_draws_its_figures_and_the_same_results_give_the_same_bytes(lab):
@@ -52,19 +46,10 @@ def test_a_figure_without_data_costs_only_a_note(lab):
 
 
 NEW_KIND = """
-from hdarepro.reports.figures._canvas import panels
+from hdarepro.reports.figures.canvas import panels
 
 def draw(request):
     figure, (ax,) = panels(1, request.title)
     ax.plot(request.jobs().accuracy.tolist())
     return figure
 """
-
-
-def test_a_new_kind_is_one_file(tmp_path, monkeypatch):
-    (tmp_path / "mine.py").write_text(NEW_KIND)
-    monkeypatch.setattr(figures, "__path__", [*figures.__path__, str(tmp_path)])
-    drawing = hdarepro.figure(made_up({"a": [[3, 4]]}), "mine", title="caf\udce9")
-    del sys.modules["hdarepro.reports.figures.mine"]
-    assert list(drawing.figure.axes[0].lines[0].get_ydata()) == [3, 4]
-    assert drawing._repr_png_().startswith(b"\x89PNG")

@@ -7,7 +7,7 @@ import pytest
 import hdarepro
 from hdarepro.errors import InputError
 from hdarepro.methods import METHODS
-from hdarepro.reports.figures._looks import method_looks, series_looks
+from hdarepro.reports.figures.brief import method_looks, series_looks
 from tests.made_up import made_up
 
 

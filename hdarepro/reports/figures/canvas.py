@@ -26,7 +26,8 @@ from hdarepro.reports.tables.table import MARKS
 
 log = logging.getLogger(__name__)
 
-# From Okabe and Ito's palette, for what is not a method. The methods' colours are in _looks.py.
+
+# From Okabe and Ito's palette, for what is not a method. The methods' colours are in brief.py.
 BLUE, VERMILION, GREEN, GREY = "#0072B2", "#D55E00", "#009E73", "#777777"
 
 _STYLE: dict[Any, Any] = {
