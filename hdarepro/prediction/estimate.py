@@ -9,12 +9,11 @@ from scipy.stats import beta, hypergeom
 
 from hdarepro.arrays import Ints
 from hdarepro.datasets.groups import Groups
+from hdarepro.protocol.draws import generator
 from hdarepro.protocol.scores import classification_scores
-from hdarepro.protocol.seeds import generator
 from hdarepro.protocol.selection import held_out_rows
 
 FOLDS = 5
-MANY_LABELS = 10  # a class
 UNLIKELY = 0.001  # Random labels are taken for others once in so many draws.
 
 COLUMNS = ["method", "accuracy", "low", "high", "rows", "balanced_accuracy", "weight"]
@@ -65,13 +64,12 @@ class Estimate:
 
     @property
     def interval(self) -> tuple[float, float]:
-        """Clopper and Pearson's 95% interval of the accuracy. A group's rows are one trial.
+        """Clopper and Pearson's 95% interval of the accuracy. A group is one row.
 
-        Where a class has few labels, its rows are found by way of each other, and so are right or
-        wrong in pairs. Two then count as one trial.
+        Each held-out row also trains the other folds, so rows tend to be right or wrong in pairs.
+        Two therefore count as one trial.
         """
-        is_paired = self.n_groups < MANY_LABELS * len(np.unique(self.truth))
-        n = self.n_groups / 2 if is_paired else self.n_groups
+        n = self.n_groups / 2
         right = n * self.scores["accuracy"] / 100
         ends = beta.ppf([0.025, 0.975], [right, right + 1], [n - right + 1, n - right])
         low, high = 100 * np.where(np.isnan(ends), [0, 1], ends)

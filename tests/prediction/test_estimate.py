@@ -73,8 +73,8 @@ def test_the_figures_of_an_estimate():
     truth, said = np.array([0] * 6 + [2] * 4), np.array([0] * 6 + [2, 0, 0, 1])
     estimate = Estimate(truth, said, 10)
     assert (estimate.commonest_share, estimate.mostly_missed) == (60, [(2, 1, 4)])
-    assert Estimate(np.tile(truth, 3), np.tile(said, 3), n_groups=20).interval == exact(14, 20)
-    assert Estimate(truth, truth, n_groups=10).interval == exact(5, 5)  # few labels a class
+    assert Estimate(np.tile(truth, 3), np.tile(said, 3), n_groups=20).interval == exact(7, 10)
+    assert Estimate(truth, truth, n_groups=10).interval == exact(5, 5)
 
 
 def test_the_interval_counts_only_the_rows_that_were_held_out():
