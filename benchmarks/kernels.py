@@ -16,12 +16,11 @@ from benchmarks.literal.kernels import STAND_INS
 from benchmarks.measure import cpu_seconds, markdown
 from benchmarks.problems import gaussian_classes, heterogeneous, homogeneous
 from benchmarks.scale import fit_and_predict
-from hdarepro.methods import CDLS, HFA, JCSL, NA, SHFA, STN
+from hdarepro.methods import CDLS, HFA, JCSL, NA, SHFA, STN, stn
 from hdarepro.methods.base import Method
 from hdarepro.methods.cdls import landmark_qp
-from hdarepro.methods.jcsl import dual_svm, exact, released, sgd
+from hdarepro.methods.jcsl import exact, released, sgd
 from hdarepro.methods.shfa import estimator as shfa
-from hdarepro.methods.stn import estimator as stn
 from hdarepro.numerics import smo, svm
 
 TARGET = 4 / 3
@@ -36,7 +35,7 @@ def report() -> str:
         ([shfa], SHFA(), office),
         ([landmark_qp], CDLS(), gaussian_classes(2000)),
         ([sgd], JCSL(random_state=0), surf),
-        ([exact, dual_svm], JCSL(solver="exact"), surf),
+        ([exact], JCSL(solver="exact"), surf),
         ([released], JCSL(solver="released", max_iter=10, random_state=0), surf),
         ([stn], STN(epochs=50, random_state=0), leaderboard),
         ([smo], HFA(rounds=3), office),

@@ -7,8 +7,6 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from difflib import get_close_matches
 
-__all__ = ["InputError", "RankError", "UnavailableError"]
-
 ON_COMMAND_LINE = ContextVar("on_command_line", default=False)
 
 

@@ -6,15 +6,6 @@ A label here is a number or a text, and the text "-1" counts as the number.
 from collections.abc import Collection
 from math import isfinite, nan
 
-__all__ = [
-    "GAPS",
-    "MANY_CLASSES",
-    "are_continuous",
-    "have_fractions",
-    "looks_missing",
-    "minus_one_may_mean_unlabeled",
-]
-
 # How programs write a missing value, in lower case. Among words, `none` is usually meant.
 GAPS = frozenset({"", "na", "n/a", "#n/a", "<na>", "nan", "null", "?"})
 MANY_CLASSES = 10  # up to so many fractional labels may well be doses or grades

@@ -3,11 +3,10 @@ from numpy.testing import assert_allclose
 
 from benchmarks.kernels import without_numba
 from benchmarks.problems import gaussian_classes
-from hdarepro.methods import CDLS, JCSL, NA, SHFA, STN
+from hdarepro.methods import CDLS, JCSL, NA, SHFA, STN, stn
 from hdarepro.methods.cdls import landmark_qp
-from hdarepro.methods.jcsl import dual_svm, exact, released, sgd
+from hdarepro.methods.jcsl import exact, released, sgd
 from hdarepro.methods.shfa import estimator as shfa
-from hdarepro.methods.stn import estimator as stn
 from hdarepro.numerics import svm
 
 
@@ -17,7 +16,7 @@ from hdarepro.numerics import svm
         ([shfa], SHFA(max_pairs=5)),
         ([landmark_qp], CDLS()),
         ([sgd], JCSL(dim=3, random_state=0)),
-        ([exact, dual_svm], JCSL(solver="exact", dim=3)),
+        ([exact], JCSL(solver="exact", dim=3)),
         ([released], JCSL(solver="released", dim=3, random_state=0)),
         ([stn], STN(width=8, epochs=5, random_state=0)),
         ([svm], NA()),

@@ -7,11 +7,11 @@ import numpy as np
 from scipy.linalg import cho_factor, cho_solve
 
 from hdarepro.arrays import Floats, Ints
+from hdarepro.methods import stn
 from hdarepro.methods.cdls import landmark_qp
-from hdarepro.methods.jcsl import dual_svm, released, row_products
+from hdarepro.methods.jcsl import exact, released, row_products
 from hdarepro.methods.shfa import kernel_weights
 from hdarepro.methods.shfa.working_set import Combination
-from hdarepro.methods.stn import estimator as stn
 from hdarepro.numerics import svm
 
 STAND_INS: dict[Callable[..., Any], Callable[..., Any]] = {}
@@ -120,14 +120,14 @@ def sum_rows(M: Floats, rows: Ints, count: int, width: int, x: Floats, out: Floa
     out[:width] = x[:count] @ M[rows[:count], :width]
 
 
-@instead_of(dual_svm._move)
+@instead_of(exact._move)
 def move(gram: Floats, c: Floats, scores: Floats, i: int, value: float) -> None:
     if value != c[i]:
         scores += (value - c[i]) * gram[i]
         c[i] = value
 
 
-@instead_of(dual_svm._solve_with_ridge)
+@instead_of(exact._solve_with_ridge)
 def solve_with_ridge(A: Floats, ridge: float, b: Floats) -> Floats:
     return np.linalg.solve(A + ridge * np.eye(len(b)), b)
 

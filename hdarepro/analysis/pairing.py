@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from hdarepro.analysis.statistics import LEVEL, Effect, holm, mcnemar_p
+from hdarepro.analysis.statistics import Effect, holm, mcnemar_p
 from hdarepro.analysis.summary import Scores
 from hdarepro.arrays import Floats
 from hdarepro.config.fields import Task
@@ -24,16 +24,8 @@ class PairedTest(NamedTuple):
     """The mean difference of two columns, and the outcome of its test."""
 
     mean: float
-    p: float  # two-sided, against zero, uncorrected
+    p: float  # two-sided, against zero
     name: str
-
-
-class Difference(NamedTuple):
-    """How one column of a table's row differs from the column of `--against`."""
-
-    mean: float
-    is_significant: bool
-    test: str
 
 
 @dataclass(frozen=True)
@@ -76,7 +68,7 @@ class Splits:
 
 def differences(
     result: Result, variant: StoredVariant, metric: str, against: str, tasks: Sequence[Task]
-) -> dict[str, Difference]:
+) -> dict[str, PairedTest]:
     """Test each other column that has jobs against one, with Holm's correction across them."""
     jobs = result.jobs(variant)
     jobs = jobs[jobs.set_index(["source", "target"]).index.isin(list(map(tuple, tasks)))]
@@ -87,10 +79,7 @@ def differences(
             if test := paired_test(pair, variant, method, against, tasks, metric):
                 tests[method] = test
     corrected = holm([test.p for test in tests.values()])
-    return {
-        method: Difference(test.mean, p < LEVEL, test.name)
-        for (method, test), p in zip(tests.items(), corrected, strict=True)
-    }
+    return {name: tests[name]._replace(p=p) for name, p in zip(tests, corrected, strict=True)}
 
 
 def paired_test(

@@ -10,10 +10,9 @@ import numpy as np
 import pandas as pd
 from scipy.special import chdtrc
 
-from hdarepro.analysis.headings import headings
 from hdarepro.analysis.narrowing import with_only
 from hdarepro.analysis.statistics import LEVEL
-from hdarepro.analysis.summary import Scores
+from hdarepro.analysis.summary import Scores, headings
 from hdarepro.config.fields import Task, pool_members
 from hdarepro.datasets.catalogue import dataset_files, find_dataset
 from hdarepro.datasets.files.spec import IN_MEMORY

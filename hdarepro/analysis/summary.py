@@ -1,5 +1,6 @@
-"""Means over trials and tasks."""
+"""What a result's columns are called, and their means over trials and tasks."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -8,8 +9,19 @@ import pandas as pd
 
 from hdarepro.arrays import Floats
 from hdarepro.config.fields import Task
-from hdarepro.results.manifest import Quotation, StoredVariant
+from hdarepro.results.manifest import Manifest, Quotation, StoredVariant
 from hdarepro.results.stored import Result
+
+
+def headings(manifest: Manifest) -> dict[str, str]:
+    """Return each column's heading, by its id. Columns that would share one also show their ids."""
+    labels = {
+        name: column.label or manifest.headings.get(name, name)
+        for variant in manifest.variants
+        for name, column in variant.spec.methods.items()
+    }
+    uses = Counter(labels.values())
+    return {name: text if uses[text] == 1 else f"{text} ({name})" for name, text in labels.items()}
 
 
 class Summary(NamedTuple):

@@ -5,15 +5,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from hdarepro.analysis.headings import headings
 from hdarepro.analysis.narrowing import narrowed
+from hdarepro.analysis.summary import headings
 from hdarepro.api.data import bibtex_entries
 from hdarepro.api.results import GivenResults, Names, gather, listed
 from hdarepro.comparison.runs import papers_of
 from hdarepro.datasets.catalogue import dataset_files, find_dataset
 from hdarepro.methods import METHODS
 from hdarepro.papers.library import papers
-from hdarepro.reports.formats.latex_text import latex_text
+from hdarepro.reports.formats.latex import latex_text
 from hdarepro.reports.tables.table import MARKS, Table
 from hdarepro.results.manifest import StoredVariant
 from hdarepro.results.stored import Result

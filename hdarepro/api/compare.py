@@ -42,21 +42,12 @@ class ComparedResults:
 
     def __init__(self, verdicts: Verdicts) -> None:
         self._verdicts = verdicts
+        self.cells, self.claims = verdicts.tidy_cells(), verdicts.tidy_claims()
 
     @cached_property
     def blocks(self) -> pd.DataFrame:
         """A row for each run of a published block."""
         return self._verdicts.tidy_blocks()
-
-    @cached_property
-    def cells(self) -> pd.DataFrame:
-        """A row for each cell that has a published value."""
-        return self._verdicts.tidy_cells()
-
-    @cached_property
-    def claims(self) -> pd.DataFrame:
-        """A row for each comparison of each claim."""
-        return self._verdicts.tidy_claims()
 
     def text(
         self,

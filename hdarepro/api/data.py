@@ -2,33 +2,11 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from typing import Literal
 
 from hdarepro.arrays import Floats, Labels
 from hdarepro.datasets.catalogue import Dataset, catalogue_domain, dataset_files, find_dataset
 from hdarepro.datasets.download import data_directory
 from hdarepro.errors import InputError
-
-__all__ = [
-    "FileCheck",
-    "bibtex_entries",
-    "check_files",
-    "cite_datasets",
-    "data_directory",
-    "list_datasets",
-    "load_domain",
-    "missing_files",
-]
-
-
-@dataclass(frozen=True)
-class FileCheck:
-    """The state of one data file, with the cause if it failed its check."""
-
-    name: str
-    status: Literal["ok", "missing", "failed"]
-    cause: str = ""
 
 
 def load_domain(dataset: str, domain: str, features: str | None = None) -> tuple[Floats, Labels]:
@@ -72,20 +50,17 @@ def missing_files(dataset: Dataset) -> list[str]:
     return [name for name in dataset.files if not (data_directory() / name).exists()]
 
 
-def check_files(names: Sequence[str] | None, download: bool) -> Iterator[FileCheck]:
-    """Check each file of these data sets against its checksum, one at a time."""
+def check_files(names: Sequence[str] | None, download: bool) -> Iterator[tuple[str, str]]:
+    """Check each file of these data sets: ok or missing with its name, or failed with the cause."""
     for dataset in list_datasets(names).values():
-        missing = missing_files(dataset)
+        missing = [] if download else missing_files(dataset)
         for name in dataset.files:
-            if name in missing and not download:
-                yield FileCheck(name, "missing")
-                continue
             try:
-                dataset.fetch(name)
+                if name not in missing:
+                    dataset.fetch(name)
+                yield "missing" if name in missing else "ok", name
             except InputError as error:
-                yield FileCheck(name, "failed", str(error))
-            else:
-                yield FileCheck(name, "ok")
+                yield "failed", str(error)
 
 
 def cite_datasets(names: Sequence[str] | None = None) -> str:

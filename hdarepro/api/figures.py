@@ -17,10 +17,11 @@ from hdarepro.api.results import (
     listed_tasks,
     listed_variants,
 )
+from hdarepro.config.experiment import inches
 from hdarepro.config.fields import Task
-from hdarepro.config.figure import inches
 from hdarepro.errors import InputError, located
-from hdarepro.reports.figures import EmbeddedRows, draw_figure
+from hdarepro.reports.figures import draw_figure
+from hdarepro.reports.figures.brief import EmbeddedRows
 from hdarepro.reports.figures.canvas import FORMS, Drawing
 from hdarepro.results.manifest import StoredFigure, StoredVariant
 from hdarepro.results.stored import Result
@@ -147,7 +148,7 @@ def _refit_stored(
     result: Result, config_folder: Path, variant: StoredVariant, task: Task, method: str
 ) -> EmbeddedRows | None:
     """Load the data and the code of one stored cell, and `refit` it."""
-    from hdarepro.planning.replan import plan_again  # the methods are slow to import
+    from hdarepro.planning.plan import plan_again  # the methods are slow to import
 
     (part,) = narrowed([result], [method], [task], [variant.label] if variant.label else None)
     return refit(result, plan_again(part, config_folder), variant, task, method)
@@ -158,8 +159,8 @@ def refit(
 ) -> EmbeddedRows | None:
     """Run a task's first trial again, and return its rows before and after the method's `embed`."""
     from hdarepro.protocol.job import Job, measure, training_of  # the methods are slow to import
+    from hdarepro.usercode.adapters import checked_embeddings
     from hdarepro.usercode.factory import users_code
-    from hdarepro.usercode.output_checks import checked_embeddings
 
     name = (*task, variant.label, method, 1)
     line = next(line for line in plan.lines if tuple(line.name.values()) == name)

@@ -16,14 +16,13 @@ from hdarepro.config.experiment import Experiment
 from hdarepro.config.load import Overrides, load_experiment
 from hdarepro.config.shipped import find_config
 from hdarepro.errors import InputError, UnavailableError, located
-from hdarepro.execution.batch import Batch
-from hdarepro.execution.cache import Cache, has_cache
+from hdarepro.execution.batch import Batch, Cache, has_cache
 from hdarepro.execution.collecting import collect, predictions_file
 from hdarepro.execution.result_folders import reserved, store
 from hdarepro.planning.inputs import Inputs
 from hdarepro.planning.plan import Plan, make_plan
 from hdarepro.protocol.job import Outcome
-from hdarepro.reports.figures import Refit
+from hdarepro.reports.figures.brief import Refit
 from hdarepro.reports.files import check_figures, write_tables_and_figures
 from hdarepro.results.stored import Result, find_result
 

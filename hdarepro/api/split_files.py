@@ -11,7 +11,7 @@ from scipy.io import savemat
 from hdarepro.config.experiment import Experiment
 from hdarepro.planning.inputs import Inputs
 from hdarepro.planning.trials import Trial, trials_of, with_available_tasks
-from hdarepro.protocol.splits import Split
+from hdarepro.protocol.draws import Split
 from hdarepro.storage import check_not_inputs, inert, write_files
 
 

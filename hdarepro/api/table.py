@@ -18,13 +18,10 @@ from hdarepro.api.results import (
 from hdarepro.errors import InputError, check_known, printable
 from hdarepro.names import METRICS
 from hdarepro.reports.formats import FORMATS, remark, render
-from hdarepro.reports.formats.latex import label_for
-from hdarepro.reports.formats.latex_text import latex_text, latex_with_maths
+from hdarepro.reports.formats.latex import label_for, latex_text, latex_with_maths
 from hdarepro.reports.tables.accuracy import result_tables
-from hdarepro.reports.tables.arranging import stacked, transposed, with_short_tasks
-from hdarepro.reports.tables.leaderboard import leaderboard_table, time_table
-from hdarepro.reports.tables.ranking import rank_table
-from hdarepro.reports.tables.table import RECOVERED, Table
+from hdarepro.reports.tables.leaderboard import leaderboard_table, rank_table, time_table
+from hdarepro.reports.tables.table import RECOVERED, Table, stacked, transposed, with_short_tasks
 from hdarepro.results.manifest import StoredVariant
 from hdarepro.results.stored import Result
 

@@ -7,11 +7,9 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from hdarepro.execution.batch import Batch
-from hdarepro.execution.cache import Cache
-from hdarepro.planning.plan import Plan
-from hdarepro.planning.replan import plan_again
-from hdarepro.protocol.seeds import generator
+from hdarepro.execution.batch import Batch, Cache
+from hdarepro.planning.plan import Plan, plan_again
+from hdarepro.protocol.draws import generator
 from hdarepro.results.stored import Result, load_results
 from hdarepro.results.tables import JOB
 

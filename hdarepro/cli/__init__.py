@@ -4,49 +4,21 @@ import io
 import logging
 import os
 import sys
+from importlib import import_module
 from typing import Annotated
 
 import typer
 
 from hdarepro import __version__
-from hdarepro.cli import (
-    bibtex,
-    compare,
-    configs,
-    data,
-    figure,
-    init,
-    methods,
-    predict,
-    report,
-    run,
-    schema,
-    splits,
-    table,
-    verify,
-)
-from hdarepro.cli.terminal import say
+from hdarepro.cli import data
+from hdarepro.cli.shared import say
 from hdarepro.errors import ON_COMMAND_LINE, ChoiceError, InputError
 
-__all__ = ["main"]
+NAMES = "predict run configs table figure bibtex compare report init methods schema splits verify"
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-for command in (
-    predict.predict,
-    run.run,
-    configs.configs,
-    table.table,
-    figure.figure,
-    bibtex.bibtex,
-    compare.compare,
-    report.report,
-    init.init,
-    methods.methods,
-    schema.schema,
-    splits.splits,
-    verify.verify,
-):
-    app.command()(command)
+for name in NAMES.split():  # each is the function of its name, in the file of its name
+    app.command()(getattr(import_module(f"hdarepro.cli.{name}"), name))
 app.add_typer(data.app, name="data")
 
 

@@ -1,6 +1,6 @@
 """`hdarepro bibtex`."""
 
-from hdarepro.cli.table import All, Methods, Paths
+from hdarepro.cli.shared import All, Methods, Paths
 
 
 def bibtex(paths: Paths, methods: Methods = None, supporting: All = False) -> None:

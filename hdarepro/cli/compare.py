@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from hdarepro.cli.options import Format, Results
+from hdarepro.cli.shared import Format, Results
 
 Only = StrEnum("Only", "cells claims")
 

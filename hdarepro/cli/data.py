@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from hdarepro.cli.terminal import say
+from hdarepro.cli.shared import say
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -23,9 +23,10 @@ def list_datasets(names: Names = None) -> None:
     Example: hdarepro data list office-caltech10
     """
     from hdarepro.api import data
+    from hdarepro.datasets.download import data_directory
 
     datasets = data.list_datasets(names)
-    print(f"Data directory: {data.data_directory().absolute()}")
+    print(f"Data directory: {data_directory().absolute()}")
     for name, dataset in datasets.items():
         print(f"\n{name}: {dataset.about}" if dataset.about else f"\n{name}")
         for features, domains in dataset.features.items():
@@ -72,10 +73,10 @@ def _show_checks(names: list[str] | None, download: bool) -> None:
     from hdarepro.api.data import check_files
 
     any_failed = False
-    for check in check_files(names, download):
-        if check.status == "failed":
+    for status, text in check_files(names, download):
+        if status == "failed":
             any_failed = True
-            say(f"error: {check.cause}")
+            say(f"error: {text}")
         else:
-            print(f"{check.status:<8} {check.name}")
+            print(f"{status:<8} {text}")
     raise typer.Exit(int(any_failed))

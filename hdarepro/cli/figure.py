@@ -5,9 +5,7 @@ from typing import Annotated
 
 import typer
 
-from hdarepro.cli.options import Tasks
-from hdarepro.cli.table import All, Methods, Paths, Variants
-from hdarepro.cli.terminal import say
+from hdarepro.cli.shared import All, Methods, Paths, Tasks, Variants, say
 from hdarepro.errors import printable
 
 

@@ -6,8 +6,7 @@ from typing import Annotated
 
 import typer
 
-from hdarepro.cli.options import Encoding, Label, NoHeader
-from hdarepro.cli.terminal import say
+from hdarepro.cli.shared import Encoding, Label, NoHeader, say
 from hdarepro.errors import printable
 
 

@@ -5,8 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any, cast
 
 import typer
 
-from hdarepro.cli.options import Encoding, Label, NoHeader
-from hdarepro.cli.terminal import progress_bar, say
+from hdarepro.cli.shared import Encoding, Label, NoHeader, progress_bar, say
 from hdarepro.errors import printable
 
 if TYPE_CHECKING:

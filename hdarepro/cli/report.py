@@ -1,6 +1,6 @@
 """`hdarepro report`."""
 
-from hdarepro.cli.options import Results
+from hdarepro.cli.shared import Results
 from hdarepro.errors import printable
 
 

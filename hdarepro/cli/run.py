@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from hdarepro.cli.options import Jobs, Settings, Tasks, Trials
-from hdarepro.cli.terminal import progress_bar, say
+from hdarepro.cli.shared import Jobs, Settings, Tasks, Trials, progress_bar, say
 
 if TYPE_CHECKING:
     from hdarepro.api.run import Study

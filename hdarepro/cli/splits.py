@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from hdarepro.cli.options import Settings, Tasks, Trials
+from hdarepro.cli.shared import Settings, Tasks, Trials
 from hdarepro.errors import printable
 
 

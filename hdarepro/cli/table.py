@@ -2,28 +2,17 @@
 
 import sys
 from enum import StrEnum
-from pathlib import Path
+from functools import partial
 from typing import Annotated
 
 import typer
 
-from hdarepro.cli.options import Format, FormatOption, Tasks
+from hdarepro.cli.shared import All, Format, FormatOption, Methods, Paths, Tasks, Variants
 from hdarepro.names import METRICS
 
 View = StrEnum("View", "scores summary ranks time")
 
-Paths = Annotated[
-    list[Path], typer.Argument(metavar="PATH", help="results/, or experiments' own folders.")
-]
-All = Annotated[bool, typer.Option("--all", help="Take every result in a folder.")]
-Methods = Annotated[
-    str | None, typer.Option(metavar="ID,...", help="Only these columns, in this order: svm,dca.")
-]
-Variants = Annotated[
-    list[str] | None,
-    typer.Option("--variant", metavar="NAME", help="Only this variant. May be repeated."),
-]
-_PAPER = "For a paper"
+_for_a_paper = partial(typer.Option, rich_help_panel="For a paper")
 
 
 def table(
@@ -48,45 +37,22 @@ def table(
     tasks: Tasks = None,
     variants: Variants = None,
     against: Annotated[
-        str | None,
-        typer.Option(
-            metavar="ID",
-            help="Mark the scores that differ significantly from this column's.",
-            rich_help_panel=_PAPER,
-        ),
+        str | None, _for_a_paper(metavar="NAME", help="Mark what differs from this column.")
     ] = None,
-    time: Annotated[
-        bool, typer.Option("--time", help="Add a row of seconds.", rich_help_panel=_PAPER)
-    ] = False,
-    blocks: Annotated[
-        bool, typer.Option("--blocks", help="Set all the tables in one.", rich_help_panel=_PAPER)
-    ] = False,
-    transpose: Annotated[
-        bool, typer.Option("--transpose", help="Make the methods rows.", rich_help_panel=_PAPER)
-    ] = False,
+    time: Annotated[bool, _for_a_paper("--time", help="Add a row of seconds.")] = False,
+    blocks: Annotated[bool, _for_a_paper("--blocks", help="Set all the tables in one.")] = False,
+    transpose: Annotated[bool, _for_a_paper("--transpose", help="Make the methods rows.")] = False,
     short_tasks: Annotated[
-        bool,
-        typer.Option("--short-tasks", help="Write amazon → dslr as A→D.", rich_help_panel=_PAPER),
+        bool, _for_a_paper("--short-tasks", help="Write amazon → dslr as A→D.")
     ] = False,
     caption: Annotated[
-        str | None,
-        typer.Option(
-            metavar="TEXT", help="The title. In LaTeX, $...$ is maths.", rich_help_panel=_PAPER
-        ),
+        str | None, _for_a_paper(metavar="TEXT", help="The title. In LaTeX, $...$ is maths.")
     ] = None,
     label: Annotated[
-        str | None,
-        typer.Option(
-            metavar="KEY", help="LaTeX's label. Default: tab:FOLDER.", rich_help_panel=_PAPER
-        ),
+        str | None, _for_a_paper(metavar="KEY", help="LaTeX's label. Default: tab:FOLDER.")
     ] = None,
     cite: Annotated[
-        bool,
-        typer.Option(
-            "--cite",
-            help="In LaTeX, cite the methods and data by the keys of `hdarepro bibtex`.",
-            rich_help_panel=_PAPER,
-        ),
+        bool, _for_a_paper("--cite", help="In LaTeX, cite by the keys of `hdarepro bibtex`.")
     ] = False,
 ) -> None:
     """Print mean ± standard deviation tables, in the papers' layout and order.

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from hdarepro.cli.options import Jobs, Results
+from hdarepro.cli.shared import Jobs, Results
 from hdarepro.errors import printable
 
 

@@ -12,7 +12,7 @@ from hdarepro.comparison.claim_tables import own_claims_table, paper_claims_tabl
 from hdarepro.comparison.runs import run_names
 from hdarepro.comparison.verdicts import Role, Verdicts, each_line
 from hdarepro.comparison.words import HEADINGS, agreeing, average, filled
-from hdarepro.papers.folder import Paper
+from hdarepro.papers.library import Paper
 from hdarepro.reports.tables.table import ABSENT, RECOVERED, Table, Value
 
 _RUNS_HEADER = [

@@ -5,12 +5,10 @@ from typing import Any
 
 import pandas as pd
 
-from hdarepro.analysis.headings import headings
 from hdarepro.analysis.statistics import LEVEL, ROUND_OFF, student_p, welch_p
-from hdarepro.analysis.summary import Scores, Summary
+from hdarepro.analysis.summary import Scores, Summary, headings
 from hdarepro.comparison.runs import is_recovered, run_names, settings_name
-from hdarepro.papers.folder import Block, Published
-from hdarepro.papers.library import block_of, guests_of, published_id
+from hdarepro.papers.library import Block, Published, block_of, guests_of
 from hdarepro.papers.schema import Cause
 from hdarepro.results.manifest import StoredVariant
 from hdarepro.results.stored import Result
@@ -77,7 +75,7 @@ def _compare(
     result: Result, variant: StoredVariant, scores: Scores, block: Block, is_guest: bool
 ) -> Iterator[Cell]:
     computed = {name: column for name, column in variant.spec.methods.items() if not column.quoted}
-    columns = {name: published_id(name, column) for name, column in computed.items()}
+    columns = {name: column.published_as or name for name, column in computed.items()}
     if is_guest and block.keys.columns:
         columns = {name: block.keys.columns[name] for name in columns if name in block.keys.columns}
     recovered, names = is_recovered(result, variant), headings(result.manifest)

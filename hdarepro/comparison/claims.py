@@ -5,14 +5,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from hdarepro.analysis.headings import headings
 from hdarepro.analysis.pairing import MCNEMAR, T_TEST, Splits, single_run_p
 from hdarepro.analysis.statistics import LEVEL, Effect, decide, judge
-from hdarepro.analysis.summary import Scores
+from hdarepro.analysis.summary import Scores, headings
 from hdarepro.arrays import Floats
 from hdarepro.comparison.runs import is_recovered, settings_name
 from hdarepro.config.fields import Task
-from hdarepro.papers.library import block_of, papers, published_id
+from hdarepro.papers.library import block_of, papers
 from hdarepro.results.manifest import StoredClaim, StoredVariant
 from hdarepro.results.stored import Result
 from hdarepro.results.tables import JOB
@@ -169,7 +168,7 @@ def _published_effect(
     block, methods = block_of(variant.spec.reproduces), variant.spec.methods
     if block is None or not tasks or not {first, second} <= set(methods):
         return None
-    columns = [published_id(name, methods[name]) for name in (first, second)]
+    columns = [methods[name].published_as or name for name in (first, second)]
     is_printed = all((task, column) in block.values for task in tasks for column in columns)
     if columns[0] == columns[1] or not is_printed:
         return None

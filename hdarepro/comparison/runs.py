@@ -8,8 +8,7 @@ from typing import NamedTuple
 
 from hdarepro.config.shipped import SUBFOLDERS
 from hdarepro.errors import InputError
-from hdarepro.papers.folder import Block, Paper
-from hdarepro.papers.library import all_blocks, block_of, host_of
+from hdarepro.papers.library import Block, Paper, all_blocks, block_of, host_of
 from hdarepro.results.manifest import StoredVariant
 from hdarepro.results.stored import Result, find_result, holds_result, load_result
 

@@ -13,8 +13,7 @@ from hdarepro.comparison import claims as claim_rows
 from hdarepro.comparison.cells import Cell, cells_of, compared, explained
 from hdarepro.comparison.claims import Row, claims_of
 from hdarepro.comparison.runs import config_name, find_run, paper_order, run_names
-from hdarepro.papers.folder import Block
-from hdarepro.papers.library import all_blocks, block_of
+from hdarepro.papers.library import Block, all_blocks, block_of
 from hdarepro.results.stored import Result
 
 log = logging.getLogger(__name__)

@@ -7,8 +7,7 @@ import pandas as pd
 
 from hdarepro.comparison.cells import compared
 from hdarepro.comparison.runs import run_names
-from hdarepro.papers.folder import Block, Paper
-from hdarepro.papers.library import host_of
+from hdarepro.papers.library import Block, Paper, host_of
 from hdarepro.reports.tables.table import ABSENT, RECOVERED, Table, Value, marked
 from hdarepro.results.stored import Result
 

@@ -76,48 +76,37 @@ def _without(base: Document, names: list[Any]) -> Document:
     """The base less these columns, and less all that it says of them."""
     columns = base.get("methods") or {}
     dropped = {check_known("column", str(name), columns) for name in names}
-    variants = {
-        label: _changes_without(changes or {}, dropped)
-        for label, changes in (base.get("variants") or {}).items()
-    }
+    variants = base.get("variants") or {}
+    if isinstance(variants, dict):  # validation reports another type
+        variants = {name: _changes_without(each, dropped) for name, each in variants.items()}
     return base | {
         "methods": _less(columns, dropped),
         "claims": _claims_without(base.get("claims") or [], dropped),
         "figures": _figures_without(base.get("figures") or [], dropped),
-        "sweep": _sweep_without(base.get("sweep") or {}, dropped),
+        "sweep": _changes_without(base.get("sweep") or {}, dropped),
         "variants": variants,
     }
 
 
 def _less(columns: Any, dropped: set[str]) -> Any:
-    """Columns, as a list of ids or as a mapping, less the dropped ones."""
+    """Columns, as a list of ids, a mapping or a sweep of these, less the dropped ones."""
     if isinstance(columns, dict):
         return {name: keys for name, keys in columns.items() if name not in dropped}
     if isinstance(columns, list):
-        return [name for name in columns if name not in dropped]
+        return [_less(each, dropped) for each in columns if str(each) not in dropped]
     return columns  # validation reports another type
 
 
-def _changes_without(changes: Document, dropped: set[str]) -> Document:
-    """Dotted keys and their values, less those that would bring a dropped column back."""
+def _changes_without(changes: Any, dropped: set[str]) -> Any:
+    """A variant's or a sweep's dotted keys, less those that would bring a dropped column back."""
+    if not isinstance(changes, dict):
+        return changes
+    of_dropped = tuple(f"methods.{name}." for name in dropped)
     return {
         key: _less(value, dropped) if key == "methods" else value
         for key, value in changes.items()
-        if not _is_key_of(key, dropped)
+        if not f"{key}.".startswith(of_dropped)
     }
-
-
-def _sweep_without(sweep: Document, dropped: set[str]) -> Document:
-    return {
-        key: [_less(columns, dropped) for columns in values] if key == "methods" else values
-        for key, values in sweep.items()
-        if not _is_key_of(key, dropped)
-    }
-
-
-def _is_key_of(key: str, columns: set[str]) -> bool:
-    """Whether a dotted key sets one of these columns, or something in it."""
-    return any(f"{key}.".startswith(f"methods.{name}.") for name in columns)
 
 
 def _claims_without(claims: list[Document], dropped: set[str]) -> list[Document]:

@@ -1,5 +1,6 @@
 """What to compute: data, protocol and methods."""
 
+from collections.abc import Sequence
 from math import prod
 from pathlib import PurePath
 from typing import Annotated, Any, Literal, Self
@@ -27,17 +28,33 @@ from hdarepro.config.fields import (
     pool_members,
 )
 from hdarepro.config.objects import Estimator
-from hdarepro.config.tasks import task_set
 from hdarepro.datasets.files.spec import DataFile, InMemory, PairBy, TextOptions
 from hdarepro.datasets.preprocess import check_step
 from hdarepro.errors import InputError, check_known, located
 from hdarepro.names import Metric
+
+TASK_SETS = "all_pairs", "leave_one_out"
+MAX_DOMAINS = 300  # their pairs are nearly as many as the jobs that a run may have
 
 MAX_CANDIDATES = 10_000
 
 Step = Annotated[str, AfterValidator(check_step)]
 Values = Annotated[list[Any], Field(min_length=1), AfterValidator(distinct)]
 SourceCount = Count | Literal["all"]
+
+
+def task_set(name: str, sources: Sequence[str], targets: Sequence[str]) -> list[str]:
+    """Write out the tasks of `all_pairs` or `leave_one_out`. No domain is its own source."""
+    if name not in TASK_SETS:
+        raise ValueError(
+            f"should be all_pairs, leave_one_out or a list such as [a -> b], not {name!r}"
+        )
+    if len(sources) > MAX_DOMAINS:
+        raise ValueError(f"{name} takes up to {MAX_DOMAINS} domains; list the tasks")
+    if name == "all_pairs":
+        return [f"{each} -> {target}" for each in sources for target in targets if each != target]
+    others = {target: [each for each in sources if each != target] for target in targets}
+    return [f"{' + '.join(pool)} -> {target}" for target, pool in others.items() if pool]
 
 
 class OwnFile(DataFile, Section):

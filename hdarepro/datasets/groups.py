@@ -11,8 +11,6 @@ from numpy.typing import NDArray
 from hdarepro.arrays import Floats, Ints
 from hdarepro.datasets.domain import Domain
 
-__all__ = ["Groups", "find_groups"]
-
 # A row that would have this many twins anyway is no copy, as in a table of yes and no.
 CHANCE = 0.05
 

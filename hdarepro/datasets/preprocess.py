@@ -28,6 +28,7 @@ STEPS = (
 
 # A row's length is one of its dimensions, so rows of fewer features lose too much with it.
 FEWEST_FOR_UNIT_ROWS = 20
+OWN_AXES = "the step pca gives each domain its own"  # why there is no one feature space
 UNLIKE_UNITS = 100  # Counts of words, which share a unit, differ by less.
 
 MAX_VALUE = 1e150  # its square is still a number

@@ -18,11 +18,10 @@ from hdarepro.methods.base import (
     Sizes,
     dense_bytes,
 )
-from hdarepro.numerics.kernels import mean_squared_distance, rbf_kernel
+from hdarepro.numerics.distances import mean_squared_distance, rbf_kernel
 from hdarepro.numerics.rows import row_blocks
 from hdarepro.numerics.smo import Kernel, solve_svm
-from hdarepro.numerics.spectrum import leading_eigenpairs
-from hdarepro.numerics.subspaces import EPSILON
+from hdarepro.numerics.subspaces import EPSILON, leading_eigenpairs
 
 MAX_FITS = 100
 

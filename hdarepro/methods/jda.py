@@ -8,8 +8,8 @@ import numpy as np
 from hdarepro.arrays import Floats
 from hdarepro.methods.base import Count, DefaultDim, Grid, Positive, Sizes, dense_bytes, usable_dim
 from hdarepro.methods.base.unsupervised import EmbeddingScorer, Share, SharedWork
+from hdarepro.numerics.distances import NearestRow
 from hdarepro.numerics.mmd import NO_LABEL, MMDEmbedding, Scaling, mmd_factor
-from hdarepro.numerics.neighbors import NearestRow
 from hdarepro.numerics.rows import unit_rows
 from hdarepro.numerics.rowspace import RowSpace
 

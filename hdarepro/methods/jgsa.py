@@ -9,12 +9,11 @@ from scipy.linalg import block_diag, cho_factor, cho_solve, solve
 from hdarepro.arrays import Floats, Ints
 from hdarepro.methods.base import Count, DefaultDim, Grid, Positive, Sizes, dense_bytes, usable_dim
 from hdarepro.methods.base.unsupervised import EmbeddingScorer, SharedWork
+from hdarepro.numerics.distances import NearestRow
 from hdarepro.numerics.mmd import Scaling, mean_contrasts
-from hdarepro.numerics.neighbors import NearestRow
 from hdarepro.numerics.rows import unit_rows
 from hdarepro.numerics.rowspace import RowSpace
-from hdarepro.numerics.spectrum import leading_eigenpairs
-from hdarepro.numerics.subspaces import EPSILON, class_scatter
+from hdarepro.numerics.subspaces import EPSILON, class_scatter, leading_eigenpairs
 
 DEFAULT_DIM = DefaultDim(30)
 

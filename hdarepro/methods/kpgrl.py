@@ -11,7 +11,7 @@ from sklearn.svm import SVC
 from hdarepro.arrays import Floats, Ints
 from hdarepro.methods.base import Grid, Method, Positive, Problem, Setting, Sizes, check_memory
 from hdarepro.methods.base.problem import check_every_class_is_in_both_domains
-from hdarepro.numerics.kernels import squared_distances
+from hdarepro.numerics.distances import squared_distances
 from hdarepro.numerics.rows import class_means, row_blocks, unit_rows
 from hdarepro.numerics.svm import svc_scores, train_svc
 

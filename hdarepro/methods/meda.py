@@ -21,8 +21,8 @@ from hdarepro.methods.base import (
 )
 from hdarepro.methods.base.unsupervised import EmbeddingScorer, Share, SharedWork
 from hdarepro.methods.gfk import geodesic_flow_factor
+from hdarepro.numerics.distances import NearestRow
 from hdarepro.numerics.mmd import mmd_factor
-from hdarepro.numerics.neighbors import NearestRow
 from hdarepro.numerics.rows import one_hot, row_blocks, unit_rows
 from hdarepro.numerics.subspaces import principal_directions
 from hdarepro.numerics.svm import linear_svms

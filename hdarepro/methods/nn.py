@@ -6,7 +6,7 @@ from typing import ClassVar
 from hdarepro.arrays import Floats
 from hdarepro.methods.base import Grid, Sizes, dense_bytes
 from hdarepro.methods.base.unsupervised import DomainScorer, SharedWork
-from hdarepro.numerics.neighbors import NearestRow
+from hdarepro.numerics.distances import NearestRow
 from hdarepro.numerics.rows import unit_rows
 
 BIBTEX = """\

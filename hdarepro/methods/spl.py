@@ -10,7 +10,7 @@ from scipy.special import softmax
 from hdarepro.arrays import Floats, Ints
 from hdarepro.methods.base import Count, DefaultDim, Grid, Positive, Sizes, dense_bytes, usable_dim
 from hdarepro.methods.base.unsupervised import EmbeddingScorer, SharedWork
-from hdarepro.numerics.kernels import squared_distances
+from hdarepro.numerics.distances import squared_distances
 from hdarepro.numerics.rows import class_means, one_hot, unit_rows
 from hdarepro.numerics.subspaces import principal_directions
 

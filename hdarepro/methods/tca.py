@@ -30,7 +30,7 @@ from hdarepro.methods.base import (
     usable_dim,
 )
 from hdarepro.methods.base.unsupervised import ProjectedSVM, SharedWork
-from hdarepro.numerics.kernels import mean_squared_distance, rbf_kernel
+from hdarepro.numerics.distances import mean_squared_distance, rbf_kernel
 from hdarepro.numerics.subspaces import EPSILON, with_fixed_signs
 
 DEFAULT_DIM = DefaultDim(10)

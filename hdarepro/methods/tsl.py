@@ -31,7 +31,7 @@ from hdarepro.methods.base import (
     usable_dim,
 )
 from hdarepro.methods.base.unsupervised import ProjectedSVM, SharedWork
-from hdarepro.numerics.kernels import squared_distances
+from hdarepro.numerics.distances import squared_distances
 from hdarepro.numerics.subspaces import (
     EPSILON,
     Scatter,

@@ -8,7 +8,7 @@ from scipy.linalg import eigh, norm, qr, svd
 from scipy.linalg.lapack import dtrtri
 
 from hdarepro.arrays import Floats
-from hdarepro.numerics.rank import usable_dim
+from hdarepro.numerics.subspaces import usable_dim
 
 TIE = 1e-8
 WELL_CONDITIONED = 1e8  # A condition number that leaves half of the digits.

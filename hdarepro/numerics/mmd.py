@@ -13,8 +13,7 @@ from scipy.linalg import block_diag
 
 from hdarepro.arrays import Floats, Ints
 from hdarepro.numerics.rows import mean_weights
-from hdarepro.numerics.spectrum import leading_eigenpairs, rounding_level
-from hdarepro.numerics.subspaces import with_fixed_signs
+from hdarepro.numerics.subspaces import leading_eigenpairs, rounding_level, with_fixed_signs
 
 NO_LABEL = -1
 ACCURACY = 1e-12

@@ -3,7 +3,7 @@
 import warnings
 
 from hdarepro.arrays import Floats
-from hdarepro.numerics.spectrum import right_singular_pairs
+from hdarepro.numerics.subspaces import right_singular_pairs
 
 # Z-scored rows have a variance of at least 1 in some direction, and unit rows far less.
 SMALL_VARIANCE = 0.5

@@ -1,4 +1,7 @@
-"""Orthonormal bases of subspaces, as the columns of a D x d matrix."""
+"""Orthonormal bases of subspaces, as the columns of a D x d matrix, and how many columns to keep.
+
+Directions that only rounding has made are left out.
+"""
 
 from hashlib import sha256
 from typing import NamedTuple
@@ -7,6 +10,7 @@ import numpy as np
 from scipy.linalg import eigh, solve
 
 from hdarepro.arrays import Floats, Ints
+from hdarepro.errors import RankError
 
 EPSILON = float(np.finfo(float).eps)
 
@@ -14,6 +18,18 @@ EPSILON = float(np.finfo(float).eps)
 # decompositions are kept, under a digest of their rows.
 _SPECTRA_KEPT = 3
 _spectra: dict[tuple[object, ...], Floats] = {}
+
+
+class DefaultDim(int):
+    """A `dim` that the user did not state. It is that number, but gives way to a lower rank."""
+
+
+def usable_dim(dim: int, rank: int, of: str) -> int:
+    """`dim`, or the rank if a default is above it. A stated `dim` above it is a RankError."""
+    if isinstance(dim, DefaultDim):
+        dim = max(1, min(dim, rank))
+    RankError.check(dim, rank, of)
+    return int(dim)
 
 
 def principal_directions(X: Floats, dim: int) -> Floats:
@@ -93,3 +109,29 @@ def with_fixed_signs(basis: Floats) -> Floats:
     """Make each column's largest entry positive: an eigensolver's signs are arbitrary."""
     largest = basis[np.abs(basis).argmax(axis=0), np.arange(basis.shape[1])]
     return np.ascontiguousarray(basis * np.where(largest < 0, -1.0, 1.0))
+
+
+def rounding_level(scatter: Floats, X: Floats) -> float:
+    """The size below which an eigenvalue of `scatter`, made from the rows X, stands for zero."""
+    # The second term is what centring leaves of a constant column.
+    return float(8 * EPSILON * (np.trace(scatter) + len(X) ** 2 * EPSILON * np.vdot(X, X)))
+
+
+def leading_eigenpairs(M: Floats, dim: int, noise: float) -> tuple[Floats, Floats]:
+    """Up to `dim` eigenvalues above `noise` of the symmetric M, largest first, with vectors."""
+    size = len(M)
+    if 4 * dim < size:
+        values, vectors = eigh(M, subset_by_index=(size - dim, size - 1), check_finite=False)
+    else:  # Finding many vectors one by one is slower than finding them all.
+        values, vectors = eigh(M, driver="evd", check_finite=False)
+    kept = np.flatnonzero(values > noise)[::-1][:dim]
+    return values[kept], with_fixed_signs(vectors[:, kept])
+
+
+def right_singular_pairs(X: Floats) -> tuple[Floats, Floats]:
+    """σ > 0 and V of the thin SVD X = U diag(σ) Vᵀ, from the smaller of XᵀX and XXᵀ."""
+    wide = len(X) < X.shape[1]
+    gram = X @ X.T if wide else X.T @ X
+    squares, vectors = leading_eigenpairs(gram, len(gram), rounding_level(gram, X))
+    sigma = np.sqrt(squares)
+    return sigma, X.T @ (vectors / sigma) if wide else vectors

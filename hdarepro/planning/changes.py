@@ -5,6 +5,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from hdarepro.config.columns import check_column
 from hdarepro.config.experiment import Variant
 from hdarepro.config.fields import Task
 from hdarepro.config.load import load_experiment
@@ -12,9 +13,7 @@ from hdarepro.config.shipped import find_config
 from hdarepro.config.spec import Column, Spec
 from hdarepro.errors import InputError, check_known, located
 from hdarepro.methods import METHODS
-from hdarepro.papers.folder import Block
-from hdarepro.papers.library import find_block, host_of, published_id
-from hdarepro.planning.columns import check_column
+from hdarepro.papers.library import Block, find_block, host_of
 from hdarepro.planning.inputs import feature_type
 from hdarepro.planning.trials import count_per_class
 from hdarepro.results.manifest import Change
@@ -83,7 +82,9 @@ def _changes(variant: Variant, reference: Spec) -> Iterator[Change]:
         options = [
             _differing(_settings(name, column), _settings(other_name, other))
             for other_name, other in reference.computed_columns.items()
-            if other_name == name or published_id(other_name, other) == published_id(name, column)
+            if other_name == name
+            or (other.published_as or other_name) == column.published_as
+            or name
         ]
         for key in min(options, key=len, default=[]):
             yield Change(variant=variant.label, method=name, key=f"methods.{name}.{key}")

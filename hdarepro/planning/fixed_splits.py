@@ -11,11 +11,11 @@ from hdarepro.arrays import Ints, Labels
 from hdarepro.config.fields import Task
 from hdarepro.config.spec import Spec
 from hdarepro.datasets.catalogue import cdspp_splits, hoffman_splits, shfa_split
-from hdarepro.datasets.files.labels import as_labels
+from hdarepro.datasets.files.label_columns import as_labels
 from hdarepro.datasets.files.mat import read_mat
 from hdarepro.datasets.files.text import read_columns
 from hdarepro.errors import InputError, check_known, located, suggest
-from hdarepro.protocol.splits import Split
+from hdarepro.protocol.draws import Split
 from hdarepro.storage import checksum
 
 HOFFMAN_TARGET = "hoffman2013-target"

@@ -7,28 +7,30 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from hdarepro.config.columns import CheckedColumn, check_column, check_suitability
 from hdarepro.config.experiment import Experiment, Variant
 from hdarepro.config.spec import Column, OwnData
+from hdarepro.datasets.files.spec import IN_MEMORY
+from hdarepro.documents import validated
 from hdarepro.errors import InputError, located
 from hdarepro.methods import METHODS
 from hdarepro.methods.base import Method, check_memory
 from hdarepro.planning.changes import nearest_reference
-from hdarepro.planning.columns import CheckedColumn, check_column
-from hdarepro.planning.given_predictions import GivenPredictions
+from hdarepro.planning.finished_columns import GivenPredictions, quotation
 from hdarepro.planning.inputs import Inputs
-from hdarepro.planning.quoting import quotation
 from hdarepro.planning.screening import is_paired_unasked
-from hdarepro.planning.suitability import check_suitability
 from hdarepro.planning.trials import Trial, trials_of, with_available_tasks
+from hdarepro.protocol.draws import derive_seed
 from hdarepro.protocol.job import Job, Outcome
-from hdarepro.protocol.seeds import derive_seed
-from hdarepro.protocol.training import control_applies
+from hdarepro.protocol.selection import control_applies
 from hdarepro.results.manifest import Change, Quotation
+from hdarepro.results.stored import Result
 from hdarepro.storage import checksum
 from hdarepro.usercode.factory import users_code
 from hdarepro.usercode.fingerprint import digest, library_versions, own_code
 
 log = logging.getLogger(__name__)
+
 
 _BY_POSITION = (
     "columns without names are paired by position, for methods that need one feature space"
@@ -237,3 +239,28 @@ def _job_line(trial: Trial, method: str, checked: CheckedColumn) -> ResultLine:
     )
     job = Job(*data, *steps, trial.split, seed, recipe, *scoring, groups)
     return ResultLine(trial, method, job, key, checked.is_cacheable)
+
+
+def plan_again(result: Result, config_folder: Path) -> Plan:
+    """Plan a stored result's jobs again, and refuse data files that are not the ones it read.
+
+    The config's relative paths start at `config_folder`.
+    """
+    manifest = result.manifest
+    with located(result.folder or result.name):
+        for spec in (variant.spec for variant in manifest.variants):
+            uses = [column.use or "" for column in spec.methods.values()]
+            if IN_MEMORY in spec.own_domains.values() or any(use.startswith("<") for use in uses):
+                raise InputError("was computed from Python objects, which a result does not hold")
+        document = manifest.model_dump(
+            mode="json", include={"config", "variants", "overrides"}, exclude_none=True
+        )
+        for variant in document["variants"]:  # a quoted column has no jobs, so needs no file
+            columns = variant["spec"]["methods"].items()
+            variant["spec"]["methods"] = {n: each for n, each in columns if "quoted" not in each}
+        experiment = validated(Experiment, document | {"folder": config_folder.expanduser()})
+        plan = make_plan(experiment, Inputs(fallback=bool(result.trials.fallback.any())))
+        for name, found in plan.files.items():
+            if manifest.data.get(name) != found:
+                raise InputError(f"{name} is not the file that the result was computed from")
+    return plan

@@ -10,13 +10,12 @@ from hdarepro.config.fields import Task
 from hdarepro.config.spec import OwnData, Spec
 from hdarepro.datasets.domain import Domain
 from hdarepro.datasets.groups import Groups, find_groups
-from hdarepro.datasets.preprocess import has_pca, unlike_units
+from hdarepro.datasets.preprocess import OWN_AXES, has_pca, unlike_units
 from hdarepro.errors import InputError
 from hdarepro.names import column_keys, listing
 
 Note = Callable[[str], None]
 
-OWN_AXES = "the step pca gives each domain its own"
 _IF_MEANT = "`allow_overlap: true` under `dataset` allows it"
 
 _groups_of = lru_cache(maxsize=16)(find_groups)  # a sweep's variants share their domains

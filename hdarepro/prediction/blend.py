@@ -12,7 +12,7 @@ from sklearn.linear_model import LogisticRegression
 from hdarepro.arrays import Floats, Ints, Labels
 from hdarepro.methods import Vote
 from hdarepro.prediction.preparation import Scale
-from hdarepro.protocol.seeds import derive_seed
+from hdarepro.protocol.draws import derive_seed
 
 LOGISTIC, FOREST = "logistic regression", "random forest"
 TREES = 100

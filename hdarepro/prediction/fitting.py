@@ -17,7 +17,7 @@ from hdarepro.prediction.named import fit_named
 from hdarepro.prediction.request import Reading, Request, read_request, with_choices
 from hdarepro.prediction.with_labels import fit_with_labels
 from hdarepro.prediction.without_labels import fit_without_labels
-from hdarepro.protocol.seeds import seeded_globals
+from hdarepro.protocol.draws import seeded_globals
 from hdarepro.storage import check_not_inputs
 
 log = logging.getLogger(__name__)

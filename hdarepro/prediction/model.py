@@ -10,11 +10,10 @@ import pandas as pd
 from sklearn.utils.metaestimators import available_if
 
 from hdarepro.arrays import Floats, Labels
-from hdarepro.datasets.own.coding import FeatureCoding
+from hdarepro.datasets.own.features import FeatureCoding
 from hdarepro.prediction.estimate import validation_table
 from hdarepro.prediction.preparation import Preparation
-from hdarepro.usercode.adapters import PlainClassifier
-from hdarepro.usercode.output_checks import checked_predictions
+from hdarepro.usercode.adapters import PlainClassifier, checked_predictions
 
 # Called as each step of a fit starts, with the number of steps.
 OnStep = Callable[[int], object]

@@ -5,23 +5,20 @@ from functools import partial
 from typing import Any
 
 from hdarepro.arrays import Floats
+from hdarepro.config.columns import check_column, check_suitability
 from hdarepro.config.spec import Column
-from hdarepro.datasets.preprocess import has_pca, standard_steps
+from hdarepro.datasets.preprocess import OWN_AXES, has_pca, standard_steps
 from hdarepro.errors import InputError, located, option
 from hdarepro.methods import METHODS
 from hdarepro.methods.base import Linear, Setting, Sizes
-from hdarepro.planning.columns import check_column
-from hdarepro.planning.screening import OWN_AXES
-from hdarepro.planning.suitability import check_suitability
 from hdarepro.prediction import notes
 from hdarepro.prediction.model import Fitted, OnStep
 from hdarepro.prediction.preparation import prepare_rows, takes_source_scale
 from hdarepro.prediction.request import Request
-from hdarepro.protocol.seeds import derive_seed, generator
-from hdarepro.protocol.selection import fit_selected
-from hdarepro.protocol.training import Training
+from hdarepro.protocol.draws import derive_seed, generator
+from hdarepro.protocol.selection import Training, fit_selected
+from hdarepro.usercode.adapters import checked_predictions
 from hdarepro.usercode.factory import users_code
-from hdarepro.usercode.output_checks import checked_predictions
 
 
 def fit_named(request: Request, name: str, column: Column, on_step: OnStep) -> Fitted:

@@ -17,8 +17,8 @@ from hdarepro.arrays import Floats
 from hdarepro.config.load import Overrides, load_experiment
 from hdarepro.config.objects import as_document, as_domain
 from hdarepro.config.spec import Column, OwnData, Side, Spec
-from hdarepro.datasets.files.entries import comparable
 from hdarepro.datasets.files.formats import takes_key
+from hdarepro.datasets.files.sheet import comparable
 from hdarepro.datasets.files.spec import DataFile, Given, InMemory, PairBy
 from hdarepro.datasets.groups import Groups, find_groups
 from hdarepro.datasets.own.classes import plain

@@ -30,7 +30,7 @@ from hdarepro.prediction.blend import (
 from hdarepro.prediction.model import Fitted, OnStep
 from hdarepro.prediction.preparation import Rows, Scale, prepare_rows, takes_source_scale
 from hdarepro.prediction.request import Request
-from hdarepro.protocol.seeds import derive_seed
+from hdarepro.protocol.draws import derive_seed
 
 ON_SOURCE, ON_OWN, VOTE = "source's scale", "own scale", "vote"
 MOSTLY = 0.5

@@ -1,11 +1,14 @@
-"""The unit of work and of caching: one method on one split."""
+"""The unit of work and of caching: one method on one split, selected, fitted and scored.
+
+The test labels serve only to score, except in an `oracle` search, which selects by them.
+"""
 
 import json
 import os
 import pickle
 import time
 import warnings
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial
 from typing import Any, Literal, NamedTuple
@@ -17,18 +20,155 @@ from hdarepro.arrays import Floats, Ints, Labels
 from hdarepro.datasets.domain import Domain
 from hdarepro.datasets.preprocess import preprocess
 from hdarepro.errors import printable
-from hdarepro.protocol.recipe import Recipe
-from hdarepro.protocol.seeds import seeded_globals
-from hdarepro.protocol.splits import Split
-from hdarepro.protocol.training import Training
-from hdarepro.protocol.trial import Measurement, OnFit, run_trial
-from hdarepro.usercode.factory import describe
-from hdarepro.usercode.imports import fresh_imports
-from hdarepro.usercode.watching import files_read
+from hdarepro.numerics.subspaces import DefaultDim
+from hdarepro.protocol.draws import Split, generator, seeded_globals
+from hdarepro.protocol.scores import chance_divergence, classification_scores, divergence
+from hdarepro.protocol.selection import (
+    Candidate,
+    Make,
+    Search,
+    Selection,
+    Training,
+    best_first,
+    candidates_of,
+    fit_selected,
+)
+from hdarepro.usercode.adapters import (
+    Diagnostic,
+    build,
+    checked_diagnostics,
+    checked_embeddings,
+    checked_predictions,
+)
+from hdarepro.usercode.factory import Factory, describe
+from hdarepro.usercode.watching import files_read, fresh_imports
+
+OnFit = Callable[[Any, Training], object]  # gets the fitted method, and the rows that it saw
 
 DomainsByDigest = Mapping[str, Domain]
 
 MAX_WARNINGS = 3
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """All that a column's config says about its method, in a form that can be sent to a worker."""
+
+    factory: Factory
+    params: dict[str, Any]
+    train_on: str | None
+    search: Search | None
+    control: str | None
+
+    def make(self, candidate: Mapping[str, Any], seed: int) -> Any:
+        """Return an unfitted method with the fixed parameters and a grid candidate's."""
+        return build(self.factory.load(), {**self.params, **candidate}, self.train_on, seed)
+
+    def first_candidate(self) -> Any:
+        """Return an unfitted method, to ask what it is and what it needs."""
+        grid = self.search.grid if self.search else {}
+        return self.make({name: values[0] for name, values in grid.items()}, seed=0)
+
+    def texts(self) -> list[str]:
+        """Return the parameters' values that are text, and so may name a file."""
+        grid = self.search.grid.values() if self.search else ()
+        values = [*self.params.values(), *(value for row in grid for value in row)]
+        return [value for value in values if isinstance(value, str)]
+
+
+@dataclass
+class Measurement:
+    """What one trial found."""
+
+    predictions: list[Any] = field(default_factory=list)
+    scores: dict[str, float] = field(default_factory=dict)
+    selected: Candidate = field(default_factory=dict)
+    searched: dict[str, list[Any]] = field(default_factory=dict)
+    diagnostics: list[Diagnostic] = field(default_factory=list)
+
+
+def run_trial(
+    make: Make,
+    data: Training,
+    X_test: Floats,
+    y_test: Labels,
+    seed: int,
+    *,
+    search: Search | None = None,
+    control: str | None = None,
+    metric: str = "accuracy",
+    divergence_sizes: str | None = None,
+    on_fit: OnFit | None = None,
+) -> Measurement:
+    """Fit a method on `data`, with a search and a control if given, and score it on X_test."""
+    data = data.under_control(control, generator(seed, "control"))
+    found = Measurement()
+    if search is None:
+        _, model = fit_selected(make, None, data)
+    else:
+        selection = Selection(make, candidates_of(search.grid), data, metric)
+        model = _select(selection, search, X_test, y_test, found)
+    if on_fit:
+        on_fit(model, data)
+
+    classes = np.union1d(data.classes, y_test)
+    predictions = checked_predictions(model.predict(X_test.copy()), len(y_test), classes)
+    found.predictions = predictions.tolist()
+    if len(set(found.predictions)) == 1 and len(predictions) >= 2 * len(classes):
+        warnings.warn("every test row was given the same class", stacklevel=1)
+    found.scores = classification_scores(y_test, predictions)
+    found.diagnostics += checked_diagnostics(model)
+    found.selected |= _shrunk_dim(model)
+    found.diagnostics += _scores_by_round(model, X_test, y_test, classes, metric)
+    if divergence_sizes:
+        sizes, equal = (len(data.X_source), len(X_test)), divergence_sizes == "equal"
+        embeddings = checked_embeddings(model.embed(data.X_source.copy(), X_test.copy()), *sizes)
+        found.scores["divergence"] = divergence(embeddings, generator(seed, "divergence"), equal)
+        if not equal:
+            found.diagnostics.append((0, "chance", chance_divergence(sizes)))
+    return found
+
+
+def _select(
+    selection: Selection, search: Search, X_test: Floats, y_test: Labels, found: Measurement
+) -> Any:
+    """Return the best candidate, fitted on all the data, and note the search in `found`."""
+    on_test = {}
+    if search.by == "oracle" or search.record_grid:
+        on_test = selection.score_on(X_test, y_test)
+    scores = on_test if search.by == "oracle" else selection.validate(search)
+    chosen, model = selection.fit_best(scores)
+
+    searched = [selection.candidates[index] for index in scores or [chosen]]
+    found.selected = dict(selection.candidates[chosen])
+    for name, values in search.grid.items():
+        used = {id(candidate[name]) for candidate in searched}  # a value may be any object
+        found.searched[name] = [value for value in values if id(value) in used]
+    if search.record_grid:
+        found.diagnostics.append((0, "chosen_candidate", chosen + 1))
+        for index in sorted(set(best_first(scores)) & set(best_first(on_test))):
+            found.diagnostics.append((index + 1, "candidate_validation", scores[index]))
+            found.diagnostics.append((index + 1, "candidate_test", on_test[index]))
+    return model
+
+
+def _shrunk_dim(model: Any) -> Candidate:
+    """Return the `dim` that was used, if the data allowed less than the default."""
+    default = getattr(model, "dim", None)
+    if isinstance(default, DefaultDim) and getattr(model, "dim_", default) != default:
+        return {"dim": int(model.dim_)}
+    return {}
+
+
+def _scores_by_round(
+    model: Any, X_test: Floats, y_test: Labels, classes: Labels, metric: str
+) -> Iterator[Diagnostic]:
+    stages = model.staged_predict(X_test.copy()) if hasattr(model, "staged_predict") else ()
+    for number, returned in enumerate(stages, 1):
+        labels = checked_predictions(returned, len(y_test), classes, "staged_predict")
+        scores = classification_scores(y_test, labels)
+        for name in dict.fromkeys(["accuracy", metric]):
+            yield number, name, scores[name]
 
 
 class PackedJob(NamedTuple):

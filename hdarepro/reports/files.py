@@ -4,7 +4,8 @@ from pathlib import Path
 
 from hdarepro.config.experiment import Experiment
 from hdarepro.errors import located
-from hdarepro.reports.figures import Refit, check_figure, draw_figures
+from hdarepro.reports.figures import check_figure, draw_figures
+from hdarepro.reports.figures.brief import Refit
 from hdarepro.reports.formats import render
 from hdarepro.reports.tables.accuracy import result_tables
 from hdarepro.results.stored import Result

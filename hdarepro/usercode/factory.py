@@ -16,7 +16,7 @@ from typing import Any
 from sklearn import config_context
 
 from hdarepro.errors import InputError, printable, suggest
-from hdarepro.usercode.imports import fresh_imports, is_users
+from hdarepro.usercode.watching import fresh_imports, is_users
 
 
 @dataclass(frozen=True)

@@ -20,7 +20,7 @@ from hdarepro.usercode.fingerprint import (
     package_code,
     source_files,
 )
-from hdarepro.usercode.imports import is_users
+from hdarepro.usercode.watching import is_users
 
 ALIAS = "hdarepro_user_method"  # a file called select.py must not stand in for that module
 

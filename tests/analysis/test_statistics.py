@@ -7,7 +7,7 @@ from scipy import stats
 from hdarepro.analysis.statistics import LEVEL, Effect, holm, judge, mcnemar_p, welch_p
 from hdarepro.analysis.summary import Summary
 from hdarepro.comparison.cells import cell_verdict
-from hdarepro.papers.folder import Published
+from hdarepro.papers.library import Published
 
 RUNS = 4000
 SLACK = 3 * np.sqrt(LEVEL * (1 - LEVEL) / RUNS)

@@ -101,3 +101,9 @@ def test_the_schema_catches_a_misspelt_key():
     document = read_document(shipped_configs()["quickstart"]) | {"trails": 3}
     with pytest.raises(jsonschema.ValidationError, match="trails"):
         jsonschema.validate(document, json.loads(json_schema()))
+
+
+def test_without_on_a_base_with_a_list_of_variants_is_refused(lab):
+    lab.config("base.yaml", variants=["a", "b"])
+    lab.write("more.yaml", "extends: base.yaml\nwithout: [dca]\n")
+    assert "variants" in lab.refused("run", "more.yaml")

@@ -44,8 +44,8 @@ def server(tmp_path, monkeypatch):
             "files": {NAME: {"sha256": hashlib.sha256(CONTENT).hexdigest(), "urls": urls}},
         }
         (tmp_path / "birds.yaml").write_text(yaml.safe_dump(entry))
-        monkeypatch.setattr("hdarepro.datasets.catalogue.lookup.SHIPPED", tmp_path)
-        monkeypatch.setattr("hdarepro.datasets.catalogue.lookup._LISTED_FIRST", ())
+        monkeypatch.setattr("hdarepro.datasets.catalogue.dataset.SHIPPED", tmp_path)
+        monkeypatch.setattr("hdarepro.datasets.catalogue.dataset._LISTED_FIRST", ())
         monkeypatch.setattr("hdarepro.datasets.download._closed_until", {})
         monkeypatch.setenv("no_proxy", "127.0.0.1")
         assert list(dataset_files()) == ["birds"]

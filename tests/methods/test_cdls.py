@@ -7,8 +7,15 @@ from numpy.testing import assert_allclose, assert_array_equal
 from benchmarks.literal.cdls import cdls
 from hdarepro.errors import InputError
 from hdarepro.methods import CDLS
-from hdarepro.methods.cdls import LABELED, NO_CLASS, SOURCE, UNLABELED, map_energy, weight_energy
-from hdarepro.methods.cdls.source_map import SourceMap
+from hdarepro.methods.cdls.energy import (
+    LABELED,
+    NO_CLASS,
+    SOURCE,
+    UNLABELED,
+    SourceMap,
+    map_energy,
+    weight_energy,
+)
 from tests.problems import blobs
 
 pytestmark = pytest.mark.filterwarnings("error")

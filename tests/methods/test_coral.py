@@ -6,8 +6,7 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.preprocessing import normalize
 from sklearn.svm import SVC
 
-from hdarepro.methods import CORAL
-from hdarepro.methods.coral import skewed_svm
+from hdarepro.methods import CORAL, coral
 from tests.methods.geometry import overlapping
 
 
@@ -40,7 +39,7 @@ def test_each_classifier_is_libsvm_on_its_matrix(classifier, n_classes):
 def test_the_solver_for_many_rows_finds_libsvms_machine(monkeypatch, n_classes):
     Xs, ys, Xt = overlapping(n_classes=n_classes)
     expected = CORAL(C=0.01).fit(Xs, ys, Xt)
-    monkeypatch.setattr(skewed_svm, "MAX_GRAM_ROWS", 0)
+    monkeypatch.setattr(coral, "MAX_GRAM_ROWS", 0)
     model = CORAL(C=0.01).fit(Xs, ys, Xt)
     assert_allclose(model.svm_.dual, expected.svm_.dual, atol=2e-4)
     assert_allclose(model.svm_.intercepts, expected.svm_.intercepts, atol=0.01)
@@ -49,14 +48,14 @@ def test_the_solver_for_many_rows_finds_libsvms_machine(monkeypatch, n_classes):
 
 def test_at_a_high_cost_it_finds_one_of_the_machines_with_a_margin_of_one():
     Xs, ys, Xt = overlapping(n_classes=2)
-    svm = skewed_svm.without_matrix(Xs @ literal_map(Xs, Xt), Xs, ys, C=10.0)
+    svm = coral.without_matrix(Xs @ literal_map(Xs, Xt), Xs, ys, C=10.0)
     margins = (1 - 2 * ys) * (Xs @ (svm.dual[0] @ svm.support) + svm.intercepts[0])
     assert margins.min() > 1 - 1e-3
     assert np.sum(margins < 1 + 1e-3) == len(svm.support)
 
 
 def test_an_svm_that_runs_out_of_steps_warns(monkeypatch):
-    monkeypatch.setattr(skewed_svm, "MAX_STEPS", 2)
+    monkeypatch.setattr(coral, "MAX_STEPS", 2)
     with pytest.warns(ConvergenceWarning):
         CORAL().fit(*overlapping())
 

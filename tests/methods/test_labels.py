@@ -61,7 +61,7 @@ def test_labels_that_are_no_classes_are_refused(y, message):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"y_source": np.arange(30) % 12 / 10}, "look continuous"),
+        ({"y_source": np.arange(30) / 10}, "look continuous"),
         ({"y_labeled": with_fourth(yl, -1)}, "-1, which the source lacks"),
         ({"y_labeled": WORDS[yl]}, "no label in common"),
     ],

@@ -4,7 +4,8 @@ import pytest
 
 from hdarepro.errors import InputError
 from hdarepro.methods import TSL, Softmax
-from hdarepro.methods.base import Sizes, check_memory, memory, memory_limit
+from hdarepro.methods.base import Sizes, check_memory, memory_limit
+from hdarepro.methods.base import problem as memory
 from tests.problems import blobs
 
 resource = pytest.importorskip("resource")

@@ -5,9 +5,7 @@ from scipy.optimize import minimize
 from sklearn.preprocessing import normalize
 
 from hdarepro.methods import MMDT
-from hdarepro.methods.mmdt.estimator import with_ones
-from hdarepro.methods.mmdt.map_step import MapStep
-from hdarepro.methods.mmdt.squared_hinge import one_vs_rest
+from hdarepro.methods.mmdt import MapStep, one_vs_rest, with_ones
 from tests.problems import blobs
 
 

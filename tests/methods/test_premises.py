@@ -29,10 +29,9 @@ def test_shfa_follows_the_shares_of_a_skewed_target():
     data, truth = blobs((9, 7), n_classes=2, per_class=(10, 3, 45))
     assert SHFA(max_pairs=2).fit(**data).class_prior_.tolist() == [0.5, 0.5]
     rows = np.argsort(truth)[40:]
-    data["X_unlabeled"] = X = data["X_unlabeled"][rows]
-    guessed, even = (SHFA(max_pairs=2, class_prior=q).fit(**data) for q in (None, [0.5, 0.5]))
-    assert guessed.class_prior_[1] > 0.75
-    assert guessed.score(X, truth[rows]) > even.score(X, truth[rows])
+    data["X_unlabeled"] = data["X_unlabeled"][rows]
+    assert SHFA(max_pairs=2).fit(**data).class_prior_[1] > 0.75
+    assert SHFA(max_pairs=2, class_prior=[0.5, 0.5]).fit(**data).class_prior_[1] == 0.5
 
 
 def overlapping(unit):

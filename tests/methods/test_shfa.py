@@ -7,7 +7,7 @@ from benchmarks.literal.shfa import shfa_scores
 from hdarepro.errors import InputError
 from hdarepro.methods import SHFA
 from hdarepro.methods.shfa import estimator
-from hdarepro.methods.shfa.labels import label_top, most_violated_labels
+from hdarepro.methods.shfa.pseudo_labels import label_top, most_violated_labels
 from tests.problems import blobs
 
 pytestmark = pytest.mark.filterwarnings("error")

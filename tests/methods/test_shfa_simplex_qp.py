@@ -10,10 +10,10 @@ from scipy.optimize import nnls
 
 from hdarepro.methods.shfa import active_set
 from hdarepro.methods.shfa.active_set import Head, minimise, start_at
-from hdarepro.methods.shfa.labels import label_top
+from hdarepro.methods.shfa.pseudo_labels import label_top
 from hdarepro.methods.shfa.simplex_qp import solve_simplex_qp
 from hdarepro.methods.shfa.working_set import WorkingSet, coupling, forms, tail_rows
-from hdarepro.numerics.kernels import rbf_kernel
+from hdarepro.numerics.distances import rbf_kernel
 
 pytestmark = pytest.mark.filterwarnings("error")
 

@@ -7,8 +7,7 @@ from scipy.special import softmax
 from hdarepro.errors import InputError
 from hdarepro.methods import STN
 from hdarepro.methods.base import Problem
-from hdarepro.methods.stn.estimator import Adam
-from hdarepro.methods.stn.network import Loss, Network, layer_shapes
+from hdarepro.methods.stn import Adam, Loss, Network, layer_shapes
 from tests.problems import blobs
 
 DATA, _ = blobs((3, 5), per_class=(3, 1, 2))

@@ -2,7 +2,7 @@ import numpy as np
 from numpy.testing import assert_allclose
 from scipy.spatial.distance import cdist
 
-from hdarepro.numerics.kernels import mean_squared_distance, rbf_kernel, squared_distances
+from hdarepro.numerics.distances import mean_squared_distance, rbf_kernel, squared_distances
 
 A, B = np.random.default_rng(0).normal(size=(2, 9, 4))
 

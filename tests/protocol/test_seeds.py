@@ -3,7 +3,7 @@ import random
 import numpy as np
 import pytest
 
-from hdarepro.protocol.seeds import seeded_globals
+from hdarepro.protocol.draws import seeded_globals
 
 
 def draws():

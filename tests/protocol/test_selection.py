@@ -4,8 +4,7 @@ import numpy as np
 import pytest
 from sklearn.neighbors import KNeighborsClassifier
 
-from hdarepro.protocol.selection import Search, Selection, fit_selected, stratified_folds
-from hdarepro.protocol.training import Training
+from hdarepro.protocol.selection import Search, Selection, Training, fit_selected, stratified_folds
 from tests.problems import blobs
 
 DATA = Training(**blobs(noise=2.0, per_class=(12, 4, 15))[0])

@@ -2,7 +2,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hdarepro.protocol.splits import TrialName, draw_source, draw_target, shuffled
+from hdarepro.protocol.draws import TrialName, draw_source, draw_target, shuffled
 
 labels = st.lists(st.integers(8, 15), min_size=2, max_size=5).map(
     lambda counts: np.repeat(7 * np.arange(len(counts)) - 3, counts)

@@ -8,10 +8,9 @@ from sklearn.svm import SVC
 
 from hdarepro.errors import RankError
 from hdarepro.methods import METHODS
+from hdarepro.protocol.job import run_trial
 from hdarepro.protocol.scores import chance_divergence, classification_scores, divergence
-from hdarepro.protocol.selection import Search, Selection, best_first, stratified_folds
-from hdarepro.protocol.training import Training
-from hdarepro.protocol.trial import run_trial
+from hdarepro.protocol.selection import Search, Selection, Training, best_first, stratified_folds
 from hdarepro.usercode.adapters import build
 from tests.problems import blobs
 

@@ -7,7 +7,7 @@ import pytest
 
 import hdarepro
 from hdarepro.reports.formats import render
-from hdarepro.reports.formats.latex_text import beyond_pdflatex, latex_text
+from hdarepro.reports.formats.latex import beyond_pdflatex, latex_text
 from hdarepro.reports.tables.table import Table, Value
 from tests.made_up import made_up
 

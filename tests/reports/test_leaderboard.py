@@ -5,9 +5,9 @@ import pytest
 import hdarepro
 from hdarepro.errors import InputError
 from hdarepro.reports.tables.accuracy import result_tables
-from hdarepro.reports.tables.arranging import transposed
 from hdarepro.reports.tables.leaderboard import leaderboard_table
 from hdarepro.reports.tables.score_rows import seconds_value
+from hdarepro.reports.tables.table import transposed
 from tests.made_up import made_up
 
 

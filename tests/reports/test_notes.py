@@ -7,7 +7,7 @@ import pytest
 
 import hdarepro
 from hdarepro.reports.formats import FORMATS
-from hdarepro.reports.formats.latex_text import latex_text
+from hdarepro.reports.formats.latex import latex_text
 from hdarepro.reports.tables.accuracy import result_tables
 from tests.made_up import made_up
 

@@ -11,7 +11,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from hdarepro.config import experiment, figure, spec
+from hdarepro.config import experiment, spec
 from hdarepro.results import load_results, manifest
 from hdarepro.results.stored import load_result, save_result
 from hdarepro.results.tables import COLUMNS
@@ -40,7 +40,7 @@ def test_a_new_field_needs_a_new_format_number():
     [
         (experiment.Config, manifest.StoredConfig),
         (experiment.Claim, manifest.StoredClaim),
-        (figure.FigureSpec, manifest.StoredFigure),
+        (experiment.FigureSpec, manifest.StoredFigure),
         (spec.Source, manifest.StoredSource),
         (spec.Target, manifest.StoredTarget),
         (spec.Column, manifest.StoredColumn),

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from hdarepro.arrays import Ints
-from hdarepro.datasets.catalogue.lookup import find_dataset
+from hdarepro.datasets.catalogue.dataset import find_dataset
 from hdarepro.datasets.files.mat import read_mat
 from hdarepro.errors import InputError, check_known
 from hdarepro.storage import checksum

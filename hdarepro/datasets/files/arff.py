@@ -15,8 +15,6 @@ from hdarepro.datasets.files.records import note_lines
 from hdarepro.datasets.files.sheet import Sheet, check_size
 from hdarepro.errors import InputError
 
-__all__ = ["read_arff"]
-
 _QUOTED = r"""(?:'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*")"""
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.+)", re.IGNORECASE)
 _COMMENT = re.compile(rf"((?<!\w){_QUOTED})|%.*")

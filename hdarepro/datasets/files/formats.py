@@ -7,22 +7,18 @@ from pathlib import Path
 from typing import get_args
 
 from hdarepro.datasets.files.arff import read_arff
-from hdarepro.datasets.files.entries import Entries
 from hdarepro.datasets.files.frames import read_parquet
-from hdarepro.datasets.files.labels import labels_in_table
+from hdarepro.datasets.files.label_columns import labels_in_table
 from hdarepro.datasets.files.libsvm import is_libsvm, read_libsvm
 from hdarepro.datasets.files.mat import read_mat
-from hdarepro.datasets.files.names import LABEL_NAMES
 from hdarepro.datasets.files.npz import read_npy, read_npz
 from hdarepro.datasets.files.opening import plain_suffix, read_lines
-from hdarepro.datasets.files.sheet import Sheet
+from hdarepro.datasets.files.sheet import LABEL_NAMES, Entries, Sheet
 from hdarepro.datasets.files.spec import DataFile, Format
 from hdarepro.datasets.files.text import read_text
 from hdarepro.datasets.files.variables import Variables
 from hdarepro.datasets.files.xlsx import read_xlsx
 from hdarepro.errors import InputError
-
-__all__ = ["paths_of", "read_sheet", "takes_key"]
 
 _SUFFIXES: dict[str, Format] = {f".{name}": name for name in get_args(Format)} | {
     ".tab": "tsv",

@@ -11,8 +11,6 @@ from hdarepro.datasets.files.opening import opened
 from hdarepro.datasets.files.sheet import Sheet
 from hdarepro.errors import InputError
 
-__all__ = ["read_parquet", "sheet_of_frame", "values_of"]
-
 
 def sheet_of_frame(origin: str, frame: pd.DataFrame) -> Sheet:
     """A DataFrame's columns, without its index."""

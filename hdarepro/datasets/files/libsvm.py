@@ -8,14 +8,11 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from hdarepro.datasets.files.entries import Entries
 from hdarepro.datasets.files.opening import read_lines
 from hdarepro.datasets.files.records import note_lines
-from hdarepro.datasets.files.sheet import Sheet, check_size
+from hdarepro.datasets.files.sheet import Entries, Sheet, check_size
 from hdarepro.datasets.files.spec import DataFile
 from hdarepro.errors import InputError
-
-__all__ = ["is_libsvm", "read_libsvm"]
 
 _LABEL = re.compile(r"[^\s,;|]+(;[\d.]+)*")
 _PAIR = re.compile(r"(qid|\d+):[+-]?([\d.]+(e[+-]?\d+)?|inf|nan)", re.IGNORECASE)

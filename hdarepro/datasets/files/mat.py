@@ -14,8 +14,6 @@ from scipy.io import matlab
 
 from hdarepro.datasets.files.opening import opened
 
-__all__ = ["Unreadable", "read_mat"]
-
 
 @dataclass(frozen=True)
 class Unreadable:

@@ -12,8 +12,6 @@ from scipy import sparse
 from hdarepro.datasets.files.mat import Unreadable
 from hdarepro.datasets.files.opening import opened
 
-__all__ = ["read_npy", "read_npz"]
-
 _PICKLED = Unreadable(
     "a pickle, which is never loaded: save it with .astype(str), .astype(float) or .toarray()"
 )

@@ -14,7 +14,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from hdarepro.datasets.files.names import LABEL_NAMES
 from hdarepro.datasets.files.numerals import (
     GROUPED,
     Notation,
@@ -23,7 +22,7 @@ from hdarepro.datasets.files.numerals import (
     parse_number,
     proved_decimal,
 )
-from hdarepro.datasets.files.sheet import Sheet
+from hdarepro.datasets.files.sheet import LABEL_NAMES, Sheet
 from hdarepro.datasets.files.spec import TextOptions
 from hdarepro.errors import InputError
 from hdarepro.names import fold

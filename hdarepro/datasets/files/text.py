@@ -20,8 +20,6 @@ from hdarepro.datasets.files.sheet import Sheet
 from hdarepro.datasets.files.spec import TextOptions
 from hdarepro.errors import InputError
 
-__all__ = ["read_columns", "read_text"]
-
 _DEFAULTS = TextOptions()
 _SEPARATORS = "\t;,|"
 _SAMPLE_LINES, _SAMPLE_LETTERS = 20, 2000

@@ -11,12 +11,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from hdarepro.datasets.files.entries import Entries
 from hdarepro.datasets.files.frames import sheet_of_frame
-from hdarepro.datasets.files.labels import FLATTEN_PIXELS, label_entries
+from hdarepro.datasets.files.label_columns import FLATTEN_PIXELS, label_entries
 from hdarepro.datasets.files.mat import Unreadable
-from hdarepro.datasets.files.names import names_labels
-from hdarepro.datasets.files.sheet import Sheet, dense
+from hdarepro.datasets.files.sheet import Entries, Sheet, dense, names_labels
 from hdarepro.datasets.files.spec import DataFile
 from hdarepro.errors import InputError
 

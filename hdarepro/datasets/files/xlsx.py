@@ -11,15 +11,12 @@ from zipfile import ZipFile
 import numpy as np
 from numpy.typing import NDArray
 
-from hdarepro.datasets.files.entries import Uncalculated
 from hdarepro.datasets.files.opening import opened
 from hdarepro.datasets.files.records import sheet_of_records, with_marks
-from hdarepro.datasets.files.sheet import Sheet
+from hdarepro.datasets.files.sheet import Sheet, Uncalculated
 from hdarepro.datasets.files.spec import ColumnKey, DataFile
 from hdarepro.errors import InputError
 from hdarepro.names import listing
-
-__all__ = ["read_xlsx"]
 
 
 def read_xlsx(path: Path, spec: DataFile, needs_labels: bool) -> Sheet:

@@ -7,12 +7,10 @@ from itertools import permutations
 
 import numpy as np
 
-from hdarepro.datasets.files.entries import BOOLEANS, NUMBER
-from hdarepro.datasets.files.names import FEW_COLUMNS
+from hdarepro.datasets.files.sheet import BOOLEANS, FEW_COLUMNS, NUMBER
 from hdarepro.datasets.files.spec import PairBy
 from hdarepro.datasets.own.classes import plain
-from hdarepro.datasets.own.coding import merged_categories, places_among
-from hdarepro.datasets.own.features import Features
+from hdarepro.datasets.own.features import Features, merged_categories, places_among
 from hdarepro.datasets.own.samples import Samples
 from hdarepro.errors import InputError, option
 from hdarepro.names import column_keys, counted_stems, listing, match_names

@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 
 from hdarepro.arrays import Ints, Labels
-from hdarepro.datasets.files.entries import BOOLEANS, NUMBER, Entries, canonical, comparable
-from hdarepro.datasets.files.labels import as_labels
+from hdarepro.datasets.files.label_columns import as_labels
+from hdarepro.datasets.files.sheet import BOOLEANS, NUMBER, Entries, canonical, comparable
 from hdarepro.datasets.files.spec import DataFile
 from hdarepro.errors import InputError
 from hdarepro.labels import (

@@ -13,15 +13,18 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from hdarepro.datasets.domain import Domain
-from hdarepro.datasets.files.entries import canonical
 from hdarepro.datasets.files.formats import paths_of
+from hdarepro.datasets.files.sheet import canonical
 from hdarepro.datasets.files.spec import DataFile, Given, InMemory, PairBy
 from hdarepro.datasets.own import alignment
 from hdarepro.datasets.own.classes import typed_labels
-from hdarepro.datasets.own.coding import FeatureCoding
-from hdarepro.datasets.own.features import Features, published_features, screened_features
-from hdarepro.datasets.own.memory import index_of
-from hdarepro.datasets.own.reading import Flags, Reader
+from hdarepro.datasets.own.features import (
+    FeatureCoding,
+    Features,
+    published_features,
+    screened_features,
+)
+from hdarepro.datasets.own.reading import Flags, Reader, index_of
 from hdarepro.datasets.own.samples import Samples
 from hdarepro.datasets.pooling import pooled
 from hdarepro.errors import InputError, option

@@ -10,9 +10,7 @@ from collections.abc import Collection, Mapping, Sequence
 
 import numpy as np
 
-from hdarepro.datasets.files.entries import Entries, comparable
-from hdarepro.datasets.files.names import LABEL_NAMES, names_labels
-from hdarepro.datasets.files.sheet import Sheet
+from hdarepro.datasets.files.sheet import LABEL_NAMES, Entries, Sheet, comparable, names_labels
 from hdarepro.datasets.files.spec import ColumnKey, DataFile
 from hdarepro.datasets.own.samples import Samples
 from hdarepro.errors import InputError, option

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from hdarepro.arrays import Ints
-from hdarepro.datasets.files.entries import Entries
-from hdarepro.datasets.files.sheet import Sheet
+from hdarepro.datasets.files.sheet import Entries, Sheet
 from hdarepro.datasets.files.spec import ColumnKey, DataFile
 from hdarepro.datasets.own.classes import Classes
 

@@ -10,9 +10,8 @@ from collections.abc import Iterable, Mapping, Sequence
 import numpy as np
 
 from hdarepro.arrays import Floats, Ints, Labels
-from hdarepro.datasets.files.entries import GAPS, NUMBER
-from hdarepro.datasets.files.names import ID_NAME
 from hdarepro.datasets.files.numerals import measurements
+from hdarepro.datasets.files.sheet import GAPS, ID_NAME, NUMBER
 from hdarepro.datasets.own.samples import Samples
 
 Reasons = dict[int, str]

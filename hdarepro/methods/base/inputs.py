@@ -1,4 +1,4 @@
-"""A caller's rows, as checked matrices whose columns line up."""
+"""From `fit`'s arguments to a Problem: rows, labels, and what is refused."""
 
 import warnings
 from collections.abc import Hashable
@@ -6,16 +6,29 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from scipy.sparse import issparse
 
-from hdarepro.arrays import Floats
+from hdarepro.arrays import Floats, Ints, Labels
 from hdarepro.errors import InputError
+from hdarepro.labels import (
+    are_continuous,
+    looks_missing,
+    minus_one_may_mean_unlabeled,
+)
+from hdarepro.methods.base.problem import Problem, Sizes, unmet_requirement
 from hdarepro.names import match_names
 
 Names = tuple[Hashable, ...] | None
 Order = list[int] | slice  # Indexes the columns of a matrix.
 
 AS_GIVEN = slice(None)
+
+# Typical rows whose lengths differ by more than this factor were not scaled alike.
+SCALE_GAP = 5
+ROWS_TO_JUDGE_SCALE = 10
+
+UNLABELED_ADVICE = "leave out source rows without a label, and pass such target rows as X_unlabeled"
 
 
 def names_of(X: Any) -> Names:
@@ -43,11 +56,6 @@ def column_order(names: Names, wanted: Names, of: str, wanted_by: str) -> Order:
             "name, in any order, or pass arrays to pair the columns by position"
         )
     return AS_GIVEN
-
-
-# Typical rows whose lengths differ by more than this factor were not scaled alike.
-SCALE_GAP = 5
-ROWS_TO_JUDGE_SCALE = 10
 
 
 @dataclass(frozen=True)
@@ -135,3 +143,92 @@ def _row_length(*parts: Floats) -> float:
     """The median over all their rows; 0 if there are none."""
     squares = np.concatenate([np.einsum("ij,ij->i", X, X) for X in parts])
     return float(np.sqrt(np.median(squares))) if len(squares) else 0.0
+
+
+def one_label_a_row(y: Any, n_rows: int, name: str) -> Labels:
+    """The labels as a vector, whatever their values."""
+    if y is None:
+        y = np.empty(0, int)
+    try:
+        labels = np.asarray(y.toarray() if issparse(y) else y)
+    except ValueError:
+        raise InputError(f"{name} must hold one label a row, not lists of labels") from None
+    if labels.ndim == 2 and min(labels.shape) > 1:
+        raise InputError(
+            f"{name} has shape {labels.shape}, but must hold one label a row; "
+            f"for one-hot rows, pass {name}.argmax(axis=1)"
+        )
+    if labels.size != n_rows:
+        raise InputError(f"{name} holds {labels.size} labels for {n_rows} rows")
+    return labels.ravel()
+
+
+def checked_labels(y: Any, n_rows: int, name: str) -> Labels:
+    """The labels as a vector, of which none is missing."""
+    labels = one_label_a_row(y, n_rows, name)
+    if not n_rows:
+        return labels
+    # Among text, NumPy would have turned a NaN into the word "nan".
+    missing = pd.isna(labels if issparse(y) else np.asarray(y, object).ravel())
+    if np.ma.isMaskedArray(y):
+        missing |= np.ma.getmaskarray(y).ravel()
+    if missing.any():
+        raise InputError(f"{name}[{missing.argmax()}] is missing (NaN or None); {UNLABELED_ADVICE}")
+    return labels
+
+
+def coded_labels(y_source: Labels, y_labeled: Labels) -> tuple[Labels, Ints, Ints]:
+    """The sorted classes, and both sets of labels as indices into them. One set may be empty."""
+    try:
+        known = np.concatenate([y for y in (y_source, y_labeled) if len(y)])
+        classes, codes = np.unique(known, return_inverse=True)
+    except TypeError:
+        raise InputError("the labels mix types, such as numbers and text; give them one") from None
+    # A caller who gives numbers as text means them as names.
+    if classes.dtype.kind not in "US" and are_continuous(classes.tolist(), len(known)):
+        raise InputError(
+            f"the labels look continuous, with {len(classes):,} values in {len(known):,} rows; "
+            "these methods classify, so cut the values into classes first"
+        )
+    source, labeled = np.split(codes, [len(y_source)])
+    if len(source) and len(labeled):
+        _check_new_labels(classes, np.setdiff1d(labeled, source), len(np.unique(labeled)))
+    return classes, source, labeled
+
+
+def _check_new_labels(classes: Labels, new: Ints, n_in_target: int) -> None:
+    """Refuse labels that only the target has, if they are all it has, or may mean no label."""
+    if len(new) == n_in_target:
+        raise InputError("y_source and y_labeled have no label in common; spell each class alike")
+    for label in classes[new].tolist():
+        if looks_missing(label) or (label == -1 and minus_one_may_mean_unlabeled(classes.tolist())):
+            raise InputError(f"y_labeled has {label!r}, which the source lacks; {UNLABELED_ADVICE}")
+
+
+def check_arguments(
+    method: Any, X_source: Any, y_source: Any, X_unlabeled: Any, X_labeled: Any, y_labeled: Any
+) -> tuple[Problem, Labels, Layout, Layout]:
+    """Check the data for a method, and return it with the classes and each domain's layout.
+
+    Labels that the method ignores are dropped, so they add no class.
+    """
+    one_space = "equal_widths" in method.requires
+    Xs, Xl, Xu, source, target = lined_up(X_source, X_labeled, X_unlabeled, one_space=one_space)
+    sizes = Sizes(len(Xs), len(Xl), len(Xu), source.width, target.width, n_classes=0)
+    if unmet := unmet_requirement(method, sizes):
+        raise InputError(f"{type(method).__name__} needs {unmet}")
+
+    ys = yl = np.empty(0, int)
+    if method.reads_target_labels:
+        yl = checked_labels(y_labeled, len(Xl), "y_labeled")
+    elif len(one_label_a_row(y_labeled, len(Xl), "y_labeled")):
+        Xl, Xu = Xl[:0], np.vstack([Xl, Xu])
+    if "source_labels" not in method.ignores:
+        ys = checked_labels(y_source, len(Xs), "y_source")
+    classes, source_codes, labeled_codes = coded_labels(ys, yl)
+    if len(classes) < 2:
+        raise InputError(f"{type(method).__name__} needs two classes or more; the labels hold one")
+
+    if one_space and not method.scales_each_domain:
+        warn_of_scale(target.row_length, source.row_length, "the target", "the source")
+    return Problem(Xs, source_codes, Xl, labeled_codes, Xu, len(classes)), classes, source, target

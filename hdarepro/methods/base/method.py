@@ -1,4 +1,4 @@
-"""`Method`, the scikit-learn classifier from which every built-in method derives."""
+"""`Method`, the scikit-learn classifier from which every built-in method derives, and its kinds."""
 
 from collections.abc import Iterator, Sequence
 from copy import copy
@@ -7,21 +7,20 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.special import softmax
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.exceptions import NotFittedError
 from sklearn.utils.metaestimators import available_if
 
 from hdarepro.arrays import Floats, Ints, Labels
-from hdarepro.methods.base.checking import check_arguments
-from hdarepro.methods.base.inputs import are_text
-from hdarepro.methods.base.memory import check_memory, explained_memory_errors
+from hdarepro.methods.base.inputs import are_text, check_arguments
 from hdarepro.methods.base.parameters import (
     Candidate,
     Grid,
     check_parameter,
     left_out_above_the_rank,
 )
-from hdarepro.methods.base.problem import Problem, Sizes
+from hdarepro.methods.base.problem import Problem, Sizes, check_memory, explained_memory_errors
 
 CUBIC_GROWTH = "memory grows as the square of the rows, and time up to their cube"
 
@@ -213,17 +212,62 @@ class Method(ClassifierMixin, BaseEstimator):
     ) -> Problem:
         """Check the parameters and the data, and note the classes and the columns."""
         self.check_params()
-        data = check_arguments(self, X_source, y_source, X_unlabeled, X_labeled, y_labeled)
-        check_memory(self, data.problem.sizes)
-        self.classes_, self._source, self._target = data.classes, data.source, data.target
-        self.n_source_features_, self.n_features_in_ = data.source.width, data.target.width
+        data = X_source, y_source, X_unlabeled, X_labeled, y_labeled
+        problem, self.classes_, self._source, self._target = check_arguments(self, *data)
+        check_memory(self, problem.sizes)
+        self.n_source_features_, self.n_features_in_ = self._source.width, self._target.width
         self.__dict__.pop("feature_names_in_", None)
-        if are_text(data.target.names):
-            self.feature_names_in_ = np.array(data.target.names, object)
-        return data.problem
+        if are_text(self._target.names):
+            self.feature_names_in_ = np.array(self._target.names, object)
+        return problem
 
     def _rows(self, X: ArrayLike, *, source: bool = False) -> Floats:
         """Checked rows of the target domain, or of the source, for a fitted model."""
         if not hasattr(self, "classes_"):
             raise NotFittedError(f"call {type(self).__name__}.fit first")
         return (self._source if source else self._target).read(X)
+
+
+class Linear(Method):
+    """A softmax model: the probabilities are the softmax of `coef_` x."""
+
+    coef_: Floats  # classes x target features
+
+    probabilistic = True
+
+    def _scores(self, X: Floats) -> Floats:
+        return softmax(X @ self.coef_.T, axis=1)
+
+    def _predict(self, X: Floats) -> Ints:
+        return np.argmax(X @ self.coef_.T, axis=1)
+
+
+class StagedLinear(Linear):
+    """A softmax model that keeps its weights after each round."""
+
+    staged_coef_: list[Floats]
+
+    def staged_predict(self, X: ArrayLike) -> Iterator[Labels]:
+        """The predictions after each round."""
+        rows = self._rows(X)
+        return (self.classes_[np.argmax(rows @ coef.T, axis=1)] for coef in self.staged_coef_)
+
+
+class Embedding(Method):
+    """A method with a learned map for each domain. A subclass writes `_project`."""
+
+    def embed(self, X_source: ArrayLike, X_target: ArrayLike) -> list[tuple[Floats, Floats]]:
+        """Rows of both domains as the classifier sees them: a list of one pair."""
+        Z_source = self._project(self._rows(X_source, source=True), source=True)
+        return [(Z_source, self._project(self._rows(X_target), source=False))]
+
+    def _project(self, X: Floats, *, source: bool) -> Floats:
+        raise NotImplementedError
+
+
+class TargetOnly(Method):
+    """A method that learns from the target alone: what adaptation has to beat."""
+
+    setting = Setting.TARGET_ONLY
+    requires = frozenset({"labeled_target"})
+    ignores = frozenset({"source", "source_labels"})

@@ -17,7 +17,7 @@ from hdarepro.methods.base import (
     Setting,
     usable_dim,
 )
-from hdarepro.methods.base.families import Embedding
+from hdarepro.methods.base.method import Embedding
 from hdarepro.methods.base.parameters import left_out_above_the_rank
 from hdarepro.numerics.subspaces import discriminant_directions, principal_directions
 from hdarepro.numerics.svm import linear_svms
@@ -25,6 +25,8 @@ from hdarepro.numerics.svm import linear_svms
 Result = TypeVar("Result")
 
 FEWEST_DIRECTIONS = 10  # What tells a few classes apart need not lie in the first principal ones.
+
+Share = Annotated[float, Field(ge=0, le=1)]
 
 
 class SharedWork:
@@ -146,9 +148,6 @@ class ProjectedSVM(UnsupervisedMethod, Embedding):
         machines = dict(linear_svms(Z, work.y_source, [model.C for model in models]))
         for model in models:
             model.__dict__.update(fitted, svm_=machines[model.C])
-
-
-Share = Annotated[float, Field(ge=0, le=1)]
 
 
 @dataclass(eq=False, repr=False)

@@ -27,11 +27,11 @@ from hdarepro.methods.cdls.energy import (
     NO_CLASS,
     SOURCE,
     UNLABELED,
+    SourceMap,
     grouped_weight_energy,
     map_energy,
 )
 from hdarepro.methods.cdls.landmark_qp import solve_landmark_qp
-from hdarepro.methods.cdls.source_map import SourceMap
 from hdarepro.numerics.subspaces import principal_directions
 from hdarepro.numerics.svm import LinearSVM, svc_scores
 

@@ -19,8 +19,7 @@ from hdarepro.methods.base import (
 )
 from hdarepro.methods.base.references import YAN_2017
 from hdarepro.methods.cca_softmax import DEFAULT_DIM, CorrelationSubspace, Pairing, fold_projection
-from hdarepro.methods.dca.blocks import row_blocks
-from hdarepro.methods.dca.newton import fit_with_projection
+from hdarepro.methods.dca.newton import fit_with_projection, row_blocks
 from hdarepro.numerics.cca import Ties
 from hdarepro.numerics.softmax import Objective, cross_entropy, lbfgs
 

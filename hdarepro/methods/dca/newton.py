@@ -12,8 +12,9 @@ from scipy.linalg import cho_factor, cho_solve, svd
 from sklearn.exceptions import ConvergenceWarning
 
 from hdarepro.arrays import Floats, Ints
-from hdarepro.methods.dca.blocks import row_blocks
 from hdarepro.numerics.softmax import RELATIVE_DECREASE, cross_entropy, fit_softmax
+
+BLOCK_ROWS = 320  # Few enough to stay in the processor's cache.
 
 MAX_NEWTON_STEPS = 1000
 MAX_CG_STEPS = 200
@@ -22,6 +23,10 @@ MAX_FACTORED = 2000  # Weights of z. With more, factoring their Hessian costs mo
 LEFT_OVER = 0.1  # The share of its residual, or slope, that an inner search may leave.
 NEGLIGIBLE = 1e-3  # A row's curvature, against the penalty's 1.
 SAMPLE_ROWS = 2000  # About as many as the preconditioner reads.
+
+
+def row_blocks(n_rows: int) -> list[slice]:
+    return [slice(start, start + BLOCK_ROWS) for start in range(0, n_rows, BLOCK_ROWS)]
 
 
 def fit_with_projection(

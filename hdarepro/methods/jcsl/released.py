@@ -23,7 +23,7 @@ import numpy as np
 from scipy.linalg import pinv
 
 from hdarepro.arrays import Floats, Ints
-from hdarepro.methods.jcsl.dual_svm import is_unscaled, solve_svm, warn_of_stall
+from hdarepro.methods.jcsl.exact import is_unscaled, solve_svm, warn_of_stall
 from hdarepro.numerics.compiled import REORDER_SUMS, compiled
 
 LEAST_GAIN = 1e-6

@@ -25,10 +25,16 @@ from hdarepro.methods.base import (
 from hdarepro.methods.shfa.active_set import Head, minimise, start_at
 from hdarepro.methods.shfa.kernel_weights import learn_weights
 from hdarepro.methods.shfa.kernels import Kernels, kernel_gamma, shared_kernels
-from hdarepro.methods.shfa.labels import label_top, most_violated_labels
-from hdarepro.methods.shfa.prior import Prior, checked_shares, class_shares, skewed_shares
+from hdarepro.methods.shfa.pseudo_labels import (
+    Prior,
+    checked_shares,
+    class_shares,
+    label_top,
+    most_violated_labels,
+    skewed_shares,
+)
 from hdarepro.methods.shfa.working_set import WorkingSet
-from hdarepro.numerics.kernels import rbf_kernel
+from hdarepro.numerics.distances import rbf_kernel
 
 MAX_KERNEL_STEPS = 200
 MAX_QP_STEPS = 10_000

@@ -7,7 +7,7 @@ from scipy.linalg import block_diag, eigh
 
 from hdarepro.arrays import Floats
 from hdarepro.errors import InputError
-from hdarepro.numerics.kernels import mean_squared_distance
+from hdarepro.numerics.distances import mean_squared_distance
 
 LOG_STEP = 0.3  # The trapezoid rule's error falls as exp(−π² / step).
 LOG_REACH = 33  # What it leaves out at either end falls as exp(−reach).

@@ -5,11 +5,10 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from hdarepro.analysis.narrowing import narrowed
-from hdarepro.config.experiment import Experiment
-from hdarepro.config.figure import FigureSpec
+from hdarepro.config.experiment import Experiment, FigureSpec
 from hdarepro.errors import InputError, check_known
 from hdarepro.papers.library import plotted_points
-from hdarepro.reports.figures.brief import Brief, EmbeddedRows, Refit, method_looks
+from hdarepro.reports.figures.brief import Brief, Refit, method_looks
 from hdarepro.results.manifest import StoredFigure
 from hdarepro.results.stored import Result
 
@@ -17,8 +16,6 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
     from hdarepro.reports.figures.canvas import Drawing
-
-__all__ = ["EmbeddedRows", "Refit", "check_figure", "draw_figure", "draw_figures", "kinds"]
 
 log = logging.getLogger(__name__)
 

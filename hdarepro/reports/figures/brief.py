@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from hdarepro.analysis.headings import headings
+from hdarepro.analysis.summary import headings
 from hdarepro.arrays import Floats, Labels
+from hdarepro.config.experiment import inches
 from hdarepro.config.fields import Task
-from hdarepro.config.figure import inches
 from hdarepro.datasets.catalogue import dataset_files, find_dataset
 from hdarepro.errors import InputError, check_known
 from hdarepro.reports.tables.notes import METRIC_NAMES, marks_of
@@ -39,6 +39,18 @@ _BUILT_IN = (
 # Any other column has a colour and a marker that no built-in method has.
 _OWN_LOOKS = list(product(("#000000", "#007A3D", "#D81B8C", "#1B2A80", "#00A79D"), "*PX"))
 _CONTROL_LINES = {"noise_source": "--", "shuffled_labels": ":"}
+
+MAX_PANELS = 24
+
+_AXIS_NAMES = {metric: f"{name} (%)" for metric, name in METRIC_NAMES.items()} | {
+    "epsilon": "Relative residual ε",
+    "rho": "ρ",
+    "round": "Round",
+    "classes": "Classes",
+    "labeled_per_class": "Target labels per class",
+    "per_class": "Source rows per class",
+    "subset": "Target rows",
+}
 
 
 def series_looks() -> Iterator[Look]:
@@ -74,19 +86,6 @@ def _own_looks(name: str) -> list[Look]:
     start = zlib.crc32(name.encode()) % len(_OWN_LOOKS)
     pairs = _OWN_LOOKS[start:] + _OWN_LOOKS[:start]
     return [{"color": colour, "marker": marker} for colour, marker in pairs]
-
-
-MAX_PANELS = 24
-
-_AXIS_NAMES = {metric: f"{name} (%)" for metric, name in METRIC_NAMES.items()} | {
-    "epsilon": "Relative residual ε",
-    "rho": "ρ",
-    "round": "Round",
-    "classes": "Classes",
-    "labeled_per_class": "Target labels per class",
-    "per_class": "Source rows per class",
-    "subset": "Target rows",
-}
 
 
 class EmbeddedRows(NamedTuple):

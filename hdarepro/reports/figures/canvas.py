@@ -21,7 +21,7 @@ from matplotlib.text import Text
 
 from hdarepro.arrays import Floats
 from hdarepro.errors import InputError, printable
-from hdarepro.reports.formats.latex_text import latex_text, maths_parts
+from hdarepro.reports.formats.latex import latex_text, maths_parts
 from hdarepro.reports.tables.table import MARKS
 
 log = logging.getLogger(__name__)

@@ -12,8 +12,8 @@ from hdarepro.config.experiment import Experiment
 from hdarepro.errors import InputError, check_known
 from hdarepro.reports.figures.brief import Brief
 from hdarepro.reports.figures.canvas import BLUE, panels
+from hdarepro.reports.tables.leaderboard import ranked_by
 from hdarepro.reports.tables.notes import METRIC_NAMES, has_recovered_settings, marks_of
-from hdarepro.reports.tables.ranking import ranked_by
 from hdarepro.reports.tables.table import FALLBACK, RECOVERED, marked
 
 _BAR_STEP = 0.55  # between the bars, where the names are 1 apart

@@ -3,7 +3,7 @@
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, NullFormatter
 
-from hdarepro.analysis.headings import headings
+from hdarepro.analysis.summary import headings
 from hdarepro.errors import InputError
 from hdarepro.reports.figures.brief import Brief, Look, series_looks
 from hdarepro.reports.figures.canvas import add_legend, panels

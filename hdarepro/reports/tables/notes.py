@@ -5,8 +5,7 @@ from collections.abc import Iterator, Sequence
 
 import pandas as pd
 
-from hdarepro.analysis.headings import headings
-from hdarepro.analysis.summary import quotation
+from hdarepro.analysis.summary import headings, quotation
 from hdarepro.names import METRICS
 from hdarepro.papers.library import block_of
 from hdarepro.reports.tables.table import FALLBACK, ORACLE, QUOTED, RECOVERED

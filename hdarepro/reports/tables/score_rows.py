@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 from math import floor, log10
 
-from hdarepro.analysis.headings import headings
-from hdarepro.analysis.pairing import Difference, differences
+from hdarepro.analysis.pairing import PairedTest, differences
 from hdarepro.analysis.statistics import LEVEL
-from hdarepro.analysis.summary import Scores, Summary, quotation, quoted_summary
+from hdarepro.analysis.summary import Scores, Summary, headings, quotation, quoted_summary
 from hdarepro.config.fields import Task
 from hdarepro.errors import InputError
 from hdarepro.reports.tables.table import (
@@ -67,7 +66,7 @@ class ScoreRows:
         if self.against in variant.spec.methods and all(v is variant for v, _ in columns):
             found = differences(self.result, variant, self.metric(variant), self.against, tasks)
             self._was_compared = True
-            self._tests_used |= dict.fromkeys(each.test for each in found.values())
+            self._tests_used |= dict.fromkeys(each.name for each in found.values())
             for at, (_, method) in enumerate(columns):
                 values[at] = values[at]._replace(sign=_sign(found.get(method)))
         on_fallback = any(self._scores[v.label].fallback_tasks & set(tasks) for v, _ in columns)
@@ -143,7 +142,7 @@ def seconds_value(seconds: float | None) -> Value:
     return Value(f"{rounded:.{decimals}f}", rounded)
 
 
-def _sign(difference: Difference | None) -> str:
-    if difference is None or not difference.is_significant:
+def _sign(difference: PairedTest | None) -> str:
+    if difference is None or difference.p >= LEVEL:
         return ""
     return HIGHER if difference.mean > 0 else LOWER

@@ -12,7 +12,7 @@ from numpy.testing import assert_array_equal
 from pydantic import ValidationError
 from sklearn.datasets import dump_svmlight_file
 
-from hdarepro.datasets.files.labels import as_labels
+from hdarepro.datasets.files.label_columns import as_labels
 from hdarepro.datasets.files.spec import DataFile
 from hdarepro.errors import InputError
 from tests.datasets.reading import load

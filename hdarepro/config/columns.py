@@ -1,4 +1,7 @@
-"""A config's columns as recipes, checked before any work starts."""
+"""A config's columns as recipes, and whether each suits some data.
+
+`run` and `predict` both ask here, before any work starts.
+"""
 
 import inspect
 from copy import copy
@@ -14,10 +17,10 @@ from hdarepro.config.objects import Estimator, is_plain, plain
 from hdarepro.config.spec import Column, Tune
 from hdarepro.errors import InputError, check_known
 from hdarepro.methods import METHODS, Method
-from hdarepro.methods.base import Sizes
-from hdarepro.protocol.recipe import Recipe
+from hdarepro.methods.base import Sizes, unmet_requirement
+from hdarepro.protocol.job import Recipe
 from hdarepro.protocol.selection import Search
-from hdarepro.usercode.adapters import accepts, is_instance
+from hdarepro.usercode.adapters import PlainClassifier, accepts, is_instance
 from hdarepro.usercode.factory import Factory, users_code
 from hdarepro.usercode.fingerprint import digest
 from hdarepro.usercode.lookup import built_in_factory, find_factory
@@ -135,3 +138,71 @@ def _first_candidate(recipe: Recipe) -> Any:
 def _as_int(value: Any) -> Any:
     """Return a `DefaultDim` as a plain int, and any other value as it is."""
     return int(value) if isinstance(value, int) else value
+
+
+def check_suitability(
+    recipe: Recipe, model: Any, sizes: Sizes, two_spaces: str | None, how_to_label: str
+) -> None:
+    """Refuse a method, or a way of tuning it, that needs what the data does not give.
+
+    `model` is the recipe's unfitted method, and `two_spaces` says why the domains' features
+    differ, if they do. `how_to_label` tells the user how to get labeled target rows.
+    """
+
+    def lacks(method: Any) -> str | None:
+        if two_spaces and "equal_widths" in getattr(method, "requires", ()):
+            return f"one feature space, but {two_spaces}"
+        return unmet_requirement(method, sizes)
+
+    if unmet := lacks(model):
+        fitting = [name for name, cls in METHODS.items() if not lacks(cls())]
+        advice = f"methods that fit: {', '.join(fitting)}"
+        if not fitting:
+            advice = f"no built-in method fits until you {how_to_label}"
+        raise InputError(f"needs {unmet}; {advice}")
+    _check_calls(model, sizes, how_to_label)
+
+    by = recipe.search.by if recipe.search else None
+    has_one_space = sizes.source_width == sizes.target_width and not two_spaces
+    if by == "source_cv" and not (has_one_space or hasattr(model, "predict_source")):
+        raise InputError("source_cv needs a method that classifies source rows; use target_cv")
+    if by == "target_cv" and not sizes.n_labeled:
+        raise InputError(f"target_cv needs labeled target rows; {how_to_label}")
+    if by == "reverse_cv" and _needs_target_labels(model):
+        raise InputError("reverse_cv is for methods that need no target labels; use target_cv")
+    if by == "reverse_cv" and not has_one_space:
+        raise InputError("reverse_cv needs one feature space for both domains; use target_cv")
+
+
+def _needs_target_labels(model: Any) -> bool:
+    """Whether a method declares so, or its `fit` cannot be called without them."""
+    labeled = inspect.signature(model.fit).parameters.get("X_labeled")
+    is_required = labeled is not None and labeled.default is labeled.empty
+    return is_required or "labeled_target" in getattr(model, "requires", ())
+
+
+def _check_calls(model: Any, sizes: Sizes, how_to_label: str) -> None:
+    """Refuse a method whose `fit` or `predict` does not take the arguments that it would get."""
+    if isinstance(model, PlainClassifier):
+        model = model.classifier
+        _check_call(model, "fit", ["X", "y"], [])
+    else:
+        named, hint = ["X_unlabeled"], ""
+        if accepts(model.fit, "X_labeled"):
+            if sizes.n_labeled:
+                named += ["X_labeled", "y_labeled"]
+            else:
+                hint = f"; there are no labeled target rows until you {how_to_label}"
+        _check_call(model, "fit", ["X_source", "y_source"], named, hint)
+    _check_call(model, "predict", ["X"], [])
+
+
+def _check_call(
+    model: Any, function: str, positional: list[str], named: list[str], hint: str = ""
+) -> None:
+    try:
+        inspect.signature(getattr(model, function)).bind(*positional, **dict.fromkeys(named))
+    except TypeError as error:
+        arguments = ", ".join([*positional, *(f"{name}=…" for name in named)])
+        call = f"{type(model).__name__}.{function}({arguments})"
+        raise InputError(f"cannot call {call}: {error}{hint}") from None

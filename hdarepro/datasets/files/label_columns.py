@@ -9,15 +9,11 @@ from numpy.typing import ArrayLike
 from scipy import sparse
 
 from hdarepro.arrays import Labels
-from hdarepro.datasets.files.entries import NUMBER, Entries, canonical
 from hdarepro.datasets.files.mat import Unreadable
-from hdarepro.datasets.files.names import ID_NAME
-from hdarepro.datasets.files.sheet import Sheet, dense
+from hdarepro.datasets.files.sheet import ID_NAME, NUMBER, Entries, Sheet, canonical, dense
 from hdarepro.datasets.files.spec import ColumnKey
 from hdarepro.errors import InputError
 from hdarepro.names import fold, match_names
-
-__all__ = ["FLATTEN_PIXELS", "as_labels", "label_entries", "labels_in_table"]
 
 FLATTEN_PIXELS = (
     "flatten the pixels of every image and map, and save them again: X.reshape(-1, X.shape[2]) "

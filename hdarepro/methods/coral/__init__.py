@@ -1,5 +1,0 @@
-"""Correlation alignment."""
-
-from hdarepro.methods.coral.estimator import CORAL
-
-__all__ = ["CORAL"]

@@ -1,5 +1,0 @@
-"""Max-margin domain transforms."""
-
-from hdarepro.methods.mmdt.estimator import MMDT
-
-__all__ = ["MMDT"]
