@@ -42,8 +42,8 @@ def scores(result):
     return result.trials.groupby("method").accuracy.apply(list)
 
 
-def test_a_shipped_config_and_a_domain_by_name(lab, shared, monkeypatch):
-    monkeypatch.setenv("HDAREPRO_DATA", str(shared / "data"))
+def test_a_shipped_config_and_a_domain_by_name(lab, benchmarks, monkeypatch):
+    monkeypatch.setenv("HDAREPRO_DATA", str(benchmarks))
     result = hdarepro.run(
         "office_surf_to_decaf", methods=["softmax", "dca"], tasks=["dslr -> webcam"], trials=2
     )

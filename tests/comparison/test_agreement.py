@@ -8,8 +8,8 @@ RUN = "run", NAME, "--methods", "svm,softmax", "--tasks", "amazon:dslr,webcam:ds
 
 
 @pytest.fixture
-def office(lab, shared, monkeypatch):
-    monkeypatch.setenv("HDAREPRO_DATA", str(shared / "data"))
+def office(lab, benchmarks, monkeypatch):
+    monkeypatch.setenv("HDAREPRO_DATA", str(benchmarks))
 
     def verdicts(*flags):
         lab.ok(*RUN, *flags)

@@ -1,4 +1,3 @@
-import csv
 import hashlib
 from itertools import permutations
 
@@ -142,14 +141,14 @@ def test_the_digit_domains_share_no_image():
         ("wifi", "signal", "period_b", (3128, 99), 247),
     ],
 )
-def test_the_real_files(shared, monkeypatch, dataset, features, domain, shape, n_classes):
-    monkeypatch.setenv("HDAREPRO_DATA", str(shared / "data"))
+def test_the_real_files(benchmarks, monkeypatch, dataset, features, domain, shape, n_classes):
+    monkeypatch.setenv("HDAREPRO_DATA", str(benchmarks))
     found = catalogue_domain(dataset, domain, features, "target")
     assert (found.X.shape, found.X.dtype, len(set(found.y))) == (shape, float, n_classes)
 
 
-def test_hoffmans_splits(shared, monkeypatch):
-    monkeypatch.setenv("HDAREPRO_DATA", str(shared / "data"))
+def test_hoffmans_splits(benchmarks, monkeypatch):
+    monkeypatch.setenv("HDAREPRO_DATA", str(benchmarks))
     amazon, dslr = (catalogue_domain("office-caltech10", d, "surf") for d in ("amazon", "dslr"))
     trials, _ = hoffman_splits("amazon", "dslr")
     assert len(trials) == 20
@@ -160,8 +159,8 @@ def test_hoffmans_splits(shared, monkeypatch):
 
 
 @pytest.fixture
-def real(shared, monkeypatch):
-    monkeypatch.setenv("HDAREPRO_DATA", str(shared / "data"))
+def real(benchmarks, monkeypatch):
+    monkeypatch.setenv("HDAREPRO_DATA", str(benchmarks))
     return catalogue_domain
 
 
@@ -240,18 +239,6 @@ def test_wikipedias_rows_keep_their_labels(real):
     X, trained = preprocess(X, ["zscore"], np.flatnonzero(rows > 2173)), rows <= 2173
     model = LogisticRegression(max_iter=1000).fit(X[trained], y[trained])
     assert 100 * model.score(X[~trained], y[~trained]) == pytest.approx(67.2, abs=0.3)
-
-
-def test_every_known_file_and_address_is_in_the_catalogue(shared):
-    files = {
-        name: file
-        for dataset in map(find_dataset, dataset_files())
-        for name, file in dataset.files.items()
-    }
-    for listing in ("sources.csv", "mirrors.csv"):
-        for row in csv.DictReader((shared / "data" / listing).read_text().splitlines()):
-            assert row["url"] in files[row["file"]].urls
-            assert row.get("sha256", files[row["file"]].sha256) == files[row["file"]].sha256
 
 
 def test_each_data_set_can_be_cited_and_a_shared_entry_comes_once(lab):

@@ -133,8 +133,8 @@ def test_a_class_that_one_domain_lacks_is_refused_by_name(cls, part, kind):
         cls().fit(**data)
 
 
-def test_it_agrees_with_the_authors_program_from_their_start(shared):
-    data, expected = reference(shared, f"ddacl_{ACROSS}", "later")
+def test_it_agrees_with_the_authors_program_from_their_start(benchmarks):
+    data, expected = reference(benchmarks, f"ddacl_{ACROSS}", "later")
     assert agreement(DDACL(random_state=0), data, expected["predicted"]) >= 0.93
 
     generator, (*_, X, y) = np.random.default_rng(0), data

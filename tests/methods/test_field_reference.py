@@ -21,6 +21,7 @@ from hdarepro.methods import (
     EasyTL,
     NearestNeighbor,
 )
+from tests.conftest import REFERENCE
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -33,12 +34,12 @@ STEPS = {
 SURF, ACROSS = "amazon-surf_to_dslr-surf", "amazon-surf_to_dslr-decaf6"
 
 
-def reference(shared, name, folder="field"):
+def reference(benchmarks, name, folder="field"):
     """`fit`'s arguments, and what the authors' program gave."""
-    case = json.loads((shared / "reference-outputs" / folder / f"{name}.json").read_text())
+    case = json.loads((REFERENCE / folder / f"{name}.json").read_text())
 
     def rows(domain, part):
-        stored = loadmat(shared / "data" / case["files"][domain])
+        stored = loadmat(benchmarks / case["files"][domain])
         X = stored["fts" if "fts" in stored else "feas"].astype(float)
         for step in case["preprocessing"]:
             X = STEPS[step](X)
@@ -75,13 +76,13 @@ def agreement(model, data, labels):
         (f"hfa_{ACROSS}", HFA(), "predicted", 0.98),
     ],
 )
-def test_predictions_agree_with_the_authors(shared, name, model, key, required):
-    data, expected = reference(shared, name)
+def test_predictions_agree_with_the_authors(benchmarks, name, model, key, required):
+    data, expected = reference(benchmarks, name)
     assert agreement(model, data, expected[key]) >= required
 
 
-def test_meda_agrees_and_finds_the_authors_mu(shared):
-    (data, expected), model = reference(shared, f"meda_{SURF}"), MEDA()
+def test_meda_agrees_and_finds_the_authors_mu(benchmarks):
+    (data, expected), model = reference(benchmarks, f"meda_{SURF}"), MEDA()
     assert agreement(model, data, expected["predicted"]) >= 0.99
     assert_allclose(model.mu_, expected["mu_per_iteration"][-1], atol=0.005)
 
@@ -89,8 +90,8 @@ def test_meda_agrees_and_finds_the_authors_mu(shared):
 @pytest.mark.parametrize(
     "name", [f"mmdt_{ACROSS}", f"mmdt_l2_{ACROSS}", "mmdt_amazon-surf_to_webcam-surf"]
 )
-def test_mmdt_agrees_and_moves_its_map_as_far(shared, name):
-    (data, expected), model = reference(shared, name), MMDT(solver="released")
+def test_mmdt_agrees_and_moves_its_map_as_far(benchmarks, name):
+    (data, expected), model = reference(benchmarks, name), MMDT(solver="released")
     assert agreement(model, data, expected["predicted"]) >= 0.99
     moved = np.linalg.norm(model.shift_ @ model.weights_)
     assert_allclose(moved, expected["norm_of_A_minus_identity"], rtol=0.01)
@@ -99,8 +100,8 @@ def test_mmdt_agrees_and_moves_its_map_as_far(shared, name):
 @pytest.mark.parametrize(
     "name", [f"stn_{ACROSS}", pytest.param(f"stn_full_{ACROSS}", marks=pytest.mark.slow)]
 )
-def test_stn_agrees_and_follows_the_authors_loss(shared, name):
-    (data, expected), model = reference(shared, name), STN(random_state=0)
+def test_stn_agrees_and_follows_the_authors_loss(benchmarks, name):
+    (data, expected), model = reference(benchmarks, name), STN(random_state=0)
     assert agreement(model, data, expected["predicted"]) >= 0.95
     losses = np.take(model.loss_, [0, 1, 10, 100, 299])
     assert_allclose(losses[:3], expected["loss_at_t_0_1_10_100_299"][:3], atol=1e-4)

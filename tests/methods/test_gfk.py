@@ -8,6 +8,7 @@ from scipy.linalg import expm, logm, null_space
 
 from hdarepro.methods.gfk import GFK, geodesic_flow_factor
 from hdarepro.numerics.subspaces import principal_directions
+from tests.conftest import REFERENCE
 from tests.problems import blobs
 
 
@@ -46,8 +47,8 @@ def test_kernel_of_one_subspace_is_its_projector():
     assert_allclose(kernel(S, S), S @ S.T, atol=1e-15)
 
 
-def test_kernel_equals_that_of_the_authors_program(shared):
-    reference = json.loads((shared / "reference-outputs" / "gfk.json").read_text())
+def test_kernel_equals_that_of_the_authors_program():
+    reference = json.loads((REFERENCE / "gfk.json").read_text())
     S, T, G = (np.array(reference[key]) for key in ("Ps", "Pt", "G"))
     assert_allclose(kernel(S, T), G, atol=1e-9)
 

@@ -13,6 +13,7 @@ from sklearn.svm import LinearSVC
 from hdarepro.methods.jcsl import JCSL
 from hdarepro.methods.jcsl.released import ReleasedDescent
 from hdarepro.numerics.subspaces import principal_directions
+from tests.conftest import REFERENCE
 from tests.problems import blobs
 
 DATA, _ = blobs(widths=(40, 40), per_class=(10, 0, 12), noise=1.2)
@@ -88,15 +89,18 @@ def test_steps_that_would_overflow_are_reported():
     assert np.isfinite(model.weights_).all()
 
 
-def surf(shared, path):
-    stored = loadmat(shared / "data" / path)
+def surf(benchmarks, path):
+    stored = loadmat(benchmarks / path)
     X = stored["fts"] / stored["fts"].sum(axis=1, keepdims=True)
     return np.nan_to_num(zscore(X, ddof=1)), stored["labels"].ravel() - 1
 
 
-def test_it_agrees_with_the_authors_program(shared):
-    case = json.loads((shared / "reference-outputs" / "jcsl_released.json").read_text())
-    (X, y), (X_target, _) = surf(shared, case["source_file"]), surf(shared, case["target_file"])
+def test_it_agrees_with_the_authors_program(benchmarks):
+    case = json.loads((REFERENCE / "jcsl_released.json").read_text())
+    (X, y), (X_target, _) = (
+        surf(benchmarks, case["source_file"]),
+        surf(benchmarks, case["target_file"]),
+    )
     rows, permutations = np.array(case["source_rows"]) - 1, np.array(case["permutations"]) - 1
     X, y = X[rows], y[rows]
     S, T = principal_directions(X, 10), principal_directions(X_target, 10)

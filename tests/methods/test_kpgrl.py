@@ -81,6 +81,6 @@ def test_an_epsilon_that_would_underflow_is_refused():
         KPGRL(epsilon=0.001).fit(**blobs()[0])
 
 
-def test_it_agrees_with_the_authors_program(shared):
-    data, expected = reference(shared, f"kpgrl_l2_{ACROSS}", "later")
+def test_it_agrees_with_the_authors_program(benchmarks):
+    data, expected = reference(benchmarks, f"kpgrl_l2_{ACROSS}", "later")
     assert agreement(KPGRL(), data, expected["predicted"]) >= 0.99

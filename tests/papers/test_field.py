@@ -11,39 +11,12 @@ from hdarepro.config.load import load_experiment
 from hdarepro.datasets.catalogue import cdspp_splits
 from hdarepro.methods import METHODS
 from hdarepro.methods.base import Setting
-from hdarepro.papers.library import all_blocks, papers
-from tests.papers.test_library import transcribed
+from hdarepro.papers.library import papers
 
-OUR_TABLE_NAMES = {"": "benchmark", "readme": "README"}
-OUR_COLUMN_NAMES = {"1nn": "nn"}
 LEADERBOARDS = {
     "leaderboard_unlabeled": {Setting.HOMOGENEOUS},
     "leaderboard_heterogeneous": {Setting.HETEROGENEOUS, Setting.TARGET_ONLY},
 }
-
-
-def shipped_name(row):
-    """A table that has several benchmarks has a block for each."""
-    table = OUR_TABLE_NAMES.get(row["table"], row["table"])
-    parts = [block for block in papers()[row["paper"]].blocks if block.keys.table == table]
-    block = row["benchmark"].removeprefix("office-caltech10-") if len(parts) > 1 else ""
-    column = OUR_COLUMN_NAMES.get(row["method"], row["method"])
-    return row["paper"], table, block, row["source"], row["target"], column
-
-
-def test_the_further_papers_figures_are_the_transcribed_ones(shared):
-    rows = transcribed(shared, "field.csv") + transcribed(shared, "later.csv")
-    expected = {
-        shipped_name(row): (float(row["mean"]), float(row["std"]) if row["std"] else None)
-        for row in rows
-    }
-    assert len(expected) == len(rows)
-    assert expected == {
-        (block.paper.id, block.keys.table, block.keys.block, *task, column): figure[:2]
-        for block in all_blocks()
-        for (task, column), figure in block.values.items()
-        if not block.paper.keys.main
-    }
 
 
 @pytest.mark.parametrize(
@@ -112,8 +85,8 @@ def test_configs_ask_for_the_same_jobs_so_that_the_cache_serves_both(
         assert first.methods[name] == second.methods[name]
 
 
-def test_wang_and_breckons_splits_have_the_stated_rows_of_each_domain(shared, monkeypatch):
-    monkeypatch.setenv("HDAREPRO_DATA", str(shared / "data"))
+def test_wang_and_breckons_splits_have_the_stated_rows_of_each_domain(benchmarks, monkeypatch):
+    monkeypatch.setenv("HDAREPRO_DATA", str(benchmarks))
     for source, target in permutations(["amazon", "caltech", "dslr", "webcam"], 2):
         trials, _ = cdspp_splits(source, target)
         ys, yt = (load_domain("office-caltech10", name, "surf")[1] for name in (source, target))

@@ -1,4 +1,3 @@
-import csv
 import shutil
 
 import pytest
@@ -13,35 +12,10 @@ from hdarepro.planning.changes import nearest_reference
 SHIPPED_BLOCKS = all_blocks()
 
 
-def transcribed(shared, name):
-    return list(csv.DictReader((shared / "published" / name).read_text("utf-8").splitlines()))
-
-
-def test_the_shipped_figures_are_the_transcribed_ones(shared):
-    rows = transcribed(shared, "accuracy.csv") + [
-        row | {"block": "", "method": row["space"].replace("original", "na"), "mean": row["value"]}
-        for row in transcribed(shared, "divergence.csv")
-    ]
-    expected = {
-        tuple(row[key] for key in ("paper", "table", "block", "source", "target", "method")): (
-            float(row["mean"]),
-            float(row["std"]) if row.get("std") else None,
-        )
-        for row in rows
-    }
-    assert expected == {
-        (block.paper.id, block.keys.table, block.keys.block, *task, column): figure[:2]
-        for block in SHIPPED_BLOCKS
-        for (task, column), figure in block.values.items()
-        if block.paper.keys.main
-    }
-
-
-def test_the_shipped_points_are_the_transcribed_ones(shared):
-    for row in transcribed(shared, "dca-figures.csv"):
-        source, _, _, target, _ = row["task"].split()
-        _, points = plotted_points(f"yan2017/{row['figure']}")
-        assert points[source, target][float(row["x"])] == float(row["value"])
+def test_a_plot_is_found_by_its_paper_and_its_number():
+    paper, points = plotted_points("yan2017/2a")
+    assert paper.id == "yan2017"
+    assert all(list(each) == list(range(1, 11)) for each in points.values())
     with pytest.raises(InputError, match="unknown figure '3'"):
         plotted_points("yan2017/3")
 

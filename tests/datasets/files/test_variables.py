@@ -355,7 +355,7 @@ def test_round_trip(tmp_path_factory, layout, data, n, width, transposed):
     assert_array_equal(domain.y, labels, strict=True)
 
 
-def test_a_benchmark_file_with_samples_in_columns(shared):
-    domain = load(shared / "data/mnist-usps/MNIST_vs_USPS.mat", x="X_tar")
+def test_a_benchmark_file_with_samples_in_columns(benchmarks):
+    domain = load(benchmarks / "mnist-usps/MNIST_vs_USPS.mat", x="X_tar")
     assert domain.X.shape == (1800, 256)
     assert np.unique(domain.y).tolist() == list(range(1, 11))
