@@ -7,7 +7,9 @@ target: {features: surf, labeled_per_class: 3, preprocess: [zscore, l2]}
 tasks: [amazon -> dslr, dslr -> webcam, webcam -> dslr]
 trials: 10
 seed: 0
-reading: Rows are z-scored before they are L2-normalised, and CCA's ties are broken on the target.
+reading:
+  - {text: Rows are z-scored before they are L2-normalised., about: [source.preprocess, target.preprocess]}
+  - {text: CCA's ties are broken on the target., about: [methods.dca.params.ties]}
 methods:
   dca: {params: {dim: 20, C: 1, ties: target}}
 sweep: {methods.dca.params.rho: [1, 5, 10, 15, 20, 25, 30]}

@@ -7,7 +7,7 @@ target: {features: decaf6, labeled_per_class: 3, preprocess: [l2], fallback: dec
 tasks: [amazon -> dslr, webcam -> amazon, dslr -> webcam]
 trials: 10
 seed: 0
-reading: CCA's ties are broken on the target.
+reading: {text: CCA's ties are broken on the target., about: [methods.dca.params.ties]}
 methods:
   dca: {params: {dim: 20, C: 1, rho: 5, ties: target, rounds: 30}}
   dca_fixed:
@@ -22,4 +22,5 @@ figures:
   - {name: dca_2b, kind: rounds, tasks: [webcam -> amazon], published: yan2017/2b, title: "DCA by round (cf. Yan et al., Figure 2b)"}
   - {name: dca_2_dslr_webcam, kind: rounds, tasks: [dslr -> webcam], title: "DCA by round, on a task that the paper does not draw"}
 notes:
-  - That 10 rounds are enough is trivially true of a curve that hardly rises.
+  - text: That 10 rounds are enough is trivially true of a curve that hardly rises.
+    about: [methods.dca]

@@ -11,6 +11,8 @@ seed: 0
 decimals: 1
 methods:
   jcsl:
+    label: JCSL averaged
+    note: Our choice, made with accuracies in view. It averages the steps of the paper's Algorithm 1.
     tune:
       by: source_cv
       record_grid: true

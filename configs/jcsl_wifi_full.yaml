@@ -23,12 +23,15 @@ methods:
     published_as: jcsl
     params: {solver: sgd}
     tune: {by: source_cv, grid: {dim: *dims, alpha: *costs, beta: *costs}}
-  jcsl: {tune: {by: source_cv, grid: {dim: *dims, alpha: *costs, beta: *costs}}}
+  jcsl:
+    label: JCSL averaged
+    note: Our choice, made with accuracies in view. It averages the steps of the paper's Algorithm 1.
+    tune: {by: source_cv, grid: {dim: *dims, alpha: *costs, beta: *costs}}
 reproduces: {paper: fernando2015, table: 3, block: wifi-full}
-reading: Each domain's readings are z-scored.
+reading: {text: Each domain's readings are z-scored., about: [source.preprocess, target.preprocess]}
 claims:
-  - {method: jcsl, beats: &baselines [na, sa, gfk, tca, sstca], statement: JCSL has the best average}
-  - {method: jcsl_printed, beats: *baselines, statement: JCSL as printed has the best average}
+  - {method: jcsl_printed, beats: &baselines [na, sa, gfk, tca, sstca], statement: JCSL as printed has the best average}
+  - {method: jcsl, beats: *baselines, statement: JCSL averaged (our choice) has the best average}
 notes:
-  - JCSL as printed is the last iterate of Algorithm 1; JCSL averages the second half of the same steps.
-  - The WiFi files have 0 for an access point that is not heard.
+  - text: The WiFi files have 0 for an access point that is not heard.
+    about: [dataset]

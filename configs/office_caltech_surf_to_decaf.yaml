@@ -14,10 +14,13 @@ methods:
   cdls: {}
   dca: {params: {dim: 20, C: 1, rho: 5, ties: target}}
 reproduces: {paper: yan2017, table: 2, block: surf-decaf6}
-reading: CCA's ties are broken on the target.
+reading: {text: CCA's ties are broken on the target., about: [methods.dca.params.ties, methods.cca_softmax.params.ties]}
 claims:
   - {method: dca, beats: [svm, softmax, cca_softmax, shfa, cdls], statement: DCA beats each baseline}
 notes:
-  - The baselines keep their released defaults.
-  - CCA pairs rows at random.
-  - SHFA takes its class ratios from the labeled target rows; the released code reads the test labels.
+  - text: The baselines keep their released defaults.
+    about: [methods.shfa.params, methods.cdls.params]
+  - text: CCA pairs rows at random.
+    about: [methods.cca_softmax.use, methods.dca.use]
+  - text: SHFA takes its class ratios from the labeled target rows; the released code reads the test labels.
+    about: [methods.shfa.use]

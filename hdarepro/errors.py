@@ -8,6 +8,7 @@ from contextvars import ContextVar
 from difflib import get_close_matches
 
 ON_COMMAND_LINE = ContextVar("on_command_line", default=False)
+DEBUGGING = ContextVar("debugging", default=False)
 
 
 class InputError(ValueError):
@@ -42,6 +43,15 @@ def located(place: object, kind: type[Exception] = InputError) -> Iterator[None]
     except kind as error:
         cls = type(error) if isinstance(error, InputError) else InputError
         raise cls(f"{place}: {error}") from None
+
+
+@contextmanager
+def switched(switch: ContextVar[bool], on: bool = True) -> Iterator[None]:
+    before = switch.set(on)
+    try:
+        yield
+    finally:
+        switch.reset(before)
 
 
 def option(name: str, value: object = None) -> str:

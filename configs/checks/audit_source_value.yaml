@@ -8,7 +8,9 @@ target: {features: surf, labeled_per_class: 3, preprocess: [zscore, l2]}
 tasks: [dslr -> webcam, webcam -> dslr]
 trials: 10
 seed: 0
-reading: Rows are z-scored before they are L2-normalised, and CCA's ties are broken on the target.
+reading:
+  - {text: Rows are z-scored before they are L2-normalised., about: [source.preprocess, target.preprocess]}
+  - {text: CCA's ties are broken on the target., about: [methods.dca.params.ties]}
 methods:
   softmax: {params: {C: 1}}
   self_training: {params: {C: 1}}
@@ -28,7 +30,7 @@ variants:
     target.features: decaf6
     target.preprocess: [l2]
     tasks: [amazon -> dslr, caltech -> webcam, dslr -> webcam, webcam -> dslr]
-    reading: CCA's ties are broken on the target.
+    reading: {text: CCA's ties are broken on the target., about: [methods.dca.params.ties]}
 claims:
   - {method: dca, beats: [dca_noise], statement: DCA does better with the real source than with noise}
   - {method: dca, beats: [self_training], statement: DCA beats self-training without a source}

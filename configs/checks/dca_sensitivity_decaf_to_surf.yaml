@@ -8,7 +8,9 @@ target: {features: surf, labeled_per_class: 3, preprocess: [zscore, l2]}
 tasks: [dslr -> webcam, webcam -> dslr]
 trials: 10
 seed: 0
-reading: Rows are z-scored before they are L2-normalised, and CCA's ties are broken on the target.
+reading:
+  - {text: Rows are z-scored before they are L2-normalised., about: [source.preprocess, target.preprocess]}
+  - {text: CCA's ties are broken on the target., about: [methods.dca.params.ties, methods.cca_softmax.params.ties]}
 methods:
   svm: {}
   softmax: {}

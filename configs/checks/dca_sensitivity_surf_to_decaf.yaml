@@ -8,7 +8,7 @@ target: {features: decaf6, labeled_per_class: 3, preprocess: [l2]}
 tasks: [dslr -> webcam, webcam -> dslr]
 trials: 10
 seed: 0
-reading: CCA's ties are broken on the target.
+reading: {text: CCA's ties are broken on the target., about: [methods.dca.params.ties, methods.cca_softmax.params.ties]}
 methods:
   svm: {}
   softmax: {}

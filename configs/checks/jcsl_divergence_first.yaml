@@ -12,7 +12,16 @@ seed: 0
 methods:
   na: {tune: {by: source_cv, grid: {C: &costs [0.001, 0.01, 0.1, 1, 10]}}}
   sa: {params: {source_basis: lda}, tune: {by: source_cv, grid: {C: *costs}}}
-  jcsl: {tune: {by: source_cv, grid: {dim: &dims [10, 20, 30, 40, 50, 60, 70, 80, 90, 100], alpha: *costs, beta: *costs}}}
+  jcsl_printed:
+    use: jcsl
+    label: JCSL as printed
+    published_as: jcsl
+    params: {solver: sgd}
+    tune: &search {by: source_cv, grid: {dim: [10, 20, 30, 40, 50, 60, 70, 80, 90, 100], alpha: *costs, beta: *costs}}
+  jcsl:
+    label: JCSL averaged
+    note: Our choice, made with accuracies in view. It averages the steps of the paper's Algorithm 1.
+    tune: *search
 variants:
   Office+Caltech: {}
   MNIST and USPS:
@@ -24,5 +33,7 @@ variants:
     trials: 1
 reproduces: {paper: fernando2015, table: 2}
 notes:
-  - For HΔH both domains are cut to one size, so that chance is 50; C = 1; 10 repeats a trial.
-  - Z-scoring gives both Office+Caltech domains one mean, so NA's HΔH falls to chance or below.
+  - text: For HΔH both domains are cut to one size, so that chance is 50; C = 1; 10 repeats a trial.
+    about: [divergence_sizes]
+  - text: Z-scoring gives both Office+Caltech domains one mean, so NA's HΔH falls to chance or below.
+    about: [source.preprocess]

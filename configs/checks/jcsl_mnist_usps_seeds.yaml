@@ -4,5 +4,3 @@ title: MNIST ↔ USPS, JCSL on ten seeds
 supporting: true
 trials: 10
 without: [na, pca_t, sa, gfk, tca, sstca, tsl]
-notes:
-  - JCSL as printed is the last iterate of Algorithm 1; JCSL averages the second half of the same steps.

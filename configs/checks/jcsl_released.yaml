@@ -6,7 +6,10 @@ supporting: true
 tasks: [amazon -> webcam, caltech -> dslr, dslr -> amazon, webcam -> caltech]
 without: [na, pca_t, sa, gfk, tca, sstca, tsl, jcsl_printed]
 methods:
-  jcsl: {tune: &small {by: source_cv, grid: {dim: [10, 30], alpha: [0.1, 1], beta: [0.1, 1]}}}
+  jcsl:
+    label: JCSL averaged
+    note: Our choice, made with accuracies in view. It averages the steps of the paper's Algorithm 1.
+    tune: &small {by: source_cv, grid: {dim: [10, 30], alpha: [0.1, 1], beta: [0.1, 1]}}
   released:
     use: jcsl
     label: Released
@@ -21,5 +24,3 @@ methods:
     tune: *small
 claims:
   - {method: released, beats: [jcsl], statement: The released update beats the averaged Algorithm 1}
-notes:
-  - The trials are the first 10 of Hoffman's 20 splits.

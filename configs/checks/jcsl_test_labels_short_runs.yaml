@@ -12,5 +12,3 @@ methods:
     tune:
       by: oracle
       grid: {dim: [10, 20, 30, 40, 50, 60, 70, 80, 90, 100], alpha: &costs [0.001, 0.01, 0.1, 1, 10], beta: *costs}
-notes:
-  - The trials are the first 10 of Hoffman's 20 splits.

@@ -2,6 +2,5 @@
 extends: jcsl_wifi_full
 title: WiFi, whole target, as written
 supporting: true
-reading: null
 source: {preprocess: []}
 target: {preprocess: []}

@@ -3,4 +3,3 @@ extends: jcsl_wifi_full
 title: WiFi, whole target, seed 1
 supporting: true
 seed: 1
-without: [jcsl_printed]

@@ -2,6 +2,5 @@
 extends: jcsl_wifi_splits
 title: WiFi, 400-row targets, as written
 supporting: true
-reading: null
 source: {preprocess: []}
 target: {preprocess: []}

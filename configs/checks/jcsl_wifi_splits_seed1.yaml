@@ -3,4 +3,3 @@ extends: jcsl_wifi_splits
 title: WiFi, 400-row targets, seed 1
 supporting: true
 seed: 1
-without: [jcsl_printed]

@@ -7,7 +7,7 @@ target: {preprocess: [zscore]}
 tasks: [period_a -> period_b]
 seed: 0
 decimals: 1
-reading: Each domain's readings are z-scored.
+reading: {text: Each domain's readings are z-scored., about: [source.preprocess, target.preprocess]}
 methods:
   jcsl:
     label: JCSL, whole batch

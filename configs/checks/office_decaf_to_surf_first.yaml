@@ -2,7 +2,6 @@
 extends: office_decaf_to_surf
 title: Office, DeCAF6 → SURF, as written
 supporting: true
-reading: null
 source: {preprocess: [l2]}
 target: {preprocess: [l2]}
 methods:

@@ -2,7 +2,6 @@
 extends: office_surf_to_decaf
 title: Office, SURF → DeCAF6, as written
 supporting: true
-reading: null
 methods:
   cca_softmax: {params: {dim: 20, C: 1}}
   dca: {params: {dim: 20, C: 1, rho: 5}}

@@ -21,4 +21,5 @@ variants:
     tasks: [usps -> mnist, mnist -> usps]
     reproduces: {paper: wang2017-bda, table: II, block: mnist-usps}
 notes:
-  - The paper gives no rule for μ that works without target labels, so it stays at 0.5.
+  - text: The paper gives no rule for μ that works without target labels, so it stays at 0.5.
+    about: [methods.bda]

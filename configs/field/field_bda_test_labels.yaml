@@ -9,4 +9,5 @@ methods:
     params: {lam: 0.1}
     tune: {by: oracle, grid: {mu: [0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1]}}
 notes:
-  - BDA's column is the best of 11 runs on each task, which no user without target labels can pick.
+  - text: BDA's column is the best of 11 runs on each task, which no user without target labels can pick.
+    about: [methods.bda]

@@ -25,10 +25,13 @@ methods:
   cdspp: {}
 reproduces: {paper: wang2022-cdspp, table: 3}
 notes:
-  - >-
-    The rows are those of the authors' ten splits: 20 source rows a class (all, if there are fewer),
-    and 3 labeled target rows a class.
-  - Every computed column has unit rows and its default parameters.
-  - >-
-    The eight tasks with amazon or caltech as the target need those domains' DeCAF6 files. Nothing
-    stands in for them.
+  - text: >-
+      The rows are those of the authors' ten splits: 20 source rows a class (all, if there are fewer),
+      and 3 labeled target rows a class.
+    about: [splits]
+  - text: Every computed column has unit rows and its default parameters.
+    about: [methods]
+  - text: >-
+      The eight tasks with amazon or caltech as the target need those domains' DeCAF6 files. Nothing
+      stands in for them.
+    about: [tasks]

@@ -15,4 +15,5 @@ methods:
   coral: {tune: {by: source_cv, grid: {C: [0.001, 0.01, 0.1, 1, 10, 100, 1000, 10000]}}}
 reproduces: {paper: wang2018-meda, table: 3}
 notes:
-  - Every column has the benchmark's unit rows, on which CORAL's map is nearly the identity.
+  - text: Every column has the benchmark's unit rows, on which CORAL's map is nearly the identity.
+    about: [source.preprocess]

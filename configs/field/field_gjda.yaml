@@ -21,5 +21,7 @@ variants:
   SURF → DeCAF6:
     reproduces: {paper: hsieh2016-gjda, table: 2, block: surf-decaf6}
 notes:
-  - Two tasks are left out, as they need the amazon and caltech DeCAF6 files.
-  - Every column has unit rows and its default parameters.
+  - text: Two tasks are left out, as they need the amazon and caltech DeCAF6 files.
+    about: [tasks]
+  - text: Every column has unit rows and its default parameters.
+    about: [methods]

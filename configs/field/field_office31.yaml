@@ -16,5 +16,7 @@ variants:
     methods: [svm, hfa]
     reproduces: {paper: li2014-shfa, table: README}
 notes:
-  - HFA and SHFA are left out of the 20 random splits for their cost.
-  - The task webcam → dslr is left out, as the authors' release has no webcam domain.
+  - text: HFA and SHFA are left out of the 20 random splits for their cost.
+    about: [variants]
+  - text: The task webcam → dslr is left out, as the authors' release has no webcam domain.
+    about: [dataset]

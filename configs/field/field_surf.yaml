@@ -11,6 +11,8 @@ decimals: 1
 methods:
   nn: {}
   nn_l2: {use: nn, params: {l2: true}, label: 1-NN unit rows}
+  gfk_nn: {use: gfk, params: {dim: 20, source_basis: pca}, classifier: nn}
+  tca_nn: {use: tca, params: {dim: 20}, classifier: nn}
   jda: {}
   jgsa: {}
   meda: {}
@@ -19,5 +21,7 @@ methods:
   easytl_c: {use: easytl, params: {coral: false}, label: EasyTL(c)}
 reproduces: {paper: wang2018-meda, table: 2}
 notes:
-  - All source rows and all target rows are used, so these figures do not compare with the JCSL paper's.
-  - JDA, JGSA and MEDA make unit rows themselves, and the published 1-NN does not. Both 1-NNs are shown.
+  - text: All source rows and all target rows are used, so these figures do not compare with the JCSL paper's.
+    about: [source.per_class]
+  - text: JDA, JGSA and MEDA make unit rows themselves, and the published 1-NN does not. Both 1-NNs are shown.
+    about: [methods.nn_l2]

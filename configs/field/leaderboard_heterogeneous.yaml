@@ -73,20 +73,25 @@ variants:
     target: {features: text, labeled_per_class: 3, subset: 300, preprocess: [l2]}
     tasks: *halves
 notes:
-  - >-
-    No test label chooses anything in a run. The two floors choose their cost on the labeled target
-    rows, and every other method has its defaults.
-  - >-
-    Poisson reads no source row. Its defaults were chosen on some of these data sets, which flatters
-    it.
-  - >-
-    Rows have unit length, as in the papers' protocol. mfeat's columns are z-scored first, since
-    their scales differ.
-  - >-
-    STN runs on the four tasks between dslr and webcam only, and it, SHFA and HFA have no noise
-    control, all for their cost.
-  - >-
-    For cost too, there are 3 trials, targets of more than 500 rows are cut to 300 test rows,
-    Office+Caltech has 8 tasks, mfeat has two of its six kinds of feature, and Office-31 has only its
-    released split. Small differences mean little.
+  - text: >-
+      No test label chooses anything in a run. The two floors choose their cost on the labeled target
+      rows, and every other method has its defaults.
+    about: [methods]
+  - text: >-
+      Poisson reads no source row. Its defaults were chosen on some of these data sets, which flatters
+      it.
+    about: [methods.poisson]
+  - text: >-
+      Rows have unit length, as in the papers' protocol. mfeat's columns are z-scored first, since
+      their scales differ.
+    about: [methods]
+  - text: >-
+      STN runs on the four tasks between dslr and webcam only, and it, SHFA and HFA have no noise
+      control, all for their cost.
+    about: [methods]
+  - text: >-
+      For cost too, there are 3 trials, targets of more than 500 rows are cut to 300 test rows,
+      Office+Caltech has 8 tasks, mfeat has two of its six kinds of feature, and Office-31 has only its
+      released split. Small differences mean little.
+    about: [methods]
   - No task uses amazon or caltech DeCAF6, whose files were not at hand.

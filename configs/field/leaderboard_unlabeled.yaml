@@ -68,16 +68,19 @@ variants:
     target: {subset: 500, preprocess: [zscore_rows]}
     tasks: [orgs_people_a -> orgs_people_b, orgs_places_a -> orgs_places_b, people_places_a -> people_places_b]
 notes:
-  - >-
-    No target label chooses anything. The floor and each method that ends in an SVM choose its cost
-    on the source, JCSL searches its own grid there, and all else is a default.
-  - >-
-    The defaults of JDA, JGSA and MEDA are their authors' settings for Office+Caltech SURF, so that
-    benchmark may flatter them. Their settings for other benchmarks are not used.
+  - text: >-
+      No target label chooses anything. The floor and each method that ends in an SVM choose its cost
+      on the source, JCSL searches its own grid there, and all else is a default.
+    about: [methods]
+  - text: >-
+      The defaults of JDA, JGSA and MEDA are their authors' settings for Office+Caltech SURF, so that
+      benchmark may flatter them. Their settings for other benchmarks are not used.
+    about: [methods.jda, methods.jgsa, methods.meda]
   - Z-scoring each domain is itself a simple adaptation, and the floor has it wherever the methods do.
   - On unit rows (digits, COIL-20, MSRC and VOC) the map of CORAL and EasyTL is nearly the identity.
-  - >-
-    For their cost, the two text benchmarks use one draw of 500 rows from each domain, and 4 of 12
-    and 3 of 6 tasks. Inception-ResNet is without caltech, for its cost too.
+  - text: >-
+      For their cost, the two text benchmarks use one draw of 500 rows from each domain, and 4 of 12
+      and 3 of 6 tasks. Inception-ResNet is without caltech, for its cost too.
+    about: [methods]
   - DeCAF6 is without amazon and caltech, and GoogleNet without caltech, whose files were not at hand.
   - WiFi is left to the JCSL paper's configs, as its 247 classes are costly.

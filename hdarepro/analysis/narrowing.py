@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from hdarepro.config.fields import Task
+from hdarepro.config.fields import Task, known_task
 from hdarepro.errors import InputError, check_known
 from hdarepro.results.manifest import StoredVariant
 from hdarepro.results.stored import Result
@@ -23,13 +23,13 @@ def narrowed(
     known = [variant for result in results for variant in result.manifest.variants]
     for method in methods or ():
         check_known("column", method, (name for each in known for name in each.spec.methods))
-    for task in tasks or ():
-        check_known("task", str(task), (str(task) for each in known for task in each.spec.tasks))
+    run = [task for each in known for task in each.spec.tasks]
+    tasks = [known_task(task, run) for task in tasks or ()]
     for label in variants or ():
-        check_known("variant", label, (each.label for each in known if each.label))
+        check_known("variant", label, filter(None, (name for v in known for name in v.names)))
     parts = []
     for result in results:
-        chosen = [v for v in result.manifest.variants if not variants or v.label in variants]
+        chosen = [v for v in result.manifest.variants if not variants or v.names & {*variants}]
         cut = [_cut(variant, methods, tasks) for variant in chosen]
         if kept := [variant for variant in cut if variant.spec.methods and variant.spec.tasks]:
             parts.append(with_only(result, kept))

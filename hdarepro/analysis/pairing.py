@@ -3,8 +3,8 @@
 import json
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import NamedTuple
+from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -13,11 +13,16 @@ from hdarepro.analysis.statistics import Effect, holm, mcnemar_p
 from hdarepro.analysis.summary import Scores
 from hdarepro.arrays import Floats
 from hdarepro.config.fields import Task
-from hdarepro.results.manifest import StoredVariant
 from hdarepro.results.stored import Result
 from hdarepro.results.tables import unpack_hits
 
 T_TEST, MCNEMAR = "paired t-test", "exact McNemar test"
+# The keys of a spec that decide which rows are tested.
+_TEST_ROWS: dict[str, Any] = dict.fromkeys(("dataset", "seed", "classes", "splits"), True) | {
+    "target": {"features", "labeled_per_class", "subset", "test_fraction"}
+}
+
+Column = tuple[str, str]  # a variant's label and a method's id
 
 
 class PairedTest(NamedTuple):
@@ -36,9 +41,7 @@ class Splits:
     groups: list[int]  # for each trial, its split's number from 0
 
     @classmethod
-    def of(
-        cls, result: Result, variants: Sequence[StoredVariant], tasks: Sequence[Task]
-    ) -> "Splits":
+    def of(cls, result: Result, variants: Sequence[str], tasks: Sequence[Task]) -> "Splits":
         """Group the trials that hold the same rows in all these variants and tasks.
 
         Beside tasks whose rows are drawn anew, one with a single split is left out: its difference
@@ -67,80 +70,70 @@ class Splits:
 
 
 def differences(
-    result: Result, variant: StoredVariant, metric: str, against: str, tasks: Sequence[Task]
-) -> dict[str, PairedTest]:
-    """Test each other column that has jobs against one, with Holm's correction across them."""
-    jobs = result.jobs(variant)
-    jobs = jobs[jobs.set_index(["source", "target"]).index.isin(list(map(tuple, tasks)))]
-    tests = {}
-    for method in variant.spec.methods:
-        if method != against:
-            pair = replace(result, trials=jobs[jobs.method.isin([method, against])])  # quicker
-            if test := paired_test(pair, variant, method, against, tasks, metric):
-                tests[method] = test
+    result: Result, reference: Column, others: Sequence[Column], tasks: Sequence[Task], metric: str
+) -> dict[Column, PairedTest]:
+    """Test each of the others that has scores against one column, with Holm's correction."""
+    found = {c: paired_test(result, c, reference, tasks, metric) for c in others if c != reference}
+    tests = {column: test for column, test in found.items() if test}
     corrected = holm([test.p for test in tests.values()])
     return {name: tests[name]._replace(p=p) for name, p in zip(tests, corrected, strict=True)}
 
 
 def paired_test(
-    result: Result,
-    variant: StoredVariant,
-    method: str,
-    other: str,
-    tasks: Sequence[Task],
-    metric: str | None = None,
+    result: Result, one: Column, other: Column, tasks: Sequence[Task], metric: str
 ) -> PairedTest | None:
-    """Test `method` less `other` over these tasks. None without scores, or a test that applies."""
-    metric = metric or variant.spec.metric
-    scores, splits = Scores(result.jobs(variant), metric), Splits.of(result, [variant], tasks)
-    differences = splits.differences(
-        scores.block_means(method, splits.tasks), scores.block_means(other, splits.tasks)
-    )
-    if differences is None:
+    """Test one column less another on these tasks. None without scores or a fitting test."""
+    splits, trials, means = Splits.of(result, [one[0], other[0]], tasks), result.trials, []
+    for label, method in (one, other):
+        is_own = (trials.variant == label) & (trials.method == method)
+        jobs = trials[is_own & trials.target.isin([task.target for task in tasks])]
+        means.append(Scores(jobs, metric).block_means(method, splits.tasks))
+    if (differences := splits.differences(*means)) is None:
         return None
     if splits.count > 1:
         effect = Effect.of(differences)
         return PairedTest(effect.mean, effect.p_against(0), T_TEST)
-    p = single_run_p(result, variant, method, other, splits.tasks, metric)
+    p = single_run_p(result, one, other, splits.tasks, metric)
     return None if p is None else PairedTest(float(differences[0]), p, MCNEMAR)
 
 
 def single_run_p(
-    result: Result,
-    variant: StoredVariant,
-    method: str,
-    other: str,
-    tasks: Sequence[Task],
-    metric: str,
+    result: Result, one: Column, other: Column, tasks: Sequence[Task], metric: str
 ) -> float | None:
     """Return McNemar's p for two columns on one split.
 
-    It is None without stored hits, or for a metric that is no sum over the test rows.
+    It is None without stored hits, on other test rows, or for a metric that is no sum over them.
     """
-    if metric not in ("accuracy", "balanced_accuracy"):
+    specs = {variant.label: variant.spec for variant in result.manifest.variants}
+    ours, theirs = (specs[label].model_dump(include=_TEST_ROWS) for label, _ in (one, other))
+    if metric not in ("accuracy", "balanced_accuracy") or ours != theirs:
         return None
     # Tasks with one target share its test rows, and each row counts once.
     leads: dict[tuple[str, str], list[Floats]] = defaultdict(list)
     for task in tasks:
-        hits = _rows_of(result.hits, variant, task)
-        if not {method, other} <= set(hits.method):
+        hits = [_hits_of(result, column, task) for column in (one, other)]
+        if not all(hits):
             return None
-        listed = _rows_of(result.splits, variant, task).class_sizes.iloc[0]
+        listed = _rows_of(result.splits, one[0], task).class_sizes.iloc[0]
         sizes = np.array(json.loads(listed))
         weights = np.full(sizes.sum(), 1 / sizes.sum())
         if metric == "balanced_accuracy":
             weights = np.repeat(1 / (len(sizes) * sizes), sizes)
-        own, theirs = (_share_right(hits, name, len(weights)) for name in (method, other))
-        leads[task.target, listed].append(weights * (own - theirs))
+        first, second = (_share_right(each, len(weights)) for each in hits)
+        leads[task.target, listed].append(weights * (first - second))
     return mcnemar_p(np.concatenate([np.sum(each, axis=0) for each in leads.values()]))
 
 
-def _share_right(hits: pd.DataFrame, method: str, n_test: int) -> Floats:
-    """Return, for each test row, the share of the method's trials that got it right."""
-    by_trial = [unpack_hits(text, n_test) for text in hits.hits[hits.method == method]]
-    return np.mean(by_trial, axis=0)
+def _hits_of(result: Result, column: Column, task: Task) -> list[str]:
+    hits = _rows_of(result.hits, column[0], task)
+    return hits.hits[hits.method == column[1]].tolist()
 
 
-def _rows_of(table: pd.DataFrame, variant: StoredVariant, task: Task) -> pd.DataFrame:
+def _share_right(hits: list[str], n_test: int) -> Floats:
+    """Return, for each test row, the share of these trials that got it right."""
+    return np.mean([unpack_hits(text, n_test) for text in hits], axis=0)
+
+
+def _rows_of(table: pd.DataFrame, variant: str, task: Task) -> pd.DataFrame:
     is_task = (table.source == task.source) & (table.target == task.target)
-    return table[is_task & (table.variant == variant.label)]
+    return table[is_task & (table.variant == variant)]

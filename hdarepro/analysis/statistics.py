@@ -8,10 +8,13 @@ import numpy as np
 from scipy.fft import irfft, next_fast_len
 from scipy.special import bdtr, stdtr, stdtrit
 
+from hdarepro.analysis.summary import Summary
 from hdarepro.arrays import Floats, Ints
+from hdarepro.papers.library import Published
 
 LEVEL = 0.05
 ROUND_OFF = 1e-6  # trials.csv keeps eight digits
+MARGIN = 2.0  # points, for a published value without a spread
 
 Verdict = Literal["supported", "not supported", "inconclusive"]
 
@@ -121,3 +124,19 @@ def decide(tests: Sequence[tuple[float, bool]]) -> list[tuple[float, Verdict]]:
 
 def _two_sided(t: float, freedom: float) -> float:
     return float(2 * stdtr(freedom, -abs(t)))
+
+
+def cell_verdict(ours: Summary | None, published: Published) -> str:
+    """Agrees, higher or lower, as docs/results.md defines them; or failed, without a value."""
+    if ours is None:
+        return "failed"
+    mean, deviation, trials = published.mean, published.deviation, published.trials
+    if ours.std is not None and deviation is not None and trials > 1:
+        agrees = welch_p(ours.mean, ours.std, ours.n, mean, deviation, trials) >= LEVEL
+    else:
+        agrees = abs(ours.mean - mean) <= MARGIN + ROUND_OFF or (
+            ours.std is not None and student_p(ours.mean, ours.std, ours.n, mean, trials) >= LEVEL
+        )
+    if agrees:
+        return "agrees"
+    return "higher" if ours.mean > mean else "lower"

@@ -8,8 +8,9 @@ import numpy as np
 import pandas as pd
 
 from hdarepro.arrays import Floats
-from hdarepro.config.fields import Task
-from hdarepro.results.manifest import Manifest, Quotation, StoredVariant
+from hdarepro.config.fields import REST, Task, pool_members
+from hdarepro.datasets.catalogue import dataset_files, find_dataset
+from hdarepro.results.manifest import Manifest, Quotation, StoredSpec, StoredVariant
 from hdarepro.results.stored import Result
 
 
@@ -93,3 +94,13 @@ def job_seconds(result: Result, variants: Sequence[StoredVariant], method: str) 
     if jobs.empty or not all(totals) or (jobs.status != "ok").any():
         return None
     return sum(totals) / len(jobs)
+
+
+def shown_task(spec: StoredSpec, task: Task) -> Task:
+    """Return a task as tables name it: rest → a, if its source pools all the other domains."""
+    members = pool_members(task.source, domains := spec.own_domains)
+    if len(members) > 1 and isinstance(spec.dataset, str) and spec.dataset in dataset_files():
+        types = find_dataset(spec.dataset).domains
+        domains = types.get(spec.source.features or "", next(iter(types.values())))
+    is_rest = len(members) > 1 and {*members, task.target} == {*domains, task.target}
+    return Task(REST, task.target) if is_rest and REST not in domains else task

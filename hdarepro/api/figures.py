@@ -52,7 +52,8 @@ def figure(
     variants: str | Sequence[str] | None = None,
     published: str | None = None,
     supporting: bool = False,
-    config_folder: str | PathLike[str] = ".",
+    mean: bool = False,
+    config_folder: str | Path | None = None,
 ) -> Drawing:
     """Draw a figure from stored results.
 
@@ -81,8 +82,10 @@ def figure(
         A paper's plotted points to draw beside ours, such as "yan2017/2a".
     supporting : bool, default=False
         Also take a folder's supporting runs.
-    config_folder : str or path, default="."
-        Where the config's relative paths start, for `tsne`, which fits a trial again.
+    mean : bool, default=False
+        In `sweep` and `rounds`, draw the mean over the tasks, in place of a panel for each.
+    config_folder : str or path, default=None
+        Where the config's relative paths start, if it has moved. `tsne` fits a trial again.
 
     Returns
     -------
@@ -114,10 +117,11 @@ def figure(
         methods=listed(methods),
         tasks=listed_tasks(tasks),
         published=published,
+        mean=mean,
+        variants=listed_variants(variants),
     )
     found, _ = gather(results, supporting)
-    found = narrowed(found, variants=listed_variants(variants))
-    drawing = draw_figure(found, spec, partial(_refit_stored, found[0], Path(config_folder)))
+    drawing = draw_figure(found, spec, partial(_refit_stored, found[0], config_folder))
     write_files({path: drawing.files[form] for form, path in paths.items()})
     return drawing
 
@@ -145,7 +149,11 @@ def _class_names(given: Mapping[Any, str] | str | None) -> dict[str, str] | None
 
 
 def _refit_stored(
-    result: Result, config_folder: Path, variant: StoredVariant, task: Task, method: str
+    result: Result,
+    config_folder: str | Path | None,
+    variant: StoredVariant,
+    task: Task,
+    method: str,
 ) -> EmbeddedRows | None:
     """Load the data and the code of one stored cell, and `refit` it."""
     from hdarepro.planning.plan import plan_again  # the methods are slow to import

@@ -135,12 +135,14 @@ def load(folder: str | PathLike[str]) -> RunResult:
     return RunResult.of(first)
 
 
-def gather(given: GivenResults, supporting: bool = True) -> tuple[list[Result], list[Result]]:
+def gather(
+    given: GivenResults, supporting: bool = True, quick_tries: bool = False
+) -> tuple[list[Result], list[Result]]:
     """Open the given results. Return those to show, and those that were left out.
 
     They come as given, and those of one folder in the papers' order. Without `supporting`, only
-    those at a folder's top are shown, and no supporting run, unless it has no others. A quick try
-    is shown only by its name. A damaged folder among others costs a warning.
+    those at a folder's top are shown, and no supporting run, unless it has no others. NAME.partial
+    is taken only with `quick_tries`, or by its name. A damaged folder among others costs a warning.
     """
     shown: list[Result] = []
     left_out: list[Result] = []
@@ -149,7 +151,7 @@ def gather(given: GivenResults, supporting: bool = True) -> tuple[list[Result], 
             shown.append(item)
             continue
         found = load_results(Path(item), lambda error: log.warning("warning: %s", error))
-        found = [result for result in found if not result.name.endswith(PARTIAL)] or found
+        found = [each for each in found if quick_tries or not each.name.endswith(PARTIAL)] or found
         shows_all = supporting or not any(_is_main(result, Path(item)) for result in found)
         for result in sorted(found, key=paper_order):
             (shown if shows_all or _is_main(result, Path(item)) else left_out).append(result)
@@ -172,9 +174,9 @@ def listed_tasks(tasks: Names) -> list[Task] | None:
         return [parse_task(text) for text in listed(tasks) or ()] or None
 
 
-def listed_variants(variants: str | Sequence[str] | None) -> Sequence[str] | None:
+def listed_variants(variants: str | Sequence[str] | None) -> list[str] | None:
     """Return variants' labels as a list. One text is one label, since a label may hold commas."""
-    return [variants] if isinstance(variants, str) else variants
+    return listed([variants] if isinstance(variants, str) else variants)
 
 
 def _is_main(result: Result, folder: Path) -> bool:

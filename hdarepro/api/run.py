@@ -15,7 +15,7 @@ from hdarepro.api.split_files import write_split_files
 from hdarepro.config.experiment import Experiment
 from hdarepro.config.load import Overrides, load_experiment
 from hdarepro.config.shipped import find_config
-from hdarepro.errors import InputError, UnavailableError, located
+from hdarepro.errors import DEBUGGING, InputError, UnavailableError, located, switched
 from hdarepro.execution.batch import Batch, Cache, has_cache
 from hdarepro.execution.collecting import collect, predictions_file
 from hdarepro.execution.result_folders import reserved, store
@@ -46,6 +46,7 @@ def run(
     recompute: bool = False,
     timeout: float | None = None,
     scheduler: str | None = None,
+    debug: bool = False,
 ) -> RunResult:
     """Run one experiment. A job that fails is logged and marked in `trials`; the others go on.
 
@@ -74,6 +75,9 @@ def run(
         The seconds after which a job fails.
     scheduler : str, default=None
         The address of a Dask scheduler to run on.
+    debug : bool, default=False
+        Run the jobs one after another in this process, without the cache, and print whole
+        tracebacks. `breakpoint()` then works in a method.
 
     Returns
     -------
@@ -92,8 +96,9 @@ def run(
     if cache is None:
         cache = out is not None or has_cache()
     overrides = Overrides(trials, methods, tasks, settings or ())
-    study = Study([config], overrides, cache=cache, recompute=recompute, scheduler=scheduler)
-    (result,) = study.run(out, jobs, timeout)
+    with switched(DEBUGGING, debug):
+        study = Study([config], overrides, cache=cache, recompute=recompute, scheduler=scheduler)
+        (result,) = study.run(out, jobs, timeout)
     return result
 
 
@@ -104,6 +109,7 @@ def export_splits(
     tasks: str | Sequence[str] | None = None,
     trials: int | None = None,
     settings: Mapping[str, Any] | Sequence[str] | None = None,
+    features: bool = False,
 ) -> list[Path]:
     """Write an experiment's exact splits as CSV and .mat, for programs in other languages.
 
@@ -112,14 +118,16 @@ def export_splits(
     config : str, Path or dict
         The experiment, as for `run`.
     out : str or Path, default="splits"
-        The folder for the two files.
+        The folder for the files.
     tasks, trials, settings : default=None
         Changes to the config, as for `run`.
+    features : bool, default=False
+        Also write the preprocessed features, as matrices that the rows' numbers index.
 
     Returns
     -------
     list of Path
-        The CSV file and the .mat file. Their rows count from 1.
+        The CSV file, the .mat file and any features. Their rows count from 1.
 
     Examples
     --------
@@ -129,7 +137,7 @@ def export_splits(
     """
     experiment = load_experiment(config, Overrides(trials, None, tasks, settings or ()))
     with _located(config):
-        return write_split_files(experiment, Path(out).expanduser())
+        return write_split_files(experiment, Path(out).expanduser(), features)
 
 
 class Study:
@@ -193,6 +201,7 @@ class Study:
                 self.not_run.append(str(error))
         for text in dict.fromkeys(text for plan in plans for text in plan.warnings):
             log.warning("warning: %s", text)
+        cache = cache and not DEBUGGING.get()
         self._batch = Batch(plans, Cache(reads=cache and not recompute, writes=cache))
         self._scheduler, self.n_experiments = scheduler, len(plans)
         self.n_cached, self.n_pending = len(self._batch.outcomes), len(self._batch.pending)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from os import PathLike
 
 from hdarepro.analysis.narrowing import narrowed
@@ -19,7 +20,7 @@ from hdarepro.errors import InputError, check_known, printable
 from hdarepro.names import METRICS
 from hdarepro.reports.formats import FORMATS, remark, render
 from hdarepro.reports.formats.latex import label_for, latex_text, latex_with_maths
-from hdarepro.reports.tables.accuracy import result_tables
+from hdarepro.reports.tables.accuracy import result_tables, without_flags
 from hdarepro.reports.tables.leaderboard import leaderboard_table, rank_table, time_table
 from hdarepro.reports.tables.table import RECOVERED, Table, stacked, transposed, with_short_tasks
 from hdarepro.results.manifest import StoredVariant
@@ -65,7 +66,7 @@ def table(
     supporting : bool, default=False
         Show all of a folder: also its supporting runs, and what is in `checks` and `field`.
     against : str, default=None
-        A column's id. Scores that differ significantly from it are marked.
+        A column's id, or a variant. Scores that differ significantly from it are marked.
     time : bool, default=False
         Add a row with each method's seconds.
     blocks : bool, default=False
@@ -101,11 +102,12 @@ def table(
     check_known("format", format, FORMATS)
     _check_options(show, metric, against, time, label)
     is_data = format == "csv" and show == "scores"
-    found, left_out = gather(results, supporting or is_data)
+    found, left_out = gather(results, supporting or is_data, quick_tries=supporting)
     if is_data and isinstance(results, str | PathLike):
         found.sort(key=lambda result: result.name)  # programs know its columns by their places
     found = narrowed(found, listed(methods), listed_tasks(tasks), listed_variants(variants))
     _check_against(against, found)
+    found = [without_flags(result) if format == "latex" else result for result in found]
 
     if show == "summary":
         tables = [leaderboard_table(found, metric, against)]
@@ -114,8 +116,8 @@ def table(
     elif show == "time":
         tables = [time_table(found)]
     else:
-        options = {"time": time, "leaderboard": not (is_data or blocks)}
-        tables = [t for r in found for t in result_tables(r, metric, against=against, **options)]
+        tables_of = partial(result_tables, against=against, time=time, leaderboard=not blocks)
+        tables = [each for result in found for each in tables_of(result, metric, form=format)]
 
     if transpose:
         tables = list(map(transposed, tables))
@@ -158,8 +160,9 @@ def _check_against(against: str | None, results: Sequence[Result]) -> None:
     if against is None:
         return
     columns = [pair for variant in _variants(results) for pair in variant.spec.methods.items()]
-    check_known("column", against, (name for name, _ in columns))
-    if all(column.quoted for name, column in columns if name == against):
+    labels = [variant.label for variant in _variants(results) if variant.label]
+    check_known("column or variant", against, [*(name for name, _ in columns), *labels])
+    if against not in labels and all(each.quoted for name, each in columns if name == against):
         raise InputError(
             f"'{against}' is quoted, and has no trials to test against; name a column that was run"
         )

@@ -1,15 +1,20 @@
 """Recomputing a sample of stored jobs."""
 
-from collections.abc import Iterator
+import shlex
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 import pandas as pd
 
+from hdarepro.analysis.narrowing import narrowed
+from hdarepro.api.results import Names, listed, listed_tasks, listed_variants
+from hdarepro.errors import InputError
 from hdarepro.execution.batch import Batch, Cache
-from hdarepro.planning.plan import Plan, plan_again
+from hdarepro.planning.plan import Plan, ResultLine, plan_again
 from hdarepro.protocol.draws import generator
+from hdarepro.protocol.job import Outcome
 from hdarepro.results.stored import Result, load_results
 from hdarepro.results.tables import JOB
 
@@ -24,38 +29,53 @@ class Check(NamedTuple):
     recomputed: float  # NaN if it failed
     agrees: bool
     message: str
+    seed: int | None  # that its method got
+    rows: str  # the command that writes its rows
 
 
 def verify(
     results: str | Path | Result,
     *,
-    sample: int = 1,
+    methods: Names = None,
+    tasks: Names = None,
+    trial: int | None = None,
+    variants: str | Sequence[str] | None = None,
+    sample: int | None = None,
     tolerance: float = 1.0,
     seed: int = 0,
-    config_folder: str | Path = ".",
+    config_folder: str | Path | None = None,
     jobs: int | None = None,
+    on_check: Callable[[Check], object] = lambda check: None,
 ) -> pd.DataFrame:
-    """Recompute a sample of stored jobs without the cache, and compare the scores.
+    """Recompute some stored jobs without the cache, and compare the scores.
 
     Parameters
     ----------
     results : str, Path or Result
         A result, its folder, or a folder of results.
-    sample : int, default=1
-        The number of jobs to recompute for each method of each result.
+    methods, tasks, variants : str or list of str, default=None
+        Take only the jobs of these. A task is "source:target".
+    trial : int, default=None
+        Take only this trial, counted from 1.
+    sample : int, default=None
+        The number of jobs to recompute for each method of each result. By default one, or all if
+        both `methods` and `tasks` are given.
     tolerance : float, default=1.0
         The difference that still agrees, in points of the metric.
     seed : int, default=0
         Picks the sample.
-    config_folder : str or Path, default="."
-        Where the configs' own relative paths start.
+    config_folder : str or Path, default=None
+        Where the configs' own relative paths start, if a config or its result has moved.
     jobs : int, default=None
         The number of worker processes. By default, one for each core.
+    on_check : callable, optional
+        Called with each row as soon as it is known.
 
     Returns
     -------
     DataFrame
-        A row for each job: `job`, `stored`, `recomputed`, `agrees` and `message`.
+        A row for each job: `job`, `stored`, `recomputed`, `agrees`, `message`, the `seed` that its
+        method gets, and the command that writes its `rows`.
 
     Examples
     --------
@@ -64,36 +84,41 @@ def verify(
     >>> hdarepro.verify(result, jobs=1).agrees.tolist()
     [True]
     """
-    found = checks(results, sample, tolerance, seed, Path(config_folder), jobs)
-    return pd.DataFrame(found, columns=list(Check._fields))
-
-
-def checks(
-    results: str | Path | Result,
-    sample: int,
-    tolerance: float,
-    seed: int,
-    config_folder: Path,
-    jobs: int | None,
-) -> Iterator[Check]:
-    """Yield the rows of `verify` one at a time."""
-    loaded = [results] if isinstance(results, Result) else load_results(results)
-    plans = [_sample(result, plan_again(result, config_folder), sample, seed) for result in loaded]
-    finished = Batch(plans, Cache(reads=False, writes=False)).run(jobs)
-    for result, (plan, outcomes) in zip(loaded, finished, strict=True):
-        by_job = result.trials.set_index(list(JOB))
+    found = [results] if isinstance(results, Result) else load_results(results)
+    found = narrowed(found, listed(methods), listed_tasks(tasks), listed_variants(variants))
+    most = max(result.trials.trial.max() for result in found)
+    if trial is not None and not 1 <= trial <= most:
+        raise InputError(f"there is no trial {trial}; they count from 1 to {most}")
+    count = sample or (None if methods and tasks else 1)
+    plans = [_sample(each, plan_again(each, config_folder), trial, count, seed) for each in found]
+    finished, checks = Batch(plans, Cache(reads=False, writes=False)).run(jobs), []
+    for result, (plan, outcomes) in zip(found, finished, strict=True):
         for line, outcome in zip(plan.lines, outcomes, strict=True):
-            metric = line.trial.variant.spec.metric
-            stored = float(by_job[metric][tuple(line.name.values())])
-            recomputed = outcome.found.scores.get(metric, float("nan"))
-            agrees = abs(recomputed - stored) <= tolerance + ROUND_OFF
-            yield Check(f"{result.name}, {line}", stored, recomputed, agrees, outcome.message)
+            checks.append(_check(result, line, outcome, tolerance))
+            on_check(checks[-1])
+    return pd.DataFrame(checks, columns=list(Check._fields))
 
 
-def _sample(result: Result, plan: Plan, per_method: int, seed: int) -> Plan:
+def _check(result: Result, line: ResultLine, outcome: Outcome, tolerance: float) -> Check:
+    trial, metric = line.trial, line.trial.variant.spec.metric
+    stored = float(result.trials.set_index(list(JOB))[metric][tuple(line.name.values())])
+    recomputed = outcome.found.scores.get(metric, float("nan"))
+    flags = ["--tasks", ":".join(trial.task), "--trials", str(trial.number), "--features"]
+    return Check(
+        f"{result.name}, {line}",
+        stored,
+        recomputed,
+        abs(recomputed - stored) <= tolerance + ROUND_OFF,
+        outcome.message,
+        getattr(line.work, "seed", None),
+        f"{result.command('splits')} {shlex.join(flags)}",
+    )
+
+
+def _sample(result: Result, plan: Plan, trial: int | None, count: int | None, seed: int) -> Plan:
     """Return the plan with only a random few of each method's scored jobs."""
     scored, chosen = result.trials[result.trials.status == "ok"], set()
-    for method, rows in scored.groupby("method"):
+    for method, rows in (scored[scored.trial == trial] if trial else scored).groupby("method"):
         order = generator(seed, result.name, str(method)).permutation(len(rows))
-        chosen |= set(rows.iloc[order[:per_method]][list(JOB)].itertuples(index=False, name=None))
+        chosen |= set(rows.iloc[order[:count]][list(JOB)].itertuples(index=False, name=None))
     return replace(plan, lines=[line for line in plan.lines if tuple(line.name.values()) in chosen])

@@ -12,7 +12,7 @@ import typer
 from hdarepro import __version__
 from hdarepro.cli import data
 from hdarepro.cli.shared import say
-from hdarepro.errors import ON_COMMAND_LINE, ChoiceError, InputError
+from hdarepro.errors import ON_COMMAND_LINE, ChoiceError, InputError, switched
 
 NAMES = "predict run configs table figure bibtex compare report init methods schema splits verify"
 
@@ -52,12 +52,11 @@ def main(arguments: list[str] | None = None) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")  # tables hold → and ±
     logging.getLogger("hdarepro").handlers = [_Notices()]
-    way_in = ON_COMMAND_LINE.set(True)
     try:
         try:
-            app(arguments, prog_name="hdarepro")
+            with switched(ON_COMMAND_LINE):
+                app(arguments, prog_name="hdarepro")
         finally:
-            ON_COMMAND_LINE.reset(way_in)
             sys.stdout.flush()
     except ChoiceError as error:
         print(f"error: {error}", file=sys.stderr)

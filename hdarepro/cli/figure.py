@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from hdarepro.cli.shared import All, Methods, Paths, Tasks, Variants, say
+from hdarepro.cli.shared import All, ConfigFolder, Methods, Paths, Tasks, Variants, say
 from hdarepro.errors import printable
 
 
@@ -53,9 +53,8 @@ def figure(
         typer.Option(metavar="PAPER/FIGURE", help="Add a paper's plotted points: yan2017/2a."),
     ] = None,
     supporting: All = False,
-    config_folder: Annotated[
-        Path, typer.Option(metavar="FOLDER", help="Where the config's paths start, for tsne.")
-    ] = Path(),
+    mean: Annotated[bool, typer.Option("--mean", help="Draw the mean over the tasks.")] = False,
+    config_folder: ConfigFolder = None,
 ) -> None:
     """Draw a figure from stored results.
 
@@ -77,6 +76,7 @@ def figure(
         tasks=tasks,
         variants=variants,
         published=published,
+        mean=mean,
         supporting=supporting,
         config_folder=config_folder,
     )

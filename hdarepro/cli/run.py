@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from hdarepro.cli.shared import Jobs, Settings, Tasks, Trials, progress_bar, say
+from hdarepro.errors import DEBUGGING, switched
 
 if TYPE_CHECKING:
     from hdarepro.api.run import Study
@@ -17,6 +18,7 @@ ERASE_LINE = "\r\x1b[2K"
 
 
 def run(
+    context: typer.Context,
     configs: Annotated[list[str], typer.Argument(help="YAML files, or names of shipped configs.")],
     out: Annotated[
         Path, typer.Option(metavar="FOLDER", help="Each result goes to a folder in here.")
@@ -43,6 +45,9 @@ def run(
     scheduler: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster.")
     ] = None,
+    debug: Annotated[
+        bool, typer.Option("--debug", help="Run in this process, for breakpoint() and tracebacks.")
+    ] = False,
     skip_unavailable: Annotated[
         bool,
         typer.Option(
@@ -58,6 +63,7 @@ def run(
     from hdarepro.api.run import Study
     from hdarepro.config.load import Overrides
 
+    context.with_resource(switched(DEBUGGING, debug))
     study = Study(
         configs,
         Overrides(trials, methods, tasks, settings or ()),
@@ -85,7 +91,7 @@ def _run_and_print(study: "Study", out: Path, jobs: int | None, timeout: float |
     say(_counts(study))
     results = []
     with (
-        progress_bar(study.n_pending) as advance,
+        progress_bar(0 if DEBUGGING.get() else study.n_pending) as advance,
         closing(study.run_each(out, jobs, timeout, advance)) as finished,
     ):
         for result in finished:

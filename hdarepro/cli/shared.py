@@ -41,6 +41,10 @@ Paths = Annotated[
     list[Path], typer.Argument(metavar="PATH", help="results/, or experiments' own folders.")
 ]
 All = Annotated[bool, typer.Option("--all", help="Take every result in a folder.")]
+ConfigFolder = Annotated[
+    Path | None,
+    typer.Option(metavar="FOLDER", help="Where the config's paths start, if it has moved."),
+]
 Methods = Annotated[
     str | None, typer.Option(metavar="ID,...", help="Only these columns, in this order: svm,dca.")
 ]

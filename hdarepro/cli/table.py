@@ -37,7 +37,8 @@ def table(
     tasks: Tasks = None,
     variants: Variants = None,
     against: Annotated[
-        str | None, _for_a_paper(metavar="NAME", help="Mark what differs from this column.")
+        str | None,
+        _for_a_paper(metavar="NAME", help="Mark what differs from this column or variant."),
     ] = None,
     time: Annotated[bool, _for_a_paper("--time", help="Add a row of seconds.")] = False,
     blocks: Annotated[bool, _for_a_paper("--blocks", help="Set all the tables in one.")] = False,

@@ -1,39 +1,57 @@
 """`hdarepro verify`."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from hdarepro.cli.shared import Jobs, Results
+from hdarepro.cli.shared import ConfigFolder, Jobs, Methods, Results, Tasks, Variants
 from hdarepro.errors import printable
 
 
 def verify(
     path: Results,
+    methods: Methods = None,
+    tasks: Tasks = None,
+    trial: Annotated[int | None, typer.Option(metavar="N", help="Only this trial.")] = None,
+    variants: Variants = None,
     sample: Annotated[
-        int, typer.Option(min=1, metavar="N", help="Jobs of each method of each experiment.")
-    ] = 1,
+        int | None,
+        typer.Option(min=1, metavar="N", help="Jobs of each method. Default: 1, or a whole cell."),
+    ] = None,
     tolerance: Annotated[
         float, typer.Option(min=0, metavar="POINTS", help="The difference allowed.")
     ] = 1.0,
     seed: Annotated[int, typer.Option(metavar="N", help="Picks the sample.")] = 0,
-    config_folder: Annotated[
-        Path, typer.Option(metavar="FOLDER", help="Where the configs' own relative paths start.")
-    ] = Path(),
+    config_folder: ConfigFolder = None,
     jobs: Jobs = None,
 ) -> None:
-    """Recompute a sample of stored jobs, without the cache.
+    """Recompute stored jobs without the cache: a sample, or those of one cell.
 
-    Example: hdarepro verify results/quickstart --sample 2
+    Example: hdarepro verify results/quickstart --methods dca --tasks first:second --trial 2
     """
-    from hdarepro.api.verify import checks
+    from hdarepro.api import verify as verifying
 
-    agreeing = total = 0
-    for check in checks(path, sample, tolerance, seed, config_folder, jobs):
-        agreeing, total = agreeing + check.agrees, total + 1
+    def show(check: verifying.Check) -> None:
         values = f"{check.job}: stored {check.stored:.2f}, recomputed {check.recomputed:.2f}"
+        values += "" if check.seed is None else f", seed {check.seed}"
         text = f"ok      {values}" if check.agrees else f"DIFFERS {values} {check.message}"
         print(printable(text.rstrip()), flush=True)
-    print(f"{agreeing} of {total} jobs are within {tolerance:g} of the stored value")
-    raise typer.Exit(int(agreeing < total or total == 0))
+
+    checks = verifying.verify(
+        path,
+        methods=methods,
+        tasks=tasks,
+        trial=trial,
+        variants=variants,
+        sample=sample,
+        tolerance=tolerance,
+        seed=seed,
+        config_folder=config_folder,
+        jobs=jobs,
+        on_check=show,
+    )
+    if tasks and len(checks):
+        print(printable(f"For the rows, run: {checks.rows.iloc[-1]}"))
+    agreeing = checks.agrees.sum()
+    print(f"{agreeing} of {len(checks)} jobs are within {tolerance:g} of the stored value")
+    raise typer.Exit(int(checks.empty or not checks.agrees.all()))

@@ -5,17 +5,16 @@ from typing import Any
 
 import pandas as pd
 
-from hdarepro.analysis.statistics import LEVEL, ROUND_OFF, student_p, welch_p
-from hdarepro.analysis.summary import Scores, Summary, headings
+from hdarepro.analysis.statistics import LEVEL, MARGIN, cell_verdict
+from hdarepro.analysis.summary import Scores, headings
 from hdarepro.comparison.runs import is_recovered, run_names, settings_name
-from hdarepro.papers.library import Block, Published, block_of, guests_of
+from hdarepro.papers.library import Block, block_of, guests_of
 from hdarepro.papers.schema import Cause
 from hdarepro.results.manifest import StoredVariant
 from hdarepro.results.stored import Result
 
 MISSED = ["higher", "lower"]
 JUDGED = ["agrees", *MISSED]
-MARGIN = 2.0  # points, for a published value without a spread
 
 RULE = (
     "A cell agrees unless Welch's two-sided t-test tells it from the published one at "
@@ -48,22 +47,6 @@ def cells_of(result: Result) -> list[Cell]:
             for block in (host, *guests_of(host)):
                 found += _compare(result, variant, scores, block, is_guest=block is not host)
     return found
-
-
-def cell_verdict(ours: Summary | None, published: Published) -> str:
-    """Agrees, higher or lower, by RULE; or failed, where we have no value."""
-    if ours is None:
-        return "failed"
-    mean, deviation, trials = published.mean, published.deviation, published.trials
-    if ours.std is not None and deviation is not None and trials > 1:
-        agrees = welch_p(ours.mean, ours.std, ours.n, mean, deviation, trials) >= LEVEL
-    else:
-        agrees = abs(ours.mean - mean) <= MARGIN + ROUND_OFF or (
-            ours.std is not None and student_p(ours.mean, ours.std, ours.n, mean, trials) >= LEVEL
-        )
-    if agrees:
-        return "agrees"
-    return "higher" if ours.mean > mean else "lower"
 
 
 def compared(cells: pd.DataFrame) -> pd.DataFrame:

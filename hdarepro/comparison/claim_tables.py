@@ -11,6 +11,7 @@ from hdarepro.comparison.claims import SINGLE_RUN_RULE
 from hdarepro.comparison.verdicts import Role, Verdicts
 from hdarepro.comparison.words import HEADINGS, with_mark
 from hdarepro.papers.library import papers
+from hdarepro.reports.tables.notes import stale_notes
 from hdarepro.reports.tables.table import ABSENT, Table, Value
 from hdarepro.results.stored import Result
 
@@ -68,7 +69,8 @@ def own_claims_table(verdicts: Verdicts) -> Table:
         rows.append([*map(Value, texts), Value.signed(weakest.effect), Value(weakest.against)])
     header = ["Claim", "On", "Verdict", "Effect", "Against"]
     legend = f"The effect is the claim's weakest, in points. {_scope(claims)}".rstrip()
-    return Table("Claims", header, rows, legend, _recovered_note(claims))
+    stale = stale_notes(verdicts.results)
+    return Table("Claims", header, rows, legend, [*_recovered_note(claims), *stale])
 
 
 def effect_tables(verdicts: Verdicts) -> list[Table]:

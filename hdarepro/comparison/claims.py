@@ -117,7 +117,7 @@ def _within_variant(result: Result, claim: StoredClaim, variant: StoredVariant) 
     metric = variant.spec.metric
     scores = Scores(result.jobs(variant), metric)
     full = [task for task in variant.spec.tasks if task not in scores.fallback_tasks]
-    splits = Splits.of(result, [variant], full)
+    splits = Splits.of(result, [variant.label], full)
     tasks = splits.tasks
     if claim.rounds:
         early, late = (
@@ -136,7 +136,7 @@ def _within_variant(result: Result, claim: StoredClaim, variant: StoredVariant) 
         )
         p = None
         if claim.beats and splits.count == 1:
-            p = single_run_p(result, variant, first, second, tasks, metric)
+            p = single_run_p(result, (variant.label, first), (variant.label, second), tasks, metric)
         published = _published_effect(variant, first, second, tasks)
         comparisons.append(Comparison(names.get(other, other), differences, published, p))
     return splits, comparisons
@@ -146,7 +146,7 @@ def _across_variants(result: Result, claim: StoredClaim, variants: list[StoredVa
     scores = [Scores(result.jobs(variant), variants[0].spec.metric) for variant in variants]
     fallback = set().union(*(each.fallback_tasks for each in scores))
     full = [task for task in variants[0].spec.tasks if task not in fallback]
-    splits = Splits.of(result, variants, full)
+    splits = Splits.of(result, [variant.label for variant in variants], full)
     first, *rest = (each.block_means(claim.method, splits.tasks) for each in scores)
     comparisons = [
         Comparison(f"{variant.label} against {variants[0].label}", splits.differences(means, first))

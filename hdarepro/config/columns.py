@@ -14,8 +14,8 @@ from uuid import uuid4
 import cloudpickle
 
 from hdarepro.config.objects import Estimator, is_plain, plain
-from hdarepro.config.spec import Column, Tune
-from hdarepro.errors import InputError, check_known
+from hdarepro.config.spec import Classifier, Column, Tune
+from hdarepro.errors import InputError, check_known, located
 from hdarepro.methods import METHODS, Method
 from hdarepro.methods.base import Sizes, unmet_requirement
 from hdarepro.protocol.job import Recipe
@@ -39,6 +39,7 @@ class CheckedColumn:
         recipe = self.recipe
         grid = recipe.search.grid if recipe.search else {}
         values = [*recipe.params.values(), *(value for row in grid.values() for value in row)]
+        values.append(recipe.classifier[1] if recipe.classifier else None)
         return recipe.factory.given is None and all(map(is_plain, map(_as_int, values)))
 
     @cached_property
@@ -49,7 +50,7 @@ class CheckedColumn:
         recipe, factory = self.recipe, self.recipe.factory
         settings = repr(sorted(recipe.params.items())), repr(recipe.search)
         code = factory.module, factory.name, factory.code_digest
-        return digest(code, settings, recipe.train_on, recipe.control)
+        return digest(code, settings, recipe.train_on, recipe.control, repr(recipe.classifier))
 
     @property
     def parameters(self) -> dict[str, Any]:
@@ -73,12 +74,16 @@ class CheckedColumn:
 def check_column(name: str, column: Column, folder: Path) -> CheckedColumn:
     """Find a column's method and make one, to refuse a wrong name or parameter early."""
     factory, params = _factory_and_params(name, column, folder)
+    with located("classifier"):
+        classifier = _classifier(column.classifier, folder) if column.classifier else None
     with users_code(factory):
         search = _search(column.tune, factory.load(), params)
         if search:  # an instance has a value for every parameter, also for the tuned ones
             params = {key: value for key, value in params.items() if key not in search.grid}
-        recipe = Recipe(factory, params, column.train_on, search, column.control)
+        recipe = Recipe(factory, params, column.train_on, search, column.control, classifier)
         checked = CheckedColumn(recipe, _first_candidate(recipe))
+    if classifier and not hasattr(checked.model, "embed"):
+        raise InputError("`classifier` needs a method that offers `embed`")
     if not checked.is_cacheable:
         try:
             cloudpickle.dumps(recipe)
@@ -105,6 +110,15 @@ def _factory_and_params(name: str, column: Column, folder: Path) -> tuple[Factor
         }
         return built_in_factory(type(given)), stated | column.params
     return Factory("", plain(given), "", given=given), column.params
+
+
+def _classifier(given: Classifier, folder: Path) -> tuple[Factory, dict[str, Any]]:
+    use, params = given.use, given.params
+    if use == "nn":
+        use, params = "sklearn.neighbors:KNeighborsClassifier", {"n_neighbors": 1} | params
+    if ":" not in use or (factory := find_factory(use, folder)).user_code:
+        raise InputError(f"give nn, or an installed class such as sklearn.svm:SVC, not '{use}'")
+    return factory, params
 
 
 def _search(tune: Tune | None, maker: Any, params: dict[str, Any]) -> Search | None:

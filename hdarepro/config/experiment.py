@@ -13,6 +13,7 @@ from hdarepro.config.fields import (
     Count,
     FileName,
     Id,
+    Remark,
     Section,
     TaskText,
     Text,
@@ -66,6 +67,10 @@ class FigureSpec(Section):
     """Draw only these tasks."""
     methods: list[Id] | None = None
     """Draw only these columns, in this order."""
+    variants: list[Id] | None = None
+    """Draw only these of `variants`."""
+    mean: StrictBool = False
+    """In sweep and rounds, draw the mean over the tasks, in place of a panel for each."""
     published: str | None = None
     """A paper's plotted points to draw beside ours, as paper/figure."""
     width: Annotated[float | str, AfterValidator(_checked_width)] | None = None
@@ -103,6 +108,10 @@ class Claim(Section):
         return self
 
 
+class Sweep(Section):
+    sweep: dict[str, Values]
+
+
 class Config(Spec):
     """An hdarepro experiment."""
 
@@ -118,14 +127,14 @@ class Config(Spec):
     """A control, a sensitivity run or a cause: left out of the default summaries."""
     skip_unavailable: StrictBool = False
     """Leave out the tasks whose benchmark files cannot be had, and run the others."""
-    notes: list[Text] = []  # noqa: RUF012
+    notes: list[Remark] = []  # noqa: RUF012
     """Choices and deviations, for the report."""
     decimals: Annotated[int, Field(strict=True, ge=0, le=6)] = 2
     """Decimal places in tables."""
     sweep: dict[str, Values] = {}  # noqa: RUF012
     """Dotted keys and their values. Every combination is a variant."""
     variants: dict[Id, dict[str, Any] | None] = {}  # noqa: RUF012
-    """Named variants, each a set of dotted keys and values."""
+    """Named variants, each a set of dotted keys and values, and perhaps a `sweep` of its own."""
     claims: list[Claim] = []  # noqa: RUF012
     """What `hdarepro compare` judges."""
     figures: list[FigureSpec] = []  # noqa: RUF012

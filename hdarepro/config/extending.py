@@ -33,6 +33,7 @@ def extended(document: Document, folder: Path, seen: tuple[Path, ...] = ()) -> D
     base = {key: value for key, value in base.items() if key not in _NOT_INHERITED}
     if path.parent.resolve() != folder.resolve():
         base = _with_paths_from(base, path.parent, folder)
+    whole = base
     if isinstance(document.get("without"), list):
         with located("without"):
             base = _without(base, document["without"])
@@ -40,7 +41,49 @@ def extended(document: Document, folder: Path, seen: tuple[Path, ...] = ()) -> D
     for key in _MERGED:
         if isinstance(base.get(key), dict) and isinstance(document.get(key), dict):
             merged[key] = base[key] | document[key]
-    return merged
+    return merged | {
+        key: value for key, value in _still_true(whole, merged).items() if key not in document
+    }
+
+
+def _still_true(base: Document, merged: Document) -> Document:
+    """The base's notes, reading and claims, less those on what has gone or has changed."""
+
+    def stays(key: str) -> bool:
+        return _value_at(base, key) == _value_at(merged, key)
+
+    def holds(remark: Any) -> bool:
+        keys = remark.get("about") if isinstance(remark, dict) else None
+        return not isinstance(keys, list) or any(stays(str(key)) for key in keys)
+
+    found: Document = {}
+    for key, nothing in (("notes", []), ("reading", None)):
+        if isinstance(remarks := base.get(key), list | dict):
+            kept = filter(holds, remarks if isinstance(remarks, list) else [remarks])
+            found[key] = list(kept) or nothing
+    if isinstance(claims := base.get("claims"), list) and isinstance(base.get("methods"), dict):
+        replaced = {
+            name
+            for name in base["methods"]
+            if not all(stays(f"methods.{name}.{key}") for key in ("use", "quoted", "predictions"))
+        }
+        is_same_test, has_variants = stays("dataset") and stays("reproduces"), stays("sweep")
+        found["claims"] = [
+            claim if is_same_test else claim | {"statement": None}  # it may be the paper's words
+            for claim in _claims_without(claims, replaced)
+            if not claim.get("across") or (has_variants and stays("variants"))
+        ]
+    return found
+
+
+def _value_at(document: Any, key: str) -> Any:
+    """The value of a dotted key: None if it is not set, and False if its column is not there."""
+    names = key.split(".")
+    if names[0] == "methods" and names[1:] and names[1] not in (document.get("methods") or ()):
+        return False
+    for name in names:
+        document = document.get(name) if isinstance(document, dict) else None
+    return document
 
 
 def _with_paths_from(node: Any, old: Path, new: Path, key: str = "") -> Any:
@@ -81,7 +124,6 @@ def _without(base: Document, names: list[Any]) -> Document:
         variants = {name: _changes_without(each, dropped) for name, each in variants.items()}
     return base | {
         "methods": _less(columns, dropped),
-        "claims": _claims_without(base.get("claims") or [], dropped),
         "figures": _figures_without(base.get("figures") or [], dropped),
         "sweep": _changes_without(base.get("sweep") or {}, dropped),
         "variants": variants,
@@ -111,7 +153,7 @@ def _changes_without(changes: Any, dropped: set[str]) -> Any:
 
 def _claims_without(claims: list[Document], dropped: set[str]) -> list[Document]:
     kept = []
-    for claim in claims:
+    for claim in (each for each in claims if isinstance(each, dict)):
         others = {key: _less(claim[key], dropped) for key in ("beats", "matches") if claim.get(key)}
         if claim.get("method") not in dropped and all(others.values()):
             if any(others[key] != claim[key] for key in others):

@@ -10,6 +10,7 @@ from typing import Annotated, Any, NamedTuple
 from pydantic import (
     AfterValidator,
     BaseModel,
+    BeforeValidator,
     ConfigDict,
     Field,
     PlainSerializer,
@@ -18,7 +19,9 @@ from pydantic import (
     model_validator,
 )
 
-from hdarepro.errors import suggest
+from hdarepro.errors import check_known, suggest
+
+REST = "rest"  # all the domains but the target, pooled
 
 
 class Section(BaseModel):
@@ -79,6 +82,15 @@ def pool_members(side: str, domains: Collection[str]) -> list[str]:
     return [side] if side in domains or not all(parts) else parts
 
 
+def known_task(task: Task, tasks: Collection[Task]) -> Task:
+    """Return the one of these tasks that a user means. `rest` stands for a pool of sources."""
+    pooled = [each for each in tasks if each.target == task.target and "+" in each.source]
+    if task.source == REST and task not in tasks and pooled:
+        return max(pooled, key=lambda each: len(each.source))
+    check_known("task", ":".join(task), map(":".join, tasks))
+    return task
+
+
 def distinct(values: list[Any]) -> list[Any]:
     for value, count in Counter(map(str, values)).items():
         if count > 1:
@@ -119,4 +131,23 @@ TaskText = Annotated[
     PlainValidator(parse_task),
     PlainSerializer(lambda task: f"{task.source} -> {task.target}"),
     WithJsonSchema({"type": "string", "pattern": "->|→|:"}),
+]
+
+
+class About(Section):
+    """A sentence on some settings. It is inherited only while one of them stays as it is."""
+
+    text: Text
+    about: Annotated[list[str], Field(min_length=1)]
+    """Dotted keys, such as methods.dca or source.preprocess."""
+
+
+def _sentences(given: Any) -> Any:
+    parts = given if isinstance(given, list) else [given]
+    texts = [About(**part).text if isinstance(part, dict) else part for part in parts]
+    return " ".join(texts) if all(isinstance(text, str) for text in texts) else given
+
+
+Remark = Annotated[
+    Text, BeforeValidator(_sentences, json_schema_input_type=str | About | list[str | About])
 ]

@@ -10,9 +10,9 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from hdarepro.config.experiment import Config, Experiment, Variant
+from hdarepro.config.experiment import Config, Experiment, Sweep, Variant
 from hdarepro.config.extending import Document, extended
-from hdarepro.config.fields import Task, parse_task, variant_label
+from hdarepro.config.fields import known_task, parse_task, variant_label
 from hdarepro.config.objects import as_document, plain
 from hdarepro.config.shipped import find_config
 from hdarepro.config.spec import Spec
@@ -111,20 +111,27 @@ def _changed(document: dict[str, Any], changes: Mapping[str, Any]) -> dict[str, 
 
 
 def _expand(config: Config, document: dict[str, Any]) -> Iterator[Variant]:
-    """Yield a variant for each of `variants` at each point of `sweep`."""
-    named = config.variants or {"": None}
-    n_variants = len(named) * prod(map(len, config.sweep.values()))
+    """Yield a variant for each of `variants` at each point of its own `sweep` and the config's."""
+    named = {name: dict(keys or {}) for name, keys in (config.variants or {"": None}).items()}
+    sweeps = {}
+    for name, changes in named.items():
+        with located(f"variants.{name}"):
+            sweeps[name] = (
+                validated(Sweep, {"sweep": changes.pop("sweep", {})}).sweep | config.sweep
+            )
+    n_variants = sum(prod(map(len, sweep.values())) for sweep in sweeps.values())
     if n_variants > MAX_VARIANTS:
         raise InputError(f"sweep: it is over the limit of {MAX_VARIANTS:,} variants")
     base = {key: value for key, value in document.items() if key in Spec.model_fields}
     labels = set()
-    for (name, changes), values in product(named.items(), product(*config.sweep.values())):
-        point = dict(zip(config.sweep, values, strict=True))
+    points = ((name, values) for name in named for values in product(*sweeps[name].values()))
+    for name, values in points:
+        point = dict(zip(sweeps[name], values, strict=True))
         label = variant_label(name, plain(point))
         with located(f"variant '{label}'"):
             if label in labels:
                 raise InputError("two variants have this name")
-            spec = validated(Spec, _changed(_changed(base, changes or {}), point))
+            spec = validated(Spec, _changed(_changed(base, named[name]), point))
         grids = (column.tune.stated_grid for column in spec.methods.values() if column.tune)
         n_values = sum(len(listed) for grid in grids for listed in grid.values())
         if n_values * n_variants > MAX_GRID_VALUES:
@@ -151,13 +158,15 @@ def _check_references(config: Config, variants: list[Variant]) -> None:
                 check_has_trials(name)
             for label in claim.across or []:
                 check_known("variant", label, [variant.label for variant in variants])
-    tasks = [str(task) for variant in variants for task in variant.spec.tasks]
+    tasks = [task for variant in variants for task in variant.spec.tasks]
     for number, figure in enumerate(config.figures, 1):
         with located(f"figures[{number}]"):
             for name in figure.methods or []:
                 check_has_trials(name)
             for task in figure.tasks or []:
-                check_known("task", str(task), tasks)
+                known_task(task, tasks)
+            for name in figure.variants or []:
+                check_known("variant", name, [each.named for each in variants])
             if figure.name in [other.name for other in config.figures[: number - 1]]:
                 raise InputError(f"the name '{figure.name}' is used twice")
 
@@ -172,7 +181,7 @@ def _restrict(variants: list[Variant], overrides: Overrides) -> list[Variant]:
             methods = [check_known("method", name.strip(), methods) for name in names]
     if overrides.tasks is not None:
         with located("--tasks", ValueError):
-            tasks = [_known_task(parse_task(text), tasks) for text in _listed(overrides.tasks)]
+            tasks = [known_task(parse_task(text), tasks) for text in _listed(overrides.tasks)]
     if overrides.trials is not None and not (
         isinstance(overrides.trials, Integral) and overrides.trials >= 1
     ):
@@ -191,8 +200,3 @@ def _restrict(variants: list[Variant], overrides: Overrides) -> list[Variant]:
     if not kept:
         raise InputError("these --methods and --tasks leave nothing to run; add a method or a task")
     return kept
-
-
-def _known_task(task: Task, tasks: list[Task]) -> Task:
-    check_known("task", ":".join(task), map(":".join, tasks))
-    return task

@@ -31,6 +31,10 @@ def find_config(name: str | Path, folder: Path = Path()) -> Path:
     raise InputError(f"{name} is not a file or a shipped config; {suggest(path.stem, shipped)}")
 
 
+def is_shipped(path: Path) -> bool:
+    return path.stem in shipped_configs() and path.samefile(shipped_configs()[path.stem])
+
+
 def config_index() -> dict[str, list[IndexEntry]]:
     """The shipped configs of each folder, the top one first, in the order of index.csv."""
     groups: dict[str, list[IndexEntry]] = {name: [] for name in (_folder().name, *SUBFOLDERS)}

@@ -21,6 +21,7 @@ from hdarepro.config.fields import (
     Count,
     Id,
     Natural,
+    Remark,
     Section,
     TaskText,
     Text,
@@ -156,6 +157,19 @@ class CsvFile(TextOptions, Section):
     """The file, relative to the config."""
 
 
+class Classifier(Section):
+    """A scikit-learn classifier."""
+
+    use: str
+    """`nn` for the nearest neighbour, or package.module:Class."""
+    params: dict[str, Any] = {}  # noqa: RUF012
+    """Arguments of its constructor."""
+
+
+def _as_classifier(given: Any) -> Any:
+    return {"use": given} if isinstance(given, str) else given
+
+
 class Column(Section):
     """One method, which is one column of the table."""
 
@@ -178,6 +192,11 @@ class Column(Section):
     """Replace the source's features by noise, or shuffle its labels."""
     train_on: Literal["source", "target", "both"] | None = None
     """The labeled rows that a plain scikit-learn classifier learns from."""
+    classifier: Annotated[
+        Classifier | None,
+        BeforeValidator(_as_classifier, json_schema_input_type=Classifier | str | None),
+    ] = None
+    """Train this on what the method's `embed` gives, in place of its own classifier."""
     predictions: str | CsvFile | None = None
     """A CSV file of predictions made elsewhere, in place of a method."""
     quoted: Annotated[str, Field(min_length=1)] | CsvFile | None = None
@@ -189,7 +208,7 @@ class Column(Section):
     @model_validator(mode="after")
     def _consistent(self) -> Self:
         finished = [key for key in ("predictions", "quoted") if getattr(self, key) is not None]
-        for key in ("use", "params", "tune", "control", "train_on", *finished[1:]):
+        for key in ("use", "params", "tune", "control", "train_on", "classifier", *finished[1:]):
             if finished and getattr(self, key):
                 raise ValueError(f"`{finished[0]}` is a finished column, so it takes no `{key}`")
         for name in self.tune.stated_grid if self.tune else ():
@@ -260,7 +279,7 @@ class Spec(Section):
     """The table's columns, by id."""
     reproduces: Reproduces | None = None
     """The published block that `hdarepro compare` sets this beside."""
-    reading: Text | None = None
+    reading: Remark | None = None
     """A choice made with published or test figures in view, in a sentence. It is marked ⚠."""
 
     @field_validator(

@@ -1,6 +1,6 @@
 """One domain in memory."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -27,6 +27,7 @@ class Domain:
     categories: Categories = field(default_factory=dict)
     # For each id that ties rows together, by its name: each row's value, or "" for none.
     ids: Mapping[str, Labels] = field(default_factory=dict)
+    trials: Sequence[Mapping[str, Ints]] = ()  # that its file holds: values of `rows`, by role
     is_published: bool = False  # a shipped benchmark, which is taken as its makers gave it
 
     def as_fallback(self) -> "Domain":

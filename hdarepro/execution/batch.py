@@ -12,11 +12,11 @@ from pathlib import Path
 
 import joblib
 
-from hdarepro.errors import InputError
+from hdarepro.errors import DEBUGGING, InputError
 from hdarepro.execution.worker import compute_locally
 from hdarepro.methods.base.problem import memory_limit
 from hdarepro.planning.plan import Plan, ResultLine
-from hdarepro.protocol.job import Measurement, Outcome
+from hdarepro.protocol.job import Measurement, Outcome, compute
 from hdarepro.storage import replace_files
 from hdarepro.usercode.watching import are_unchanged
 
@@ -115,6 +115,8 @@ class Batch:
         jobs = self.pending
         trials = [line.trial for plan in self.plans for line in plan.lines if line.key in jobs]
         domains = {side.digest: side for trial in trials for side in (trial.source, trial.target)}
+        if DEBUGGING.get():
+            return ((key, compute(job.packed(), domains)) for key, job in jobs.items())
         if scheduler is None:
             count = self._workers_that_fit(workers or joblib.cpu_count())
             return compute_locally(jobs, domains, count, timeout)

@@ -12,13 +12,14 @@ import numpy as np
 
 from hdarepro import __version__
 from hdarepro.config.objects import plain
+from hdarepro.config.shipped import is_shipped
 from hdarepro.planning.plan import Plan, ResultLine
-from hdarepro.protocol.job import Outcome
-from hdarepro.results.manifest import Manifest
+from hdarepro.protocol.job import Job, Outcome
+from hdarepro.results.manifest import Code, Manifest
 from hdarepro.results.stored import Result
 from hdarepro.results.tables import MAX_CONFUSION_CLASSES, as_text, frame, from_text, pack_hits
 from hdarepro.storage import checksum
-from hdarepro.usercode.fingerprint import digest, library_versions
+from hdarepro.usercode.fingerprint import commit_of, digest, library_versions, own_commit
 
 Done = Sequence[tuple[ResultLine, Outcome]]
 Row = dict[str, Any]
@@ -66,6 +67,7 @@ def _manifest(plan: Plan, done: Done, checksums: dict[str, str]) -> Manifest:
         seconds[line.method] += outcome.seconds
         by_variant[line.trial.variant.label][line.method] += outcome.seconds
     machine = f"{platform.system()} {platform.machine()}"
+    path = plan.experiment.path
     return Manifest(
         config=plain(plan.experiment.config),
         variants=plain(plan.experiment.variants),
@@ -81,8 +83,29 @@ def _manifest(plan: Plan, done: Done, checksums: dict[str, str]) -> Manifest:
         variant_seconds={label: _rounded(totals) for label, totals in by_variant.items()},
         quoted=plan.quoted,
         domain_digests=plan.domain_digests,
+        code=_code(plan),
+        config_file=str(path.absolute()) if path and not is_shipped(path) else None,
         checksums=checksums,
     )
+
+
+def _code(plan: Plan) -> dict[str, Code]:
+    """Return what computed each column. A digest of a user's files does not cover their place."""
+    factories = {
+        plain(line.trial.variant.spec.methods[line.method].use or line.method): work.recipe.factory
+        for line in plan.lines
+        if isinstance(work := line.work, Job) and work.recipe.factory.given is None
+    }
+    code = {}
+    for use, factory in factories.items():
+        if factory.user_code:
+            files = {file: checksum(text) for file, text in factory.user_code.modules.values()}
+            commit = commit_of(list(map(Path, files)))
+            code[use] = Code(digest=digest(*files.values())[:16], commit=commit, files=files)
+        else:
+            commit = own_commit() if factory.is_built_in else None
+            code[use] = Code(digest=factory.code_digest[:16], commit=commit)
+    return code
 
 
 def _rounded(seconds: dict[str, float]) -> dict[str, float]:

@@ -9,6 +9,7 @@ from itertools import count
 from pathlib import Path
 from uuid import uuid4
 
+import pandas as pd
 from filelock import FileLock, Timeout
 
 from hdarepro.errors import InputError
@@ -16,7 +17,7 @@ from hdarepro.names import METRICS
 from hdarepro.results.manifest import StoredSpec
 from hdarepro.results.stored import PARTIAL, Result, holds_result, load_result, save_result
 from hdarepro.results.tables import JOB
-from hdarepro.storage import check_not_inputs
+from hdarepro.storage import check_not_inputs, path_from
 
 log = logging.getLogger(__name__)
 
@@ -52,21 +53,44 @@ def store(result: Result, predictions: bytes, folder: Path) -> Result:
     - Any other run takes the folder, and the earlier result moves to NAME.earlier.
     """
     earlier = _readable(folder)
+    if earlier:
+        _compare_scores(earlier, result)
     if holds_result(folder) and (reason := _outranks(earlier, result)):
         kept, folder = folder, folder.with_name(folder.name + PARTIAL)
         log.warning("%s %s, so this run goes to %s; delete it to replace it", kept, reason, folder)
         earlier = _readable(folder)
-    stored = replace(result, folder=folder)
+    stored = _placed(result, folder)
     if not holds_result(folder) or _is_part_of(earlier, result):
         save_result(stored, predictions, replacing=earlier)
         return stored
     staging = folder.with_name(f".{uuid4().hex}.tmp")
     try:
-        save_result(replace(result, folder=staging), predictions)
+        save_result(replace(stored, folder=staging), predictions)
         _swap(staging, folder)
     finally:
         shutil.rmtree(staging, ignore_errors=True)
     return stored
+
+
+def _compare_scores(old: Result, new: Result) -> None:
+    """Say whether the jobs that both results have got the same scores."""
+    both = old.trials.merge(new.trials, on=[*JOB, "status", "fallback"]).query("status == 'ok'")
+    gaps = pd.concat([both[f"{name}_x"] - both[f"{name}_y"] for name in METRICS], axis=1).abs()
+    if n_differing := (gaps.max(axis=1) > 0).sum():
+        methods = ", ".join(both.method[gaps.max(axis=1) > 0].unique())
+        found = f"{n_differing} of {len(both)} scores, of {methods}, differ by up to"
+        log.warning("%s %.2f from those stored in %s", found, gaps.max().max(), old.folder)
+    elif len(both):
+        log.warning("all %d scores equal those stored in %s", len(both), old.folder)
+
+
+def _placed(result: Result, folder: Path) -> Result:
+    """Return the result in a folder, with the paths of the user's files written from there."""
+    manifest = result.manifest.model_copy(deep=True)
+    manifest.config_file = manifest.config_file and path_from(folder, Path(manifest.config_file))
+    for code in manifest.code.values():
+        code.files = {path_from(folder, Path(file)): found for file, found in code.files.items()}
+    return replace(result, folder=folder, manifest=manifest)
 
 
 def _swap(new: Path, folder: Path) -> None:

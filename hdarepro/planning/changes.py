@@ -123,7 +123,12 @@ def _settings(name: str, column: Column) -> dict[str, Any]:
     use = None if column.predictions else column.use or name
     params = check_column(name, column, Path()).parameters if use in METHODS else {}
     tune = column.tune and column.tune.model_dump(exclude={"record_grid"})
-    settings = {"use": use, "tune": tune, "control": column.control}
+    settings = {
+        "use": use,
+        "tune": tune,
+        "control": column.control,
+        "classifier": column.classifier,
+    }
     return settings | {f"params.{key}": value for key, value in params.items()}
 
 

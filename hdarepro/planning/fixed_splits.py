@@ -2,7 +2,9 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,6 +13,8 @@ from hdarepro.arrays import Ints, Labels
 from hdarepro.config.fields import Task
 from hdarepro.config.spec import Spec
 from hdarepro.datasets.catalogue import cdspp_splits, hoffman_splits, shfa_split
+from hdarepro.datasets.catalogue.splits import Trials, hoffman_trials
+from hdarepro.datasets.domain import Domain
 from hdarepro.datasets.files.label_columns import as_labels
 from hdarepro.datasets.files.mat import read_mat
 from hdarepro.datasets.files.text import read_columns
@@ -52,15 +56,34 @@ class FixedSplits:
         raise InputError(f"it has no trial {number} of {task}; lower `trials`, or drop the task")
 
 
-def read_fixed_splits(spec: Spec, folder: Path) -> FixedSplits:
-    """Read the published splits, or the file, that the key `splits` names."""
+def read_fixed_splits(spec: Spec, folder: Path, task: Task, target: Domain) -> FixedSplits | None:
+    """Read a task's splits: those that the key `splits` names, or else the target's own, if any.
+
+    A path may hold {source} and {target}.
+    """
     if spec.splits in PUBLISHED:
-        return _published(spec)
-    path = folder / Path(str(spec.splits)).expanduser()
+        dataset, read = PUBLISHED[str(spec.splits)]
+        if spec.dataset != dataset:
+            raise InputError(f"these splits are for the data set {dataset}")
+        return _published(spec, task, *read(*task))
+    if target.trials and spec.splits in (None, *target.files):
+        own = {("", task, at): FixedTrial(dict(rows)) for at, rows in enumerate(target.trials, 1)}
+        return FixedSplits(own, {})
+    if spec.splits is None:
+        return None
+    name = spec.splits.replace("{source}", task.source).replace("{target}", task.target)
+    path = folder / Path(name).expanduser()
     if not path.is_file():
         raise InputError(f"there is no file {path}; {suggest(spec.splits, PUBLISHED)}")
-    trials = _from_mat(path) if path.suffix.lower() == ".mat" else _from_csv(path)
-    return FixedSplits(trials, {str(spec.splits): checksum(path)})
+    files = {name: checksum(path)}
+    if path.suffix.lower() != ".mat":
+        return FixedSplits(_from_csv(path, files[name]), files)
+    if {"train", "test"} <= set(variables := read_mat(path)):
+        if len(spec.tasks) > 1 and name == spec.splits:
+            raise InputError("this file is for one task; put {source} and {target} in its name")
+        with located(path):
+            return _published(spec, task, hoffman_trials(variables), files)
+    return FixedSplits(_from_mat(path, variables), files)
 
 
 def numbered_rows(table: pd.DataFrame, path: Path) -> dict[TrialKey, pd.DataFrame]:
@@ -84,24 +107,18 @@ def numbered_rows(table: pd.DataFrame, path: Path) -> dict[TrialKey, pd.DataFram
     }
 
 
-def _published(spec: Spec) -> FixedSplits:
-    dataset, read = PUBLISHED[str(spec.splits)]
-    if spec.dataset != dataset:
-        raise InputError(f"these splits are for the data set {dataset}")
-    splits = FixedSplits({}, {})
-    for task in spec.tasks:
-        trials, files = read(*task)
-        splits.files |= files
-        for number, rows in enumerate(trials, 1):
-            if not spec.target.labeled_per_class:
-                del rows["labeled"]
-            if spec.splits == HOFFMAN_TARGET:
-                del rows["source"]
-            splits.trials["", task, number] = FixedTrial(rows)
-    return splits
+def _published(spec: Spec, task: Task, trials: Trials, files: dict[str, str]) -> FixedSplits:
+    for rows in trials:
+        if not spec.target.labeled_per_class:
+            del rows["labeled"]
+        if spec.splits == HOFFMAN_TARGET:
+            del rows["source"]
+    numbered = {("", task, number): FixedTrial(rows) for number, rows in enumerate(trials, 1)}
+    return FixedSplits(numbered, files)
 
 
-def _from_csv(path: Path) -> dict[TrialKey, FixedTrial]:
+@lru_cache(maxsize=1)  # every task asks for it
+def _from_csv(path: Path, content: str) -> dict[TrialKey, FixedTrial]:
     table = read_columns(path, ("source", "target", "trial", "role", "row"), ("variant", "label"))
     trials: dict[TrialKey, FixedTrial] = defaultdict(FixedTrial)
     for key, listed in numbered_rows(table, path).items():
@@ -114,8 +131,8 @@ def _from_csv(path: Path) -> dict[TrialKey, FixedTrial]:
     return dict(trials)
 
 
-def _from_mat(path: Path) -> dict[TrialKey, FixedTrial]:
-    variables, trials = read_mat(path), {}
+def _from_mat(path: Path, variables: dict[str, Any]) -> dict[TrialKey, FixedTrial]:
+    trials = {}
     try:
         for entry in np.ravel(variables["splits"]):
             variant, *task = ("".join(entry[name]) for name in ("variant", "source", "target"))

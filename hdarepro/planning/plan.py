@@ -9,6 +9,7 @@ from typing import Any
 
 from hdarepro.config.columns import CheckedColumn, check_column, check_suitability
 from hdarepro.config.experiment import Experiment, Variant
+from hdarepro.config.objects import plain
 from hdarepro.config.spec import Column, OwnData
 from hdarepro.datasets.files.spec import IN_MEMORY
 from hdarepro.documents import validated
@@ -118,6 +119,10 @@ class _Planner:
                     checked[name] = self._check(name, column)
             if name in METHODS:
                 plan.headings[name] = METHODS[name].heading
+            if column.classifier:
+                method = METHODS[use].heading if (use := column.use or name) in METHODS else name
+                last = column.classifier.use.rpartition(":")[2]
+                plan.headings[name] = f"{method}+{'1NN' if last == 'nn' else last}"
         plan.parameters[variant.label] = {name: each.parameters for name, each in checked.items()}
 
         runnable = self._available(variant)
@@ -241,11 +246,13 @@ def _job_line(trial: Trial, method: str, checked: CheckedColumn) -> ResultLine:
     return ResultLine(trial, method, job, key, checked.is_cacheable)
 
 
-def plan_again(result: Result, config_folder: Path) -> Plan:
+def plan_again(result: Result, config_folder: str | Path | None) -> Plan:
     """Plan a stored result's jobs again, and refuse data files that are not the ones it read.
 
-    The config's relative paths start at `config_folder`.
+    The config's relative paths start at `config_folder`, or else where they did. A built-in method
+    gets the defaults that it had then.
     """
+    folder = Path(config_folder or (result.config_path or Path()).parent).expanduser()
     manifest = result.manifest
     with located(result.folder or result.name):
         for spec in (variant.spec for variant in manifest.variants):
@@ -255,10 +262,18 @@ def plan_again(result: Result, config_folder: Path) -> Plan:
         document = manifest.model_dump(
             mode="json", include={"config", "variants", "overrides"}, exclude_none=True
         )
-        for variant in document["variants"]:  # a quoted column has no jobs, so needs no file
-            columns = variant["spec"]["methods"].items()
-            variant["spec"]["methods"] = {n: each for n, each in columns if "quoted" not in each}
-        experiment = validated(Experiment, document | {"folder": config_folder.expanduser()})
+        for variant, stored in zip(document["variants"], manifest.variants, strict=True):
+            columns = variant["spec"]["methods"]
+            for name, column in list(columns.items()):
+                if "quoted" in column:  # it has no jobs, so needs no file
+                    del columns[name]
+                elif method := METHODS.get(column.get("use", name)):
+                    then, now = (
+                        manifest.parameters[stored.label].get(name, {}),
+                        method().get_params(),
+                    )
+                    column["params"] |= {k: v for k, v in then.items() if plain(now.get(k, v)) != v}
+        experiment = validated(Experiment, document | {"folder": folder})
         plan = make_plan(experiment, Inputs(fallback=bool(result.trials.fallback.any())))
         for name, found in plan.files.items():
             if manifest.data.get(name) != found:

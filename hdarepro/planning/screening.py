@@ -79,7 +79,8 @@ def without_known_rows(
     if is_known.all():
         raise InputError(f"every test row has {cause}; {_IF_MEANT}")
     if is_known.any():
-        note(f"{task}: the test rows of {spec.splits} with {cause} are not tested; {_IF_MEANT}")
+        listed_in = spec.splits or task.target
+        note(f"{task}: the test rows of {listed_in} with {cause} are not tested; {_IF_MEANT}")
     return rows | {"test": rows["test"][~is_known]}
 
 

@@ -76,11 +76,13 @@ def trials_of(variant: Variant, folder: Path, inputs: Inputs) -> Iterator[Trial]
     """Yield each trial of each of a variant's tasks."""
     spec = variant.spec
     _check_names(spec)
-    with located("splits"):
-        fixed = read_fixed_splits(spec, folder) if spec.splits else None
     for task in spec.tasks:
         source = inputs.domain(spec, folder, "source", task.source)
         target = inputs.domain(spec, folder, "target", task.target)
+        with located("splits"):
+            fixed = read_fixed_splits(spec, folder, task, target)
+        if fixed and not spec.splits:
+            inputs.note(f"{task.target} has its own trials, which are the ones that are run")
         classes = task_classes(spec.classes, task, source.y, target.y)
         widths = (
             _width(spec, "source", task.source, source),
@@ -98,7 +100,7 @@ def trials_of(variant: Variant, folder: Path, inputs: Inputs) -> Iterator[Trial]
         for number in range(1, spec.trials + 1):
             name, rows = TrialName(spec.seed, *task, number), {}
             if fixed:
-                with located(f"splits: {spec.splits}"):
+                with located(f"splits: {spec.splits or task.target}"):
                     listed = fixed.trial(variant.label, task, number)
                     with located(f"trial {number} of {task}"):
                         rows = _positions(listed, source, target, classes)

@@ -35,10 +35,12 @@ from hdarepro.protocol.selection import (
 )
 from hdarepro.usercode.adapters import (
     Diagnostic,
+    OnEmbedding,
     build,
     checked_diagnostics,
     checked_embeddings,
     checked_predictions,
+    fresh,
 )
 from hdarepro.usercode.factory import Factory, describe
 from hdarepro.usercode.watching import files_read, fresh_imports
@@ -48,6 +50,10 @@ OnFit = Callable[[Any, Training], object]  # gets the fitted method, and the row
 DomainsByDigest = Mapping[str, Domain]
 
 MAX_WARNINGS = 3
+_WEIGH_CLASSES = (
+    "; to weigh the classes equally, give the column `classifier: {use: sklearn.svm:LinearSVC, "
+    "params: {class_weight: balanced}}`"
+)
 
 
 @dataclass(frozen=True)
@@ -59,15 +65,21 @@ class Recipe:
     train_on: str | None
     search: Search | None
     control: str | None
+    classifier: tuple[Factory, dict[str, Any]] | None = None  # with its parameters
 
     def make(self, candidate: Mapping[str, Any], seed: int) -> Any:
         """Return an unfitted method with the fixed parameters and a grid candidate's."""
-        return build(self.factory.load(), {**self.params, **candidate}, self.train_on, seed)
+        method = build(self.factory.load(), {**self.params, **candidate}, self.train_on, seed)
+        if self.classifier is None:
+            return method
+        factory, params = self.classifier
+        return OnEmbedding(method, fresh(factory.load(), dict(params), seed))
 
     def first_candidate(self) -> Any:
         """Return an unfitted method, to ask what it is and what it needs."""
         grid = self.search.grid if self.search else {}
-        return self.make({name: values[0] for name, values in grid.items()}, seed=0)
+        model = self.make({name: values[0] for name, values in grid.items()}, seed=0)
+        return model.method if self.classifier else model
 
     def texts(self) -> list[str]:
         """Return the parameters' values that are text, and so may name a file."""
@@ -115,7 +127,8 @@ def run_trial(
     predictions = checked_predictions(model.predict(X_test.copy()), len(y_test), classes)
     found.predictions = predictions.tolist()
     if len(set(found.predictions)) == 1 and len(predictions) >= 2 * len(classes):
-        warnings.warn("every test row was given the same class", stacklevel=1)
+        advice = _WEIGH_CLASSES if metric != "accuracy" else ""
+        warnings.warn(f"every test row was given the same class{advice}", stacklevel=1)
     found.scores = classification_scores(y_test, predictions)
     found.diagnostics += checked_diagnostics(model)
     found.selected |= _shrunk_dim(model)
@@ -256,8 +269,8 @@ def _as_json(values: dict[str, Any]) -> dict[str, Any]:
 def training_of(job: Job, source: Domain, target: Domain) -> tuple[Training, Floats, Labels]:
     """Return what the method may see, then the test rows and their labels."""
     split = job.split
-    X_source = _features(source, job.source_steps, ())
-    X_target = _features(target, job.target_steps, tuple(split.unseen.tolist()))
+    X_source = preprocessed(source, job.source_steps, ())
+    X_target = preprocessed(target, job.target_steps, tuple(split.unseen.tolist()))
     data = Training(
         X_source[split.source],
         source.y[split.source],
@@ -286,5 +299,6 @@ def measure(job: Job, source: Domain, target: Domain, on_fit: OnFit | None = Non
 
 
 @lru_cache(maxsize=8)
-def _features(domain: Domain, steps: tuple[str, ...], unseen: tuple[int, ...]) -> Floats:
+def preprocessed(domain: Domain, steps: tuple[str, ...], unseen: tuple[int, ...]) -> Floats:
+    """Return a domain's features after these steps, which learn nothing from the `unseen` rows."""
     return preprocess(domain.X, steps, np.array(unseen) if unseen else None, domain.categories)

@@ -11,7 +11,7 @@ from hdarepro.reports.tables.accuracy import result_tables
 from hdarepro.results.stored import Result
 from hdarepro.storage import write_files
 
-_SUFFIXES = {"text": "txt", "markdown": "md", "latex": "tex"}
+_SUFFIXES = {"text": "txt", "markdown": "md", "latex": "tex", "csv": "csv"}
 
 
 def check_figures(experiment: Experiment) -> None:
@@ -27,9 +27,7 @@ def write_tables_and_figures(result: Result, refit: Refit | None = None) -> None
     Without `refit`, a figure that fits a trial again is left as it is.
     """
     assert result.folder
-    tables = result_tables(result)
-    texts = {end: render(tables, form) for form, end in _SUFFIXES.items()}
-    texts["csv"] = render(result_tables(result, leaderboard=False), "csv")
+    texts = {end: render(result_tables(result, form=form), form) for form, end in _SUFFIXES.items()}
     write_files({result.folder / f"table.{end}": text for end, text in texts.items()})
     for drawing in draw_figures(result, refit):
         files: dict[Path, bytes | str] = {**drawing.paths(result.folder)}

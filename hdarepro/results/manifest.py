@@ -65,6 +65,7 @@ class StoredColumn(Stored):
     tune: StoredTune | None = None
     control: str | None = None
     train_on: str | None = None
+    classifier: dict[str, Any] | None = None
     predictions: str | dict[str, Any] | None = None
     quoted: str | dict[str, Any] | None = None  # its scores are in `Manifest.quoted`
     published_as: str | None = None
@@ -122,6 +123,8 @@ class StoredFigure(Stored):
     xlabel: str | None = None
     ylabel: str | None = None
     class_names: dict[str, str] | None = None
+    variants: list[str] | None = None
+    mean: bool = False
 
 
 class StoredConfig(StoredSpec):
@@ -149,8 +152,9 @@ class StoredVariant(Stored):
         return variant_label(self.named, self.point)
 
     @property
-    def label_without_first_key(self) -> str:
-        return variant_label(self.named, dict(list(self.point.items())[1:]))
+    def names(self) -> set[str]:
+        """Its label, and the name that it shares with the other points of its sweep."""
+        return {self.label, self.named}
 
 
 class Change(Stored):
@@ -179,6 +183,14 @@ class Quotation(Stored):
     scores: dict[StoredTask, QuotedScore]  # a task may have none
 
 
+class Code(Stored):
+    """What computed a column."""
+
+    digest: str
+    commit: str | None = None  # of hdarepro, or of the user's repository; "-dirty" after an edit
+    files: dict[str, str] = {}  # the user's own, with their checksums
+
+
 class Manifest(Stored):
     """All that a result holds besides its tables: what was run, on what, and how long it took."""
 
@@ -197,6 +209,9 @@ class Manifest(Stored):
     variant_seconds: dict[str, dict[str, float]]  # the same, by variant first
     quoted: dict[str, dict[str, Quotation]] = {}  # by variant and column
     domain_digests: dict[str, dict[str, str]] = {}  # of the user's own domains, by variant and name
+    code: dict[str, Code] = {}  # by a column's `use`, or by its id if it has none
+    # The user's config. This path, and those in `code`, start at the result's folder.
+    config_file: str | None = None
     checksums: dict[str, str] = Field(default_factory=dict)
 
     @property

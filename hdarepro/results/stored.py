@@ -1,9 +1,12 @@
 """A result in memory, and in its folder: manifest.json and some CSV files."""
 
 import json
+import shlex
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
+from importlib.util import decode_source
 from pathlib import Path
 
 import pandas as pd
@@ -14,7 +17,7 @@ from hdarepro.errors import InputError, located
 from hdarepro.results.manifest import FORMAT, Manifest, StoredVariant
 from hdarepro.results.migrations import migrated, table_files, with_later_tables
 from hdarepro.results.tables import COLUMNS, JOB, as_text, frame, from_text
-from hdarepro.storage import checksum, staged_files, write_files
+from hdarepro.storage import checksum, path_from, staged_files, write_files
 
 PARTIAL = ".partial"  # ends the name of a quick try that stands beside a fuller result
 _DAMAGED = "is damaged or was edited; restore it, or run the experiment again"
@@ -65,6 +68,31 @@ class Result:
     def jobs(self, variant: StoredVariant) -> pd.DataFrame:
         """The rows of `trials` that belong to one variant."""
         return self.trials[self.trials.variant == variant.label]
+
+    @property
+    def config_path(self) -> Path | None:
+        """The user's config that made it, if that is still where it was."""
+        path = self.manifest.config_file and self._beside(self.manifest.config_file)
+        return path if path and path.is_file() else None
+
+    def command(self, name: str) -> str:
+        """What to type to give its config to `run` or `splits` again, with the same settings."""
+        flags = [flag.split(" ", 1) for flag in self.manifest.overrides]
+        typed = [word for flag in flags if name == "run" or flag[0] == "--set" for word in flag]
+        config = path_from(Path(), self.config_path) if self.config_path else None
+        return shlex.join(["hdarepro", name, config or self.manifest.config.name, *typed])
+
+    def edited_files(self, use: str) -> list[str]:
+        """The user's files of a method that have changed since its scores were computed."""
+        code, edited = self.manifest.code.get(use), []
+        for file, found in code.files.items() if code else ():
+            with suppress(OSError, SyntaxError, UnicodeError):  # a copied result lacks them
+                if checksum(decode_source(self._beside(file).read_bytes())) != found:
+                    edited.append(Path(file).name)
+        return edited
+
+    def _beside(self, file: str) -> Path:
+        return (self.folder or Path()) / file
 
     def final_values(self, metric: str) -> pd.DataFrame:
         """The rows of `diagnostics` that hold each job's last value of a metric."""

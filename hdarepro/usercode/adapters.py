@@ -67,7 +67,7 @@ def checked_diagnostics(model: Any) -> Iterator[Diagnostic]:
 def build(factory: Any, params: Mapping[str, Any], train_on: str | None, seed: int) -> Any:
     """Return a fresh method, with the job's seed as its `random_state` unless it is given one."""
     with config_context(enable_metadata_routing=True):  # skada's reweighting needs it already here
-        model = _fresh(factory, deepcopy(dict(params)), seed)
+        model = fresh(factory, deepcopy(dict(params)), seed)
     name = type(model).__name__
     if not (hasattr(model, "fit") and hasattr(model, "predict")):
         raise InputError(f"{name} needs the methods `fit` and `predict`")
@@ -91,7 +91,7 @@ def is_instance(factory: Any) -> bool:
     return not isinstance(factory, type) and (hasattr(factory, "fit") or not callable(factory))
 
 
-def _fresh(factory: Any, params: dict[str, Any], seed: int) -> Any:
+def fresh(factory: Any, params: dict[str, Any], seed: int) -> Any:
     if not is_instance(factory):
         is_seeded = "random_state" in inspect.signature(factory).parameters
         return factory(**({"random_state": seed} if is_seeded else {}) | params)
@@ -147,6 +147,46 @@ def _decoded(returned: Any, n_rows: int, classes: Labels | None) -> Labels:
     if classes is None:
         return returned
     return classes[checked_predictions(returned, n_rows, np.arange(len(classes)))]
+
+
+class OnEmbedding:
+    """A method whose labels come from another classifier, trained on what its `embed` gives.
+
+    That learns from the source's rows, and from the labeled target rows if the method reads them.
+    """
+
+    _PASSED_ON = "embed", "diverged_", "diagnostics_", "dim", "dim_"
+
+    def __init__(self, method: Any, classifier: Any) -> None:
+        self.method, self.classifier = method, PlainClassifier(classifier, "source")
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in self._PASSED_ON:
+            raise AttributeError(name)
+        return getattr(self.method, name)
+
+    def fit(self, X_source: Floats, y_source: Labels, X_unlabeled: Floats, **labeled: Any) -> Self:
+        self._X_source, self._a_target_row = X_source.copy(), X_unlabeled[:1].copy()
+        labeled = labeled if accepts(self.method.fit, "X_labeled") else {}
+        copies = {name: value.copy() for name, value in labeled.items()}
+        self.method.fit(X_source, y_source.copy(), X_unlabeled=X_unlabeled, **copies)
+        Z, Z_labeled = self._embedded(self._X_source, labeled.get("X_labeled", self._a_target_row))
+        if labeled and getattr(self.method, "reads_target_labels", True):
+            Z, y_source = np.vstack([Z, Z_labeled]), np.r_[y_source, labeled["y_labeled"]]
+        self.classifier.fit(Z, y_source)
+        return self
+
+    def predict(self, X: Floats) -> Labels:
+        return self.classifier.predict(self._embedded(self._X_source, X)[1])
+
+    def predict_source(self, X: Floats) -> Labels:
+        return self.classifier.predict(self._embedded(X, self._a_target_row)[0])
+
+    def _embedded(self, X_source: Floats, X_target: Floats) -> list[Floats]:
+        """Both domains' rows. Where the method has several spaces, they stand side by side."""
+        returned = self.method.embed(X_source.copy(), X_target.copy())
+        spaces = checked_embeddings(returned, len(X_source), len(X_target))
+        return [np.hstack(parts) for parts in zip(*spaces, strict=True)]
 
 
 class Skada:

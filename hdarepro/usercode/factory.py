@@ -4,6 +4,7 @@ import importlib
 import linecache
 import sys
 import traceback
+from bdb import BdbQuit
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext, redirect_stdout
 from dataclasses import dataclass
@@ -15,7 +16,7 @@ from typing import Any
 
 from sklearn import config_context
 
-from hdarepro.errors import InputError, printable, suggest
+from hdarepro.errors import DEBUGGING, InputError, printable, suggest
 from hdarepro.usercode.watching import fresh_imports, is_users
 
 
@@ -110,7 +111,14 @@ def users_code(factory: Factory) -> Iterator[None]:
 
 
 def describe(error: BaseException) -> str:
-    """Return an error as one line, with its place if that is in the user's own code."""
+    """Return an error as one line, with its place if that is in the user's own code.
+
+    For a user who is debugging, print it whole as well.
+    """
+    if DEBUGGING.get():
+        if isinstance(error, BdbQuit):
+            raise KeyboardInterrupt from None
+        traceback.print_exception(error)
     text = str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
     if isinstance(error, MemoryError):
         text = f"out of memory ({error}); use fewer rows or features, or fewer --jobs"

@@ -3,9 +3,11 @@
 import ast
 import json
 import platform
+import subprocess
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import cache
-from importlib.metadata import version
+from importlib.metadata import PackageNotFoundError, distribution, version
 from importlib.util import resolve_name
 from pathlib import Path
 from typing import Any
@@ -117,3 +119,34 @@ def _statements(node: ast.AST) -> Iterator[ast.AST]:
     for child in ast.iter_child_nodes(node):
         if not isinstance(child, ast.expr):
             yield from _statements(child)
+
+
+@cache
+def own_commit() -> str | None:
+    """Return the commit of hdarepro, if it runs from a clone or was installed from a repository."""
+    if (ROOT / ".git").exists() and (ROOT / "pyproject.toml").exists():
+        return commit_of([ROOT / "hdarepro"])
+    with suppress(PackageNotFoundError):
+        origin = json.loads(distribution("hdarepro").read_text("direct_url.json") or "{}")
+        return origin.get("vcs_info", {}).get("commit_id")
+    return None
+
+
+def commit_of(paths: Sequence[Path]) -> str | None:
+    """Return the commit of the repository that holds these files, marked if they differ."""
+
+    def git(*arguments: str | Path) -> str:
+        command: list[str | Path] = [
+            "git",
+            "--no-optional-locks",
+            "-C",
+            paths[0].parent,
+            *arguments,
+        ]
+        return subprocess.run(command, capture_output=True, check=True).stdout.decode().strip()
+
+    try:
+        commit, edits = git("rev-parse", "HEAD"), git("status", "--porcelain", "--", *paths)
+    except (OSError, UnicodeError, subprocess.CalledProcessError):
+        return None
+    return f"{commit}-dirty" if edits else commit

@@ -99,17 +99,18 @@ def test_a_single_run_is_descriptive_without_hits_or_by_macro_f1(run):
 
 
 def test_a_table_gets_the_test_that_claims_use(lab, run):
+    one, two = ("", "one"), ("", "two")
     single = run([20, 4, 4], [10, 4, 4])
     (variant,) = single.manifest.variants
-    found = paired_test(single, variant, "two", "one", variant.spec.tasks)
+    found = paired_test(single, two, one, variant.spec.tasks, "accuracy")
     assert found == (pytest.approx(-1000 / 56), pytest.approx(2**-9), MCNEMAR)
-    assert paired_test(single, variant, "one", "absent", variant.spec.tasks) is None
+    assert paired_test(single, one, ("", "absent"), variant.spec.tasks, "accuracy") is None
 
     drawn = run([20, 4, 4], [10, 4, 4], target={"subset": 30}, trials=5)
     (variant,) = drawn.manifest.variants
     scores = drawn.trials.groupby("method").accuracy
     expected = ttest_rel(scores.get_group("one").to_numpy(), scores.get_group("two").to_numpy())
-    found = paired_test(drawn, variant, "one", "two", variant.spec.tasks)
+    found = paired_test(drawn, one, two, variant.spec.tasks, "accuracy")
     assert found[1:] == (pytest.approx(expected.pvalue), T_TEST)
 
 

@@ -30,4 +30,17 @@ def test_signs_are_corrected_for_the_number_of_methods():
 def test_a_cell_with_a_failure_is_not_tested():
     found, notes = signs(broken=[90, 90, 90, 90, FAILED])
     assert found == ["", ""]
-    assert "No difference from base could be tested" in notes
+    assert "Nothing here could be tested against base" in notes
+
+
+def test_variants_are_tested_against_one_of_them():
+    trials = {"full": BASE, "less": BASE - 5 + NOISE, "same": BASE + NOISE}
+    scores = {label: {"mine": [each]} for label, each in trials.items()}
+    (table,) = result_tables(made_up(scores, variants=dict.fromkeys(trials)), against="full")
+    signs = dict(zip(table.header[1:], (value.sign for value in table.rows[0][1:]), strict=True))
+    assert signs == {"full": "", "less": "↓", "same": ""}
+
+
+def test_a_comparison_that_tests_nothing_says_so():
+    (table,) = result_tables(made_up({"mine": [BASE]}), against="mine")
+    assert "Nothing here could be tested against mine." in table.footnotes

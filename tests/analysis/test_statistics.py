@@ -4,9 +4,16 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from hdarepro.analysis.statistics import LEVEL, Effect, holm, judge, mcnemar_p, welch_p
+from hdarepro.analysis.statistics import (
+    LEVEL,
+    Effect,
+    cell_verdict,
+    holm,
+    judge,
+    mcnemar_p,
+    welch_p,
+)
 from hdarepro.analysis.summary import Summary
-from hdarepro.comparison.cells import cell_verdict
 from hdarepro.papers.library import Published
 
 RUNS = 4000

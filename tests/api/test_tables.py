@@ -3,6 +3,7 @@
 import csv
 import re
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -67,7 +68,7 @@ def test_methods_and_tasks_are_chosen_and_ordered():
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"against": "c"}, "unknown column 'c'"),
+        ({"against": "c"}, "unknown column or variant 'c'"),
         ({"methods": ["c"]}, "unknown column 'c'"),
         ({"tasks": "s:t3"}, "unknown task"),
         ({"tasks": "s"}, "source -> target"),
@@ -124,3 +125,19 @@ def test_short_tasks_keep_a_plus_sign_that_is_part_of_a_name():
     text = hdarepro.table(result, short_tasks=True)
     assert "C+L→B" in text
     assert "C: CD4+;" in text
+
+
+def test_a_reproduction_has_the_published_average_under_ours_but_not_in_latex_or_csv():
+    stored = Path(__file__).parents[2] / "results" / "jcsl_mnist_usps"
+    for form in ("text", "markdown", "html"):
+        text = hdarepro.table(stored, form)
+        assert "41.1" in text.partition("Published")[2]  # the mean of 46.7 and 35.5
+    assert "Published" not in hdarepro.table(stored, "latex") + hdarepro.table(stored, "csv")
+
+
+def test_latex_has_no_flags_and_a_pool_of_all_other_domains_is_the_rest(lab):
+    lab.domain("yard", seed=3)
+    domains = {name: f"{name}.csv" for name in ("lab", "field", "yard")}
+    lab.run("--trials", 2, dataset={"domains": domains}, tasks="leave_one_out")
+    assert "rest → yard" in lab.ok("table", "results", "--tasks", "rest:yard").out
+    assert "trials 2" not in hdarepro.table("results", "latex")

@@ -101,3 +101,22 @@ def test_a_quoted_file_starts_at_the_base_whatever_its_suffix(lab, quoted, expec
     lab.config(methods={"svm": {}, "ssan": {"quoted": quoted}})
     experiment = load_experiment(lab.write("sub/more.yaml", "extends: ../study.yaml\n"))
     assert experiment.config.methods["ssan"].quoted == expected
+
+
+def test_notes_and_the_mark_are_inherited_while_their_settings_stay():
+    def child(**keys):
+        return load_experiment({"name": "mine", "extends": "office_decaf_to_surf", **keys}).config
+
+    unit_rows = {side: {"preprocess": ["l2"]} for side in ("source", "target")}
+    assert "z-scored" in child(seed=5).reading
+    assert child(**unit_rows).reading == "CCA's ties are broken on the target."
+    mine = child(without=["cca_softmax", "dca", "shfa", "cdls"], **unit_rows)
+    assert (mine.reading, mine.notes, mine.claims) == (None, [], [])
+    assert len(child(without=["shfa"]).notes) == len(child().notes) - 1
+
+
+def test_a_variant_may_have_a_sweep_of_its_own():
+    variants = {"full": {}, "by dim": {"sweep": {"methods.dca.params.dim": [2, 3]}}}
+    config = {"name": "mine", "extends": "office_decaf_to_surf", "variants": variants}
+    found = load_experiment(config).variants
+    assert [each.spec.methods["dca"].params["dim"] for each in found] == [20, 2, 3]

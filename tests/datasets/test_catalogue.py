@@ -57,7 +57,7 @@ def test_the_fallback_is_announced_and_marked_in_every_format(lab, generate):
             rows = [line for line in table.splitlines() if "→ dslr" in line]
         assert ["dslr†" in row for row in rows] == [True, False]
         assert "Average†" in table
-        assert "† Computed with the stand-in data decaf6-sample" in table
+        assert "† Stand-in data (decaf6-sample)" in table
 
 
 def test_the_full_file_is_used_when_it_is_there_and_never_mixed(lab, generate):

@@ -2,6 +2,8 @@
 
 import csv
 from dataclasses import replace
+from html import unescape
+from pathlib import Path
 
 import pytest
 
@@ -12,9 +14,7 @@ from hdarepro.reports.tables.accuracy import result_tables
 from tests.made_up import made_up
 
 SCORES = {"a": [[1, 2, 3]], "b": [[5, 6, 7]]}
-RECOVERED = (
-    "Recovered settings: choices that the paper leaves open, found with its results in view."
-)
+RECOVERED = "Recovered settings, found with a paper's results in view."
 
 
 @pytest.mark.parametrize("form", FORMATS)
@@ -27,7 +27,7 @@ def test_a_reading_a_note_and_warnings_stay_with_the_table(form, show):
     result.trials.loc[4:, "message"] = "warning: it stalled"
     text = hdarepro.table(result, form, show=show)
     mark = latex_text("⚠") if form == "latex" else "⚠"
-    assert f"{mark} {RECOVERED} Rows are scaled." in " ".join(text.split())
+    assert f"{mark} {RECOVERED} Rows are scaled." in " ".join(unescape(text).split())
     assert text.count(mark) >= (1 if form == "csv" else 2)
     assert "a: Our own port." in text
     assert "Warning: x3 copies the label" in text
@@ -78,17 +78,14 @@ def test_divergence_at_own_sizes_prints_its_chance_level(lab):
     assert "50 is chance" not in table.legend
 
 
-def test_dcas_caveat_follows_its_recovered_settings_wherever_dca_is_shown():
+def test_the_note_on_recovered_settings_takes_two_lines_and_compare_has_the_rest():
     block = {"paper": "yan2017", "table": 1, "block": "decaf6-surf"}
     scores = {"svm": [[1], [2]], "dca": [[3], [4]]}
-    result, caveat = (
-        made_up(scores, reading="Scaled.", reproduces=block),
-        "with noise as its source",
-    )
-    for show in ("scores", "summary", "ranks"):
-        assert caveat in hdarepro.table(result, "markdown", show=show)
-    assert caveat not in hdarepro.table(result, "markdown", methods="svm")
-    assert caveat not in hdarepro.table(made_up(scores, reproduces=block), "markdown")
+    for reading in ("Scaled.", "Scaled in some way. " * 20):
+        text = hdarepro.table(made_up(scores, reading=reading.strip(), reproduces=block))
+        assert len(text[text.index("⚠ Recovered") :].splitlines()) <= 2
+    stored = Path(__file__).parents[2] / "results" / "office_decaf_to_surf"
+    assert "with noise as its source" in " ".join(str(hdarepro.compare(stored)).split())
 
 
 def test_what_is_averaged_or_ranked_over_recovered_settings_has_the_mark():
@@ -107,4 +104,4 @@ def test_methods_that_warn_alike_share_a_note_which_latex_does_not_print(options
     assert [line for line in lines if "stalled" in line] == [
         "% a and b warned in 3 of 3 trials: it stalled."
     ]
-    assert r"Warning: x3 copies the label\par" in lines
+    assert [line for line in lines if "x3" in line] == ["% Warning: x3 copies the label"]

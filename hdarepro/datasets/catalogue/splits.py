@@ -18,10 +18,21 @@ def hoffman_splits(source: str, target: str) -> tuple[Trials, dict[str, str]]:
     """The 20 trials of Hoffman et al. (2013) on Office+Caltech, and their file's checksum."""
     name = f"office-caltech10/splits/SameCategory_{source}-{target}_20RandomTrials_10Categories.mat"
     path = find_dataset("office-caltech10").fetch(name)
-    file = read_mat(path)
-    lists = file["train"]["source"], file["train"]["target"], file["test"]["target"]
-    trials = zip(*(role.ravel() for role in lists), strict=True)
-    return [_by_role(trial) for trial in trials], {name: checksum(path)}
+    return hoffman_trials(read_mat(path)), {name: checksum(path)}
+
+
+def hoffman_trials(file: dict[str, Any]) -> Trials:
+    """The trials of a file with a cell for each in train.source, train.target and test.target."""
+    try:
+        lists = file["train"]["source"], file["train"]["target"], file["test"]["target"]
+        if any(role.dtype.kind != "O" for role in lists):
+            raise TypeError
+        return [_by_role(trial) for trial in zip(*(role.ravel() for role in lists), strict=True)]
+    except (KeyError, IndexError, TypeError, ValueError, AttributeError):
+        raise InputError(
+            "needs the cell arrays train.source, train.target and test.target, each with the row "
+            "numbers of every trial"
+        ) from None
 
 
 def shfa_split(source: str, target: str) -> tuple[Trials, dict[str, str]]:

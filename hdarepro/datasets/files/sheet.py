@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from functools import partial
@@ -210,6 +210,7 @@ class Sheet:
     is_text: bool = False  # the format stores numbers as text too
     notations: Sequence[Notation] | None = None  # text: how each column writes numbers
     first_index: int | None = None  # LIBSVM
+    trials: Sequence[Mapping[str, Ints]] = ()  # that the file holds: row numbers, by role
 
     def __len__(self) -> int:
         return len(self.columns[0])

@@ -2,9 +2,11 @@
 
 import logging
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
+from itertools import count, takewhile
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +26,9 @@ _USUAL_NAMES = {
     "x": {"x", "features", "fts", "fea", "feas", "data"},
     "y": {"y", "labels", "label", "gnd"},
 }
+# The cell arrays in which the files of G-JDA, STN and CWAN hold a target's trials.
+_KINDS = ("x", "features"), ("y", "labels")
+_CELLS = {f"{part}_{name}{{1}}" for part in ("training", "testing") for _, name in _KINDS}
 
 
 class Variables:
@@ -41,6 +46,8 @@ class Variables:
         `labels` are those of another file, if they are there. Only where labels are needed may a
         vector be taken for them by its shape.
         """
+        if labels is None and spec.x is None and set(self._values) >= _CELLS:
+            return self._sheet_of_trials(spec)
         if labels is None and spec.label in self._values:  # a variable, and not a column
             spec = spec.model_copy(update={"y": spec.label, "label": None})
         y = None
@@ -62,6 +69,29 @@ class Variables:
         if y and labels:
             vectors[y] = labels
         return Sheet(where, rows.T, labels=labels, vectors=vectors)
+
+    def _sheet_of_trials(self, spec: DataFile) -> Sheet:
+        """The rows of a target that has a cell for each trial. One that trials share comes once."""
+        numbers: dict[tuple[bytes, Any, int], int] = {}
+        rows, labels, trials = [], [], []
+        for cell in takewhile(lambda n: f"training_features{{{n}}}" in self._values, count(1)):
+            trial: dict[str, list[int]] = {"labeled": [], "test": []}
+            copies = Counter[tuple[bytes, Any]]()
+            for role, part in zip(trial, ("training", "testing"), strict=True):
+                x, y = (self._only(key, f"{part}_{name}{{{cell}}}") for key, name in _KINDS)
+                own = self._entries(y).values.tolist()
+                X = _samples_as_rows(self._readable(x), len(own), spec, f"{self._path}: {x!r}")
+                for row, label in zip(X, own, strict=True):
+                    copies[key := (row.tobytes(), label)] += 1
+                    if (*key, copies[key]) not in numbers:
+                        rows.append(row)
+                        labels.append(label)
+                    trial[role].append(numbers.setdefault((*key, copies[key]), len(rows)))
+            trials.append({role: np.array(listed) for role, listed in trial.items()})
+        if len(set(map(len, rows))) > 1:
+            raise InputError(f"{self._path}: its trials differ in width; set `x` and `y` to one")
+        entries = label_entries(np.array(labels), f"{self._path}: its labels")
+        return Sheet(str(self._path), np.transpose(rows), labels=entries, trials=trials)
 
     def labels(self, name: str | None) -> Entries:
         """The labels of a file that holds those of another."""

@@ -165,7 +165,8 @@ class Features:
         """The part that methods and results need."""
         samples, names = self.samples, self.names if self.samples.header else None
         parts = self.X, samples.classes.y, samples.rows + 1, samples.files
-        return Domain(*parts, columns=names, categories=self.categories, ids=self.ids or {})
+        ids, trials = self.ids or {}, samples.sheet.trials
+        return Domain(*parts, columns=names, categories=self.categories, ids=ids, trials=trials)
 
 
 class _Twins:

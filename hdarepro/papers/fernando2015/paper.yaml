@@ -1,6 +1,7 @@
 citation: Fernando et al. 2015
 subject: JCSL
 column: jcsl
+our_choice: jcsl
 main: true
 order: 2
 bibtex: |-
@@ -14,11 +15,12 @@ bibtex: |-
     doi = {10.1016/j.patrec.2015.07.009},
   }
 caveats:
-  - JCSL here averages the steps of the paper's Algorithm 1; "JCSL as printed" keeps the last step.
+  - JCSL is Algorithm 1 as printed. Averaging its steps is our choice, made with accuracies in view,
+    and counts in no total.
   - Fernando et al. do not state the number of trials on Office+Caltech; it is taken to be 10.
 claims:
-  - JCSL has the best average
   - JCSL as printed has the best average
+  - JCSL averaged (our choice) has the best average
 blocks:
   - table: 1
     block: office-caltech
@@ -42,14 +44,22 @@ blocks:
           webcam -> amazon: dslr -> caltech
           webcam -> caltech: dslr -> amazon
           webcam -> dslr: dslr -> webcam
+      - &averaged
+        kind: departure
+        columns: [jcsl]
+        run: jcsl_office_caltech
+        run_column: jcsl
+        text: It is reached by averaging the steps of Algorithm 1, which is our choice.
       - kind: test_labels
         columns: [jcsl]
         run: jcsl_test_labels
-        text: It is reached by selecting JCSL's parameters on the test labels; the paper says that it
-          selected them on the source.
+        run_column: jcsl
+        text: It is reached by averaging the steps and selecting the parameters on the test labels; the
+          paper says that it selected them on the source.
       - kind: test_labels
         columns: [jcsl]
         run: jcsl_test_labels_short_runs
+        run_column: jcsl
         text: It is reached by the best, on the test labels, of many short runs of the authors'
           released update; the paper says that it selected on the source.
       - kind: open
@@ -68,6 +78,7 @@ blocks:
     rerun: jcsl_mnist_usps_seeds
     trials: 1
     causes:
+      - {<<: *averaged, run: jcsl_mnist_usps}
       - kind: open
         columns: [sa, gfk, tca, sstca]
         text: These four columns average about 10 points above the published ones, for no known cause.
@@ -104,8 +115,9 @@ blocks:
         kind: departure
         columns: [jcsl]
         run: jcsl_wifi_whole_batch
-        text: It is reached by taking the whole source as the batch, and dividing each class's score
-          by its ‖w‖.
+        run_column: jcsl
+        text: It is reached by averaging the steps, taking the whole source as the batch, and dividing
+          each class's score by its ‖w‖.
   - table: 3
     block: wifi-splits
     title: WiFi, 400 rows

@@ -69,7 +69,7 @@ def draw_figure(
     from hdarepro.reports.figures.canvas import Drawing, relabel, styled, wrap_labels
 
     kind = _kind(spec.kind, spec.published)
-    shown = narrowed(results, spec.methods, spec.tasks)
+    shown = narrowed(results, spec.methods, spec.tasks, spec.variants)
     _check_not_quoted(results, spec.methods or [])
     brief = Brief(shown, spec, refit, method_looks(results))
     with styled(for_print=spec.width is not None):

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from hdarepro.analysis.summary import headings
+from hdarepro.analysis.summary import headings, shown_task
 from hdarepro.arrays import Floats, Labels
 from hdarepro.config.experiment import inches
 from hdarepro.config.fields import Task
@@ -156,7 +156,9 @@ class Brief:
         tasks, series = [], []
         for job in jobs.to_dict("records"):
             spec = variants[job["variant"]].spec
-            task = marked(str(Task(job["source"], job["target"])), FALLBACK, job["fallback"])
+            task = marked(
+                str(shown_task(spec, Task(job["source"], job["target"]))), FALLBACK, job["fallback"]
+            )
             tasks.append(marked(task, f" {RECOVERED}", bool(spec.reading)))
             is_oracle = spec.methods[job["method"]].is_oracle
             series.append(marked(names[job["method"]], ORACLE, is_oracle))
@@ -186,7 +188,7 @@ class Brief:
         """Return the caption: these sentences, and what the marks on the `shown` jobs mean."""
         marks = marks_of(self.results)
         if shown is not None:
-            marks = [mark for mark in marks if mark.startswith(RECOVERED)]
+            marks = [mark for mark in marks if not mark.startswith(FALLBACK)]
             if shown.fallback.any():
                 marks.append(f"{FALLBACK} Stand-in data.")
             if shown.series.str.endswith(ORACLE).any():

@@ -12,12 +12,14 @@ from matplotlib.ticker import MaxNLocator, NullFormatter
 from matplotlib.transforms import ScaledTranslation
 
 from hdarepro.config.experiment import Experiment
-from hdarepro.config.fields import Task, shown
+from hdarepro.config.fields import Task, shown, variant_label
 from hdarepro.errors import InputError, suggest
 from hdarepro.papers.library import plotted_points
 from hdarepro.reports.figures.brief import Brief, Look, axis_name, in_a_sentence
 from hdarepro.reports.figures.canvas import add_legend, arranged, label_outer_axes, panels, quietly
 from hdarepro.reports.tables.notes import METRIC_NAMES, repeated_splits
+from hdarepro.reports.tables.table import MARKS
+from hdarepro.results.manifest import StoredVariant
 from hdarepro.results.tables import JOB
 
 log = logging.getLogger(__name__)
@@ -45,18 +47,19 @@ def some(brief: Brief, points: pd.DataFrame) -> pd.DataFrame:
     return points
 
 
-def draw_curves(brief: Brief, points: pd.DataFrame, x_key: str) -> tuple[Figure, list[Axes]]:
-    """Draw jobs that have `x`, `value` and `setting`, with a panel for each task and setting."""
-    by_panel = points.groupby(["task", "setting"], sort=False)
+def draw_curves(brief: Brief, points: pd.DataFrame) -> tuple[Figure, dict[Axes, pd.DataFrame]]:
+    """Draw jobs that have `key`, `x`, `value` and `setting`: a panel for each task and setting."""
+    points = _averaged(brief, points) if brief.spec.mean else points
+    by_panel = points.groupby(["key", "task", "setting"], sort=False)
     has_bars = points.series.nunique() > _MAX_BANDS
     columns, width = arranged(by_panel.ngroups, brief.width, narrowest=2.2 if has_bars else 1.6)
     height = min(1.0 + 0.36 * width, 2.8)
-    note = _caption(brief, points, x_key, has_bars)
+    note = _caption(brief, points, has_bars)
     size = {"width": width, "height": height}
     figure, axes = panels(by_panel.ngroups, brief.title, note, columns=columns, **size)
     lines: dict[str, Line2D] = {}
     published: dict[str, Any] = {}
-    for ax, ((task, setting), panel) in zip(axes, by_panel, strict=True):
+    for ax, ((_, task, setting), panel) in zip(axes, by_panel, strict=True):
         curves = panel.groupby(["method", "series"], sort=False)
         step = min(2.0, 2.8 * width / curves.ngroups)  # points between neighbouring bars
         for place, ((method, series), rows) in enumerate(curves):
@@ -66,23 +69,42 @@ def draw_curves(brief: Brief, points: pd.DataFrame, x_key: str) -> tuple[Figure,
         ax.set_title(f"{task}\n{setting}".strip())
         if brief.metric not in METRIC_NAMES and panel.value.min() >= 0:
             ax.set_ylim(bottom=0)
-    label_outer_axes(axes, columns, axis_name(x_key), axis_name(brief.metric))
+    label_outer_axes(axes, columns, axis_name(points.key.iloc[0]), axis_name(brief.metric))
     if brief.spec.published and not published:
         log.warning("%s has no points for the tasks that are drawn", brief.spec.published)
     names = points.sort_values("method_place", kind="stable").series.unique()
     ours = {f"{name}, ours" if published else name: lines[name] for name in names}
     add_legend(figure, ours | published)
-    return figure, axes
+    return figure, {ax: panel for ax, (_, panel) in zip(axes, by_panel, strict=True)}
 
 
-def _caption(brief: Brief, points: pd.DataFrame, x_key: str, has_bars: bool) -> str:
+def _averaged(brief: Brief, points: pd.DataFrame) -> pd.DataFrame:
+    """Each trial's mean over the tasks. A point that lacks a task is left out, as in a table."""
+    by_trial = points.groupby(["variant", "method", "trial", "x"])
+    counts = points.variant.map(lambda label: len(brief.variants[label].spec.tasks))
+    marks = "".join(mark for mark in MARKS if points.task.str.contains(mark).any())
+    means = points.assign(
+        value=by_trial.value.transform("mean"),
+        task=counts.map(lambda count: f"Mean of {count} tasks {marks}".strip()),
+        fallback=bool(points.fallback.any()),
+        source="",  # so that no task's published points are drawn
+    )
+    means = means[by_trial.value.transform("size") == counts]
+    return some(brief, means.drop_duplicates(["variant", "method", "trial", "x"]))
+
+
+def _caption(brief: Brief, points: pd.DataFrame, has_bars: bool) -> str:
+    """An axis with the user's own label is not named again, since its key is a name from code."""
+    key, *others = points.key.unique()
+    across = "" if brief.spec.xlabel or others else f", by {in_a_sentence(key)}"
+    up = "value" if brief.spec.ylabel else in_a_sentence(brief.metric)
     counts = sorted({brief.variants[label].spec.trials for label in points.variant.unique()})
-    sentences = [f"{axis_name(brief.metric)} by {in_a_sentence(x_key)}, in one run."]
+    sentences = [f"The {up} of one run{across}."]
     if counts != [1]:
         spread = "Bars, set slightly apart, show" if has_bars else "A band shows"
         sentences = [
-            f"Mean {in_a_sentence(brief.metric)} over {' or '.join(map(str, counts))} trials, "
-            f"by {in_a_sentence(x_key)}. {spread} ± one standard deviation.",
+            f"Mean {up} over {' or '.join(map(str, counts))} trials{across}. "
+            f"{spread} ± one standard deviation.",
             *repeated_splits(brief.result.splits),
         ]
     return brief.note(*sentences, shown=points)
@@ -130,31 +152,51 @@ _SWEEP_NEEDS = "a sweep figure needs a `sweep`"
 
 
 def check_sweep(experiment: Experiment) -> None:
-    if not experiment.config.sweep:
+    if not any(variant.point for variant in experiment.variants):
         raise InputError(_SWEEP_NEEDS)
 
 
 def draw_sweep(brief: Brief) -> Figure:
     """Draw each method's curve, with a panel for each task and each setting of other keys."""
-    if not (sweep := brief.result.manifest.config.sweep):
+    variants = {label: variant for label, variant in brief.variants.items() if variant.point}
+    if not variants:
         raise InputError(_SWEEP_NEEDS)
-    key, values = next(iter(sweep.items()))
-    is_numeric = all(type(value) in (int, float) for value in values)
-    places = values if is_numeric else list(range(len(values)))
+    swept = {label: next(iter(variant.point.items())) for label, variant in variants.items()}
+    places = _places(list(swept.values()))
     points = final_values(brief)
-    variants = [brief.variants[label] for label in points.variant]
+    points = some(brief, points[points.variant.isin(variants)])
+    # A variant's name says nothing where it is the only one, or where its key tells it apart.
+    are_named = len({each.named for each in variants.values()}) > len(places)
     points = points.assign(
-        x=[places[values.index(variant.point[key])] for variant in variants],
-        setting=[variant.label_without_first_key for variant in variants],
+        key=[swept[label][0].rpartition(".")[2] for label in points.variant],
+        x=[places[key][shown(value)] for key, value in map(swept.__getitem__, points.variant)],
+        setting=[_setting(variants[label], are_named) for label in points.variant],
     )
-    figure, axes = draw_curves(brief, points, key.rpartition(".")[2])
-    for ax in axes:
-        if min(places) > 0 and max(places) >= 100 * min(places):
+    figure, axes = draw_curves(brief, points)
+    for ax, panel in axes.items():
+        ticks = places[swept[panel.variant.iloc[0]][0]]
+        if min(ticks.values()) > 0 and max(ticks.values()) >= 100 * min(ticks.values()):
             ax.set_xscale("log")
             ax.xaxis.set_minor_formatter(NullFormatter())
-        ax.set_xticks(places, list(map(shown, values)))
-    _untangle_ticks(figure, is_numeric)
+        ax.set_xticks(list(ticks.values()), list(ticks))
+        if len(places) > 1:
+            ax.set_xlabel(axis_name(panel.key.iloc[0]))
+    _untangle_ticks(figure, all(type(value) in (int, float) for _, value in swept.values()))
     return figure
+
+
+def _places(points: list[tuple[str, Any]]) -> dict[str, dict[str, float]]:
+    """For each swept key, where each value stands on its axis: a number at itself."""
+    places: dict[str, dict[str, Any]] = {}
+    for key in dict(points):
+        values = {shown(value): value for other, value in points if other == key}
+        is_numeric = all(type(value) in (int, float) for value in values.values())
+        places[key] = values if is_numeric else {text: at for at, text in enumerate(values)}
+    return places
+
+
+def _setting(variant: StoredVariant, is_named: bool) -> str:
+    return variant_label(variant.named * is_named, dict(list(variant.point.items())[1:]))
 
 
 def _untangle_ticks(figure: Figure, is_numeric: bool) -> None:
@@ -182,8 +224,8 @@ def draw_rounds(brief: Brief) -> Figure:
     """Draw each method's curve over its rounds, with a panel for each task and variant."""
     values = brief.result.diagnostics
     points = brief.jobs().merge(values[values.metric == brief.metric], on=list(JOB))
-    points = some(brief, points).assign(x=points.step, setting=points.variant)
-    figure, axes = draw_curves(brief, points, "round")
+    points = some(brief, points).assign(key="round", x=points.step, setting=points.variant)
+    figure, axes = draw_curves(brief, points)
     for ax in axes:
         ax.xaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
     return figure

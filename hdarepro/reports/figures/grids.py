@@ -1,6 +1,6 @@
 """Figures of a grid: each candidate's test against its validation score, and heatmaps."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -109,13 +109,13 @@ class Map(NamedTuple):
 
 
 def check_heatmap(experiment: Experiment) -> None:
-    if not any(map(_two_keys, [experiment.config.sweep, *recorded_grids(experiment)])):
+    if not any(map(_two_keys, [_sweep(experiment.variants), *recorded_grids(experiment)])):
         raise InputError(_HEATMAP_NEEDS)
 
 
 def draw_heatmap(brief: Brief) -> Figure:
     """Draw a map for each task, method and setting of any further swept key."""
-    if _two_keys(brief.result.manifest.config.sweep):
+    if _two_keys(_sweep(brief.variants.values())):
         points, score = final_values(brief), axis_name(brief.metric)
         maps, words = (
             list(_of_sweep(brief, points)),
@@ -152,6 +152,16 @@ def draw_heatmap(brief: Brief) -> Figure:
     return figure
 
 
+def _sweep(variants: Iterable[Any]) -> dict[str, list[Any]]:
+    """Each swept key with its values, among the variants that sweep two keys or more."""
+    sweep: dict[str, list[Any]] = {}
+    for point in (variant.point for variant in variants if len(variant.point) > 1):
+        for key, value in point.items():
+            if value not in sweep.setdefault(key, []):
+                sweep[key].append(value)
+    return sweep
+
+
 def _two_keys(grid: dict[str, list[Any]]) -> list[str]:
     """The first two keys that vary, if there are two."""
     keys = [key for key, values in grid.items() if len(values) > 1]
@@ -159,8 +169,9 @@ def _two_keys(grid: dict[str, list[Any]]) -> list[str]:
 
 
 def _of_sweep(brief: Brief, points: pd.DataFrame) -> Iterator[Map]:
-    sweep = brief.result.manifest.config.sweep
+    sweep = _sweep(brief.variants.values())
     axes = {key: sweep[key] for key in _two_keys(sweep)}
+    points = points[[set(axes) <= set(brief.variants[label].point) for label in points.variant]]
     variants = [brief.variants[label] for label in points.variant]
     row_key, column_key = axes
     rows = [axes[row_key].index(variant.point[row_key]) for variant in variants]

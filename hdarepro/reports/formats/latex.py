@@ -197,7 +197,7 @@ class _Floats:
 
     def _caption(self) -> str:
         table, values = self.table, self.table.values
-        title = table.latex_title or latex_text(table.title)
+        title = table.latex_title or ": ".join(map(self._text, table.title.split(": ")))
         sentences = [f"{title.removesuffix('.')}.", latex_text(table.legend)]
         if any(value.second for value in values):
             sentences.append("The best is in bold, and the second best underlined.")

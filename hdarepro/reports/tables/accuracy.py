@@ -2,8 +2,10 @@
 
 import json
 from collections.abc import Sequence
+from dataclasses import replace
 
-from hdarepro.analysis.summary import job_seconds
+from hdarepro.analysis.summary import job_seconds, shown_task
+from hdarepro.papers.library import block_of
 from hdarepro.reports.formats.latex import label_for
 from hdarepro.reports.tables import notes
 from hdarepro.reports.tables.leaderboard import leaderboard_table
@@ -21,26 +23,35 @@ def result_tables(
     *,
     against: str | None = None,
     time: bool = False,
+    form: str = "text",
     leaderboard: bool = True,
 ) -> list[Table]:
     """One table for each variant, or fewer where variants fit in rows or columns.
 
-    `against` is the id of a column to test the others against, and `time` adds a row of seconds.
+    `against` is a column or a variant to test the others against, and `time` adds a row of seconds.
     With `leaderboard`, a result that spans several data sets opens with one table of them all.
+    CSV holds only our scores, and LaTeX only what a paper prints.
     """
+    result = without_flags(result) if form == "latex" else result
     variants = result.manifest.variants
-    layout = _Layout(ScoreRows(result, metric, against), time)
+    layout = _Layout(ScoreRows(result, metric, against), time, form not in ("csv", "latex"))
     first = variants[0].spec
     one_metric = all(variant.spec.metric == first.metric for variant in variants)
     if len(variants) == 1 or not one_metric or any(v.spec.tasks != first.tasks for v in variants):
         tables = [layout.by_task([variant]) for variant in variants]
-        if leaderboard and one_metric and _n_data_sets(variants) >= LEADERBOARD_DATA_SETS:
+        spans_many = _n_data_sets(variants) >= LEADERBOARD_DATA_SETS
+        if leaderboard and form != "csv" and one_metric and spans_many:
             tables.insert(0, leaderboard_table([result], metric, against))
         return tables
     if len(layout.rows.headings) == 1:
         return [layout.by_task(variants)]
     details = [layout.by_task([variant]) for variant in variants if len(first.tasks) > 1]
     return [layout.by_variant(variants), *details]
+
+
+def without_flags(result: Result) -> Result:
+    """Return the result under its config's own title."""
+    return replace(result, manifest=result.manifest.model_copy(update={"overrides": []}))
 
 
 def _n_data_sets(variants: Sequence[StoredVariant]) -> int:
@@ -50,8 +61,8 @@ def _n_data_sets(variants: Sequence[StoredVariant]) -> int:
 class _Layout:
     """Sets one result's rows out as tables."""
 
-    def __init__(self, rows: ScoreRows, time: bool) -> None:
-        self.rows, self.result, self.time = rows, rows.result, time
+    def __init__(self, rows: ScoreRows, time: bool, published: bool) -> None:
+        self.rows, self.result, self.time, self.published = rows, rows.result, time, published
 
     def by_task(self, variants: Sequence[StoredVariant]) -> Table:
         """A row for each task. The columns are one variant's methods, or one method's variants."""
@@ -62,7 +73,7 @@ class _Layout:
         else:
             subject, names = variants[0].label, [headings[method] for _, method in columns]
         header = [name + column_mark(*column) for name, column in zip(names, columns, strict=True)]
-        lines = [(str(task), [task], True) for task in tasks]
+        lines = [(str(shown_task(variants[0].spec, task)), [task], True) for task in tasks]
         if len(tasks) > 1:
             lines.append(("Average", tasks, False))
         rows = [self.rows.row(name, columns, over, spread) for name, over, spread in lines]
@@ -72,6 +83,8 @@ class _Layout:
                 row.append(self.rows.chance(variants, over))
         table = self._table(subject, ["S → T", *header], rows, variants)
         table.ends_in_average = len(tasks) > 1
+        if self.published and len(variants) == 1:
+            self._add_published(table, variants[0])
         if self.time:
             self._add_seconds(table, [([v], method) for v, method in columns])
         return table
@@ -86,7 +99,8 @@ class _Layout:
         header = ["Variant", *headings.values()]
         if self._shows_chance(variants):
             header.append("Chance")
-        subject = str(tasks[0]) if len(tasks) == 1 else f"average of {len(tasks)} tasks"
+        subject = str(shown_task(variants[0].spec, tasks[0]))
+        subject = subject if len(tasks) == 1 else f"average of {len(tasks)} tasks"
         table = self._table(subject, header, rows, variants)
         if self.time:
             self._add_seconds(table, [(variants, method) for method in headings])
@@ -107,7 +121,7 @@ class _Layout:
             notes.legend(variants, self.rows.metric(variants[0])),
             [*self.rows.take_notes(), *notes.footnotes(self.result, variants)],
             label=label_for(self.result.name, variants[0].label if len(variants) == 1 else ""),
-            warnings=notes.method_warnings(self.result, variants),
+            warnings=notes.run_warnings(self.result, variants),
             latex=self.rows.raw_headings(),
         )
 
@@ -115,15 +129,24 @@ class _Layout:
         own_sizes = any(variant.spec.divergence_sizes == "own" for variant in variants)
         return own_sizes and self.rows.metric(variants[0]) == "divergence"
 
+    def _add_published(self, table: Table, variant: StoredVariant) -> None:
+        block = block_of(variant.spec.reproduces)
+        if block and (rows := self.rows.published_rows(variant, block)):
+            _add_below(table, rows)
+            table.legend += f" Published: {block.paper.keys.citation}, {block.table_name}."
+
     def _add_seconds(
         self, table: Table, columns: list[tuple[Sequence[StoredVariant], str]]
     ) -> None:
         seconds = [seconds_value(job_seconds(self.result, *column)) for column in columns]
-        under_chance = [Value("") for _ in table.header[1 + len(columns) :]]
-        table.rules = table.ruled_rows | {len(table.rows)}
-        table.ends_in_average = False
-        table.rows.append([Value("Seconds"), *seconds, *under_chance])
+        _add_below(table, [[Value("Seconds"), *seconds]])
         table.footnotes.append(notes.SECONDS)
+
+
+def _add_below(table: Table, rows: list[list[Value]]) -> None:
+    """Add rows under a rule. They have nothing in the column of chance."""
+    table.rules, table.ends_in_average = table.ruled_rows | {len(table.rows)}, False
+    table.rows += [row + [Value("")] * (len(table.header) - len(row)) for row in rows]
 
 
 def _variant_names(variants: Sequence[StoredVariant]) -> list[str]:

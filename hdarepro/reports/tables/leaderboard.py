@@ -58,6 +58,7 @@ def time_table(results: Sequence[Result]) -> Table:
     return replace(
         _joined(parts, _title(results, "time")),
         legend=notes.SECONDS,
+        footnotes=notes.stale_notes(results),
         label=label_for(*(result.name for result in results), "time"),
     )
 
@@ -76,7 +77,7 @@ def _scores(results: Sequence[Result], metric: str | None, against: str | None) 
         parts.append(_part(scores, list(scores.headings), rows))
         footnotes += scores.take_notes()
         footnotes += notes.footnotes(result, result.manifest.variants, has_spread=False)
-        warnings += notes.method_warnings(result, result.manifest.variants)
+        warnings += notes.run_warnings(result, result.manifest.variants)
     table = _joined(parts, f"{notes.METRIC_NAMES[shown]} (%)")
     table.legend = "Scores are means over each benchmark's tasks and trials."
     table.footnotes = list(dict.fromkeys(footnotes))

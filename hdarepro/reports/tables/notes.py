@@ -1,5 +1,6 @@
 """What a reader must know about a result's scores: the legend and the footnotes."""
 
+import re
 import textwrap
 from collections.abc import Iterator, Sequence
 
@@ -7,8 +8,7 @@ import pandas as pd
 
 from hdarepro.analysis.summary import headings, quotation
 from hdarepro.names import METRICS
-from hdarepro.papers.library import block_of
-from hdarepro.reports.tables.table import FALLBACK, ORACLE, QUOTED, RECOVERED
+from hdarepro.reports.tables.table import FALLBACK, ORACLE, QUOTED, RECOVERED, STALE
 from hdarepro.results.manifest import Quotation, StoredVariant
 from hdarepro.results.stored import Result
 
@@ -17,9 +17,8 @@ _CONTROLS = {
     "noise_source": "its source features are synthetic Gaussian noise",
     "shuffled_labels": "its source labels are shuffled",
 }
-RECOVERED_MEANING = (
-    "Recovered settings: choices that the paper leaves open, found with its results in view."
-)
+_RECOVERED = f"{RECOVERED} Recovered settings, found with a paper's results in view."
+_NOTE_LETTERS = 190  # two lines
 SECONDS = "Seconds of processor time for one trial of one task, with tuning and prediction."
 MAX_WARNINGS = 5
 _WARNING_LETTERS = 300
@@ -47,37 +46,29 @@ def footnotes(
         *_quotations(result, variants),
         *(note for variant in variants for note in _about_variant(result, variant)),
         *(repeated_splits(result.splits[result.splits.variant.isin(labels)]) if has_spread else ()),
-        *_data_warnings(result),
+        *_stale(result, variants),
     ]
     return list(dict.fromkeys(notes))
 
 
 def _recovered_settings(variants: Sequence[StoredVariant]) -> list[str]:
-    """Return the note on ⚠, if a variant needs it: its meaning, the settings, and any caveat."""
-    labels: dict[str, list[str]] = {}
-    caveats = []
-    for variant in variants:
-        if variant.spec.reading:
-            labels.setdefault(variant.spec.reading, []).append(variant.label)
-            caveats.append(_caveat(variant))
-    if not labels:
+    """Return the note on ⚠, if a variant needs it. It names the settings if they are short."""
+    if not (sentences := dict.fromkeys(filter(None, (each.spec.reading for each in variants)))):
         return []
-    sentences = []
-    for sentence, names in labels.items():
-        is_named = len(labels) > 1 and all(names)
-        sentences.append(f"{'; '.join(names)}: {sentence}" if is_named else sentence)
-    return [
-        " ".join([RECOVERED, RECOVERED_MEANING, *sentences, *filter(None, dict.fromkeys(caveats))])
-    ]
+    note = " ".join([_RECOVERED, *sentences])
+    is_short = len(sentences) == 1 and len(note) <= _NOTE_LETTERS
+    return [note if is_short else f"{_RECOVERED} The experiment's config lists them."]
 
 
-def _caveat(variant: StoredVariant) -> str | None:
-    """Return what recovered settings do to the paper's own method, if that is shown."""
-    block = block_of(variant.spec.reproduces)
-    methods = {column.use or name for name, column in variant.spec.methods.items()}
-    if block is None or block.paper.keys.column not in methods:
-        return None
-    return block.paper.keys.recovered_caveat
+def stale_columns(result: Result, variants: Sequence[StoredVariant]) -> dict[str, list[str]]:
+    """Return each column whose method the user has edited since, with those files."""
+    uses = {(name, c.use or name) for each in variants for name, c in each.spec.methods.items()}
+    return {name: files for name, use in sorted(uses) if (files := result.edited_files(use))}
+
+
+def _stale(result: Result, variants: Sequence[StoredVariant]) -> Iterator[str]:
+    for method in stale_columns(result, variants):
+        yield f"{STALE} Stale: {headings(result.manifest)[method]} was edited after this run."
 
 
 def _quotations(result: Result, variants: Sequence[StoredVariant]) -> Iterator[str]:
@@ -98,8 +89,8 @@ def _about_quotation(quoted: Quotation) -> str:
     ]
     if quoted.spread == "standard_error":
         sentences.append("Its ± is a standard error.")
-    if quoted.changes:
-        sentences.append(f"Our protocol differs from theirs in: {', '.join(quoted.changes)}.")
+    if keys := re.sub("[._]", " ", ", ".join(quoted.changes)):
+        sentences.append(f"Our protocol differs from theirs in: {keys}.")
     return " ".join([*sentences, *quoted.doubts])
 
 
@@ -107,10 +98,7 @@ def _about_variant(result: Result, variant: StoredVariant) -> Iterator[str]:
     spec, jobs, names = variant.spec, result.jobs(variant), headings(result.manifest)
     if jobs.fallback.any():
         stand_ins = dict.fromkeys(filter(None, [spec.source.fallback, spec.target.fallback]))
-        yield (
-            f"{FALLBACK} Computed with the stand-in data {' and '.join(stand_ins)}, since the full "
-            "file could not be had. Not comparable with results from the full file."
-        )
+        yield f"{FALLBACK} Stand-in data ({', '.join(stand_ins)}), not comparable with full data."
     for method, column in spec.methods.items():
         if column.is_oracle:
             yield (
@@ -120,13 +108,13 @@ def _about_variant(result: Result, variant: StoredVariant) -> Iterator[str]:
         if column.control:
             yield f"{names[method]} is a control: {_CONTROLS[column.control]}."
         if column.predictions:
-            yield f"{names[method]} is scored from a file of predictions."
+            yield f"{names[method]} is scored from another program's predictions."
         if column.note:
             yield f"{names[method]}: {column.note}"
     if (jobs.status == "not_applicable").any():
         yield "n/a: the method ignores what the control changes."
     if (jobs.status == "failed").any():
-        yield "A mean with a failed trial is withheld; trials.csv gives the cause."
+        yield "A mean with a failed trial is withheld."
 
 
 def repeated_splits(splits: pd.DataFrame) -> Iterator[str]:
@@ -149,14 +137,20 @@ def repeated_splits(splits: pd.DataFrame) -> Iterator[str]:
             yield f"The {n_trials} trials{where} hold only {n_splits} different splits."
 
 
-def _data_warnings(result: Result) -> Iterator[str]:
-    about_data = result.manifest.warnings
-    yield from (f"Warning: {text}" for text in about_data[:MAX_WARNINGS])
+def run_warnings(result: Result, variants: Sequence[StoredVariant]) -> list[str]:
+    """Return what to rerun, and the warnings about the data and the methods."""
+    about_data, found = result.manifest.warnings, []
+    if edited := {file for files in stale_columns(result, variants).values() for file in files}:
+        found.append(f"{', '.join(sorted(edited))} changed. Rerun: {result.command('run')}")
+    if (result.trials.status == "failed").any():
+        found.append("trials.csv gives the cause of each failure.")
+    found += [f"Warning: {text}" for text in about_data[:MAX_WARNINGS]]
     if len(about_data) > MAX_WARNINGS:
-        yield f"manifest.json has {len(about_data) - MAX_WARNINGS} more."
+        found.append(f"manifest.json has {len(about_data) - MAX_WARNINGS} more.")
+    return [*found, *_method_warnings(result, variants)]
 
 
-def method_warnings(result: Result, variants: Sequence[StoredVariant]) -> list[str]:
+def _method_warnings(result: Result, variants: Sequence[StoredVariant]) -> list[str]:
     """Return each method's commonest warning. Methods that warned alike share a note."""
     jobs, names = result.trials, headings(result.manifest)
     jobs = jobs[jobs.variant.isin([variant.label for variant in variants]) & (jobs.status == "ok")]
@@ -174,11 +168,16 @@ def method_warnings(result: Result, variants: Sequence[StoredVariant]) -> list[s
 
 
 def marks_of(results: Sequence[Result]) -> list[str]:
-    """Return the notes on ⚠ and †, in brief, for a figure or a table of ranks."""
+    """Return the notes on ⚠, † and ¶, in brief, for a figure or a table of ranks."""
     found = _recovered_settings([each for result in results for each in result.manifest.variants])
     if any(result.trials.fallback.any() for result in results):
         found.append(f"{FALLBACK} Some scores are from stand-in data.")
-    return found
+    return [*found, *stale_notes(results)]
+
+
+def stale_notes(results: Sequence[Result]) -> list[str]:
+    notes = (note for each in results for note in _stale(each, each.manifest.variants))
+    return list(dict.fromkeys(notes))
 
 
 def has_recovered_settings(results: Sequence[Result]) -> bool:

@@ -1,13 +1,18 @@
 """The rows of a result's tables."""
 
 from collections.abc import Sequence
+from functools import cache, partial
 from math import floor, log10
+from statistics import fmean
 
-from hdarepro.analysis.pairing import PairedTest, differences
-from hdarepro.analysis.statistics import LEVEL
+from hdarepro.analysis.pairing import differences
+from hdarepro.analysis.statistics import LEVEL, cell_verdict
 from hdarepro.analysis.summary import Scores, Summary, headings, quotation, quoted_summary
-from hdarepro.config.fields import Task
+from hdarepro.config.fields import Task, shown
 from hdarepro.errors import InputError
+from hdarepro.papers.library import Block
+from hdarepro.reports.formats.latex import latex_with_maths
+from hdarepro.reports.tables.notes import stale_columns
 from hdarepro.reports.tables.table import (
     ABSENT,
     FALLBACK,
@@ -15,6 +20,7 @@ from hdarepro.reports.tables.table import (
     LOWER,
     ORACLE,
     QUOTED,
+    STALE,
     Value,
     marked,
     with_podium,
@@ -28,7 +34,7 @@ Columns = Sequence[tuple[StoredVariant, str]]  # each with its method's id
 class ScoreRows:
     """Makes the rows of one result's tables.
 
-    With `against`, a column's id, the scores that differ significantly from that column get a sign.
+    With `against`, a column's id or a variant's label, scores that differ significantly get a sign.
     """
 
     def __init__(self, result: Result, metric: str | None, against: str | None = None) -> None:
@@ -38,22 +44,38 @@ class ScoreRows:
                 f"{result.folder or result.name} was not run with `metric: divergence`"
             )
         self.result, self.against, self._metric = result, against, metric
-        self.headings = headings(result.manifest)
+        stale = stale_columns(result, variants)
+        self.headings = {
+            method: marked(heading, STALE, method in stale)
+            for method, heading in headings(result.manifest).items()
+        }
         self._tests_used: dict[str, None] = {}
-        self._was_compared = False
+        self._differences = cache(partial(differences, result))
         self._scores = {v.label: Scores(result.jobs(v), self.metric(v)) for v in variants}
 
     def metric(self, variant: StoredVariant) -> str:
         return self._metric or variant.spec.metric
 
     def raw_headings(self) -> dict[str, str]:
-        """The LaTeX that the config gives for a heading."""
-        return {
-            self.headings[method]: column.latex
-            for variant in self.result.manifest.variants
-            for method, column in variant.spec.methods.items()
-            if column.latex
-        }
+        """The LaTeX that the config gives for a heading, or for a swept key as an axis's label."""
+        manifest, found = self.result.manifest, {}
+        for variant in manifest.variants:
+            for method, column in variant.spec.methods.items():
+                if column.latex:
+                    found[self.headings[method].removesuffix(STALE)] = column.latex
+            for figure in manifest.config.figures:
+                is_drawn = not figure.variants or variant.named in figure.variants
+                if (
+                    figure.kind == "sweep"
+                    and figure.xlabel
+                    and is_drawn
+                    and len(variant.point) == 1
+                ):
+                    (value,) = variant.point.values()
+                    named = "" if figure.variants else variant.named
+                    parts = filter(None, [named, f"{figure.xlabel} = {shown(value)}"])
+                    found[variant.label] = latex_with_maths(", ".join(parts))
+        return found
 
     def row(
         self, name: str, columns: Columns, tasks: Sequence[Task], spread: bool = True
@@ -62,13 +84,9 @@ class ScoreRows:
         values = [self._value(variant, method, tasks, spread) for variant, method in columns]
         contenders = [at for at, column in enumerate(columns) if not column_mark(*column)]
         values = with_podium(values, contenders, self.metric(columns[0][0]) == "divergence")
-        variant = columns[0][0]
-        if self.against in variant.spec.methods and all(v is variant for v, _ in columns):
-            found = differences(self.result, variant, self.metric(variant), self.against, tasks)
-            self._was_compared = True
-            self._tests_used |= dict.fromkeys(each.name for each in found.values())
-            for at, (_, method) in enumerate(columns):
-                values[at] = values[at]._replace(sign=_sign(found.get(method)))
+        if self.against:
+            signs = (self._sign(variant, method, tuple(tasks)) for variant, method in columns)
+            values = [value._replace(sign=sign) for value, sign in zip(values, signs, strict=True)]
         on_fallback = any(self._scores[v.label].fallback_tasks & set(tasks) for v, _ in columns)
         return [Value(marked(name, FALLBACK, on_fallback)), *values]
 
@@ -80,18 +98,68 @@ class ScoreRows:
             row[at] = row[at]._replace(text=row[at].text + column_mark(*column))
         return row
 
+    def published_rows(self, variant: StoredVariant, block: Block) -> list[list[Value]]:
+        """The paper's mean over the same tasks, and how many of our cells agree with its own.
+
+        A column has neither under another protocol, and no count with other trials.
+        """
+        spec, scores, means, counts = variant.spec, self._scores[variant.label], [], []
+        for method, column in spec.methods.items():
+            changed = self.result.manifest.changed_keys(variant.label, [method]) - {"tasks"}
+            printed = {
+                task: block.values.get((task, column.published_as or method)) for task in spec.tasks
+            }
+            known = {task: value for task, value in printed.items() if value}
+            if column.quoted or changed - {"trials"} or self.metric(variant) != spec.metric:
+                known = {}
+            mean = (
+                Summary(fmean(value.mean for value in known.values()), None, 0) if known else None
+            )
+            decimals = self.result.manifest.config.decimals
+            means.append(Value.of(mean, decimals) if mean and known == printed else Value(ABSENT))
+            verdicts = [
+                cell_verdict(scores.summary(method, [task]), value)
+                for task, value in known.items()
+                if not changed and task not in scores.fallback_tasks
+            ]
+            agreeing = f"{verdicts.count('agrees')} of {len(verdicts)}"
+            counts.append(Value(agreeing if verdicts else ABSENT))
+        rows = {"Published": means, "Cells that agree": counts}
+        return [[Value(name), *row] for name, row in rows.items() if set(row) != {Value(ABSENT)}]
+
     def take_notes(self) -> list[str]:
         """The footnote on the signs of the rows that were made since the last call."""
         tests, self._tests_used = self._tests_used, {}
-        if self.against is None or not self._was_compared:
+        if self.against is None:
             return []
-        self._was_compared, name = False, self.headings[self.against]
+        name = self.headings.get(self.against, self.against).removesuffix(STALE)
         if not tests:
-            return [f"No difference from {name} could be tested."]
+            return [f"Nothing here could be tested against {name}."]
+        across = "methods" if self._is_against_a_column else "variants"
         return [
             f"{HIGHER} and {LOWER}: significantly higher and lower than {name} at {LEVEL:.0%}, by "
-            f"the {' or '.join(tests)}, with Holm's correction across the methods."
+            f"the {' or '.join(tests)}, with Holm's correction across the {across}."
         ]
+
+    @property
+    def _is_against_a_column(self) -> bool:
+        return self.against in self.headings and len(self.headings) > 1
+
+    def _sign(self, variant: StoredVariant, method: str, tasks: tuple[Task, ...]) -> str:
+        """Compare a score with another column's in its variant, or its own in another variant."""
+        if self._is_against_a_column:
+            reference = variant.label, str(self.against)
+            family = [(variant.label, name) for name in variant.spec.methods]
+        else:
+            reference = str(self.against), method
+            family = [(each.label, method) for each in self.result.manifest.variants]
+        tests = self._differences(reference, tuple(family), tasks, self.metric(variant))
+        if (test := tests.get((variant.label, method))) is None:
+            return ""
+        self._tests_used[test.name] = None
+        if test.p >= LEVEL:
+            return ""
+        return HIGHER if test.mean > 0 else LOWER
 
     def chance(self, variants: Sequence[StoredVariant], tasks: Sequence[Task]) -> Value:
         """The HΔH of always naming the larger domain; each level, if the variants differ in it."""
@@ -140,9 +208,3 @@ def seconds_value(seconds: float | None) -> Value:
     rounded = float(f"{seconds:.2g}")
     decimals = max(1 - floor(log10(rounded)), 0)
     return Value(f"{rounded:.{decimals}f}", rounded)
-
-
-def _sign(difference: PairedTest | None) -> str:
-    if difference is None or difference.p >= LEVEL:
-        return ""
-    return HIGHER if difference.mean > 0 else LOWER

@@ -8,13 +8,13 @@ from itertools import pairwise
 from math import ceil, isnan
 from typing import Any, NamedTuple
 
-from hdarepro.analysis.summary import Summary
-from hdarepro.config.fields import pool_members
+from hdarepro.analysis.summary import Summary, shown_task
+from hdarepro.config.fields import REST, pool_members
 from hdarepro.results.manifest import StoredSpec
 
-# Stand-in data, tuning on the test labels, quoted values, and recovered settings.
-FALLBACK, ORACLE, QUOTED, RECOVERED = "†", "‡", "§", "⚠"
-MARKS = FALLBACK + ORACLE + QUOTED + RECOVERED
+# Stand-in data, tuning on the test labels, quoted values, recovered settings, and edited code.
+FALLBACK, ORACLE, QUOTED, RECOVERED, STALE = "†", "‡", "§", "⚠", "¶"
+MARKS = FALLBACK + ORACLE + QUOTED + RECOVERED + STALE
 HIGHER, LOWER = "↑", "↓"
 ABSENT = "–"
 
@@ -61,7 +61,7 @@ class Table:
     latex: dict[str, str] = field(default_factory=dict)  # raw LaTeX, by the text that it replaces
     latex_title: str = ""  # raw LaTeX in place of the title
     is_transposed: bool = False  # the methods are its rows
-    warnings: list[str] = field(default_factory=list)  # the methods' own; comments in LaTeX
+    warnings: list[str] = field(default_factory=list)  # no paper prints these: comments in LaTeX
 
     @property
     def notes(self) -> list[str]:
@@ -186,11 +186,12 @@ def stacked(tables: Sequence[Table], title: str) -> Table:
 def with_short_tasks(table: Table, specs: Sequence[StoredSpec]) -> Table:
     """The table with its tasks written like A→D, and a note that spells the letters out."""
     by_text = {
-        str(task): [pool_members(side, spec.own_domains) for side in task]
+        str(shown): [pool_members(side, spec.own_domains) for side in shown]
         for spec in specs
-        for task in spec.tasks
+        for shown in (shown_task(spec, task) for task in spec.tasks)
     }
     letters = _abbreviations([name for task in by_text.values() for side in task for name in side])
+    letters[REST] = REST
     longest_first = sorted(by_text, key=len, reverse=True)
     pattern = re.compile(rf"(?<!\w)({'|'.join(map(re.escape, longest_first))})(?!\w)")
     used: set[str] = set()

@@ -54,3 +54,11 @@ def test_curves_of_diagnostics_show_the_stored_means(lab):
     assert (ax.get_xlabel(), ax.get_ylabel()) == ("Round", "Accuracy (%)")
     with pytest.raises(InputError, match="did you mean 'epsilon'"):
         hdarepro.figure(result, "rounds", metric="epsilom")
+
+
+def test_a_sweep_can_show_the_mean_over_the_tasks():
+    scores = {"k=1": {"a": [[10, 20], [30, 60]]}, "k=5": {"a": [[50, 50], [70, 70]]}}
+    (ax,) = hdarepro.figure(made_up(scores, sweep=SWEEP), "sweep", mean=True).figure.axes
+    np.testing.assert_allclose(ax.lines[0].get_data(), [[1, 5], [30, 60]])
+    assert ax.get_title() == "Mean of 2 tasks"
+    assert band(ax, 1) == pytest.approx([30 - 200**0.5, 30 + 200**0.5])
