@@ -11,7 +11,8 @@ dimension grows, so each term is measured against its value at the start, W₀. 
 median squared distance under W₀.
 """
 
-from collections.abc import Callable
+from collections import deque
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import ClassVar, Literal, NamedTuple
 
@@ -43,6 +44,8 @@ from hdarepro.numerics.subspaces import (
 DEFAULT_DIM = DefaultDim(10)
 
 BLOCK_ROWS = 96
+REMEMBERED_STEPS = 5
+SMALL_STEPS_TO_STOP = 3  # One short step can fall far from any minimum.
 MIN_DIVERGENCE = 1e-5  # Domains that agree at the start must not blow round-off up to size 1.
 
 
@@ -69,13 +72,12 @@ class TSL(ProjectedSVM):
         The cost of the linear SVM: the higher, the weaker its penalty.
     divergence_weight : float, default=1.0
         λ, the weight of the distance between the densities.
-    max_iter : int, default=100
-        The most gradient steps to take.
+    max_iter : int, default=50
+        The most steps of the descent.
     tol : float, default=1e-05
-        Stop once a step lowers the objective by less than this share.
-    precision : {"single", "double"}, default="double"
-        That of the objective and its gradient. "single" takes half the time, but the descent
-        magnifies its round-off, so that another processor may give another result.
+        Stop once three steps in a row each lower the objective by less than this share.
+    precision : {"single", "double"}, default="single"
+        That of the objective and its gradient. "double" takes twice the time.
 
     Attributes
     ----------
@@ -104,9 +106,9 @@ class TSL(ProjectedSVM):
     dim: Count = DEFAULT_DIM
     C: Positive = 1.0
     divergence_weight: NonNegative = 1.0
-    max_iter: Count = 100
+    max_iter: Count = 50
     tol: NonNegative = 1e-5
-    precision: Literal["single", "double"] = "double"
+    precision: Literal["single", "double"] = "single"
 
     id = "tsl"
     heading = "TSL"
@@ -206,38 +208,59 @@ def divergence(Z: Floats, c: Floats) -> tuple[float, Floats]:
     return float(c @ sums[:, -1]), 4 * weights * (sums[:, :-1] - sums[:, -1:] * Z)
 
 
+class Step(NamedTuple):
+    """What one step shows of the objective's curvature."""
+
+    move: Floats  # of W
+    change: Floats  # of the gradient
+    curvature: float  # their product
+
+
 def descend(
     objective: Callable[[Floats], tuple[float, Floats]], W: Floats, max_iter: int, tol: float
 ) -> tuple[Floats, list[float]]:
-    """Projected gradient descent over orthonormal W: the last W, and the objective at each step.
+    """L-BFGS over orthonormal W: the last W, and the objective at each step.
 
-    Each step backtracks from the Barzilai–Borwein length until it meets Armijo's condition.
+    Each step is halved until it meets Armijo's condition.
     """
     value, gradient = objective(W)
     gradient, values = _tangent(W, gradient), [value]
-    length = np.inf
-    for _ in range(max_iter):
-        slope = _dot(gradient, gradient)
-        if not slope:
+    steps, n_small = deque[Step](maxlen=REMEMBERED_STEPS), 0
+    while len(values) <= max_iter and n_small < SMALL_STEPS_TO_STOP:
+        direction = _tangent(W, _newton_direction(gradient, steps))
+        if (slope := _dot(direction, gradient)) <= 0:  # Only where the gradient is round-off.
             break
-        length = min(length, slope**-0.5)  # A longer step would turn W by over 45 degrees.
+        longest = _dot(direction, direction) ** -0.5  # It turns W by 45 degrees.
+        length = min(longest, 1) if steps else longest
         while True:
             if length * slope <= np.finfo(W.dtype).eps * value:  # No decrease could be seen.
                 return W, values
-            W_next = _retract(W - length * gradient)
+            W_next = _retract(W - length * direction)
             value_next, gradient_next = objective(W_next)
             if value_next <= value - 1e-4 * length * slope:
                 break
             length /= 2
         gradient_next = _tangent(W_next, gradient_next)
         move, change = W_next - W, gradient_next - gradient
-        curvature = _dot(move, change)
-        length = curvature / _dot(change, change) if curvature > 0 else 2 * length
+        if (curvature := _dot(move, change)) > 0:
+            steps.append(Step(move, change, curvature))
+        n_small = n_small + 1 if value - value_next <= tol * value else 0
         W, value, gradient = W_next, value_next, gradient_next
         values.append(value)
-        if values[-2] - value <= tol * values[-2]:
-            break
     return W, values
+
+
+def _newton_direction(gradient: Floats, steps: Sequence[Step]) -> Floats:
+    """H⁻¹ times the gradient, for the Hessian H that the steps imply (Nocedal, 1980)."""
+    direction, weights = gradient.copy(), []
+    for step in reversed(steps):
+        weights.append(_dot(step.move, direction) / step.curvature)
+        direction -= weights[-1] * step.change
+    if steps:
+        direction *= steps[-1].curvature / _dot(steps[-1].change, steps[-1].change)
+    for step, weight in zip(steps, reversed(weights), strict=True):
+        direction += (weight - _dot(step.change, direction) / step.curvature) * step.move
+    return direction
 
 
 def _tangent(W: Floats, gradient: Floats) -> Floats:

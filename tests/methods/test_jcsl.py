@@ -56,8 +56,11 @@ def test_a_candidate_gets_the_same_bits_alone_as_after_others_that_share_its_tab
     for index, model in JCSL(dim=4, random_state=0).fit_grid(grid, 3 * Xs, ys, Xt):
         with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
             alone = JCSL(dim=4, random_state=0, **grid[index]).fit(3 * Xs, ys, Xt)
-        assert_array_equal(model.weights_, alone.weights_)
-        assert (model.n_iter_, model.diverged_) == (alone.n_iter_, grid[index]["beta"] == 10)
+        assert model.diverged_ == alone.diverged_ == (grid[index]["beta"] == 10)
+        if model.diverged_:  # It has lost, so the grid spares its last class.
+            assert (model.weights_[-1].any(), alone.weights_[-1].any()) == (False, True)
+        else:
+            assert_array_equal(model.weights_, alone.weights_)
 
 
 @pytest.mark.parametrize("solver", ["sgd", "averaged"])

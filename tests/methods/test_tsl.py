@@ -3,7 +3,7 @@ import pytest
 from numpy.testing import assert_allclose
 from scipy.spatial.distance import cdist, pdist
 
-from hdarepro.methods.tsl import BLOCK_ROWS, TSL, Objective
+from hdarepro.methods.tsl import BLOCK_ROWS, TSL, Objective, descend
 from hdarepro.numerics.subspaces import (
     class_scatter,
     discriminant_directions,
@@ -54,11 +54,22 @@ def test_the_objective_falls_from_the_stated_start_over_orthonormal_bases(dim, p
     assert values[-1] < 1.4
 
 
-def test_it_stops_at_the_first_small_decrease_or_at_the_last_step():
+def test_it_stops_after_three_small_decreases_in_a_row_or_at_the_last_step():
     values = np.array(TSL(dim=4, tol=1e-3).fit(**DATA).objectives_)
-    decreases = -np.diff(values) / values[:-1]
-    assert decreases[-1] <= 1e-3 < decreases[:-1].min()
+    pattern = "".join(np.where(-np.diff(values) / values[:-1] <= 1e-3, "s", "L"))
+    assert pattern.index("sss") == len(pattern) - 3
     assert TSL(dim=4, max_iter=3).fit(**DATA).n_iter_ == 3
+
+
+def test_the_descent_finds_the_least_eigenvalues_of_an_ill_conditioned_matrix():
+    spectrum = np.geomspace(1, 1000, 40)
+    start = np.linalg.qr(np.random.default_rng(0).normal(size=(40, 3)))[0]
+
+    def trace(W):
+        return np.vdot(W, spectrum[:, None] * W), 2 * spectrum[:, None] * W
+
+    _, values = descend(trace, start, 300, 1e-7)
+    assert values[-1] == pytest.approx(spectrum[:3].sum(), rel=1e-4)
 
 
 def test_identical_domains_leave_only_the_fisher_term():

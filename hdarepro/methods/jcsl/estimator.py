@@ -82,7 +82,8 @@ class JCSL(UnsupervisedMethod):
     weights_ : ndarray of shape (n_classes, dim_)
         w, in one row for each class.
     diverged_ : bool
-        Whether some class's steps ran away. That class keeps its last iterate in range.
+        Whether some class's steps ran away. That class keeps its last iterate in range. In
+        `fit_grid` such a candidate has lost, and its later classes are not fitted.
     n_iter_ : int
         The most steps, rounds or epochs that a class took.
 

@@ -14,7 +14,7 @@ So its cost does not depend on the number of features. One table serves every cl
 with near α and β often find the same g_k, and its column is then left as it is.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -66,24 +66,30 @@ class Descent:
         self.first_kept = steps // 2 + 1 if averaged else steps
 
     def grid_weights(self, points: Sequence[Point]) -> dict[Point, tuple[Floats, int, bool]]:
-        """For each point: w for each class, the most steps of a class, and whether any diverged."""
-        in_order = sorted(set(points), key=lambda point: point[::-1])  # β matters most to g.
-        shape = len(in_order), len(self.draws.labels)
-        weights, steps = np.empty((*shape, self.T.shape[1])), np.empty(shape, int)
-        for run, (iterates, _) in enumerate(self._runs(in_order)):
-            code, place = divmod(run, len(in_order))
-            kept = iterates[self._kept(iterates)]
-            weights[place, code] = np.add.reduce(kept) / len(kept)
-            steps[place, code] = len(iterates) - 1
-        return {
-            point: (w.copy(), int(taken.max()), bool(taken.min() < len(self.draws.batches)))
-            for point, w, taken in zip(in_order, weights, steps, strict=True)
-        }
+        """For each point: w for each class, the most steps of a class, and whether any diverged.
+
+        Among several points, one that diverges has lost. Its later classes keep w = 0.
+        """
+        running = sorted(set(points), key=lambda point: point[::-1])  # β matters most to g.
+        weights = {point: np.zeros((len(self.draws.labels), self.T.shape[1])) for point in running}
+        steps, diverged, run = dict.fromkeys(running, 0), set(), self._runner()
+        for code, y in enumerate(self.draws.labels):
+            for point in running:
+                iterates, signs = run(y, *point)
+                kept = iterates[self._kept(iterates)]
+                weights[point][code] = np.add.reduce(kept) / len(kept)
+                steps[point] = max(steps[point], len(signs))
+                if len(signs) < len(self.draws.batches):
+                    diverged.add(point)
+            if len(weights) > 1:
+                running = [point for point in running if point not in diverged]
+        return {point: (w, steps[point], point in diverged) for point, w in weights.items()}
 
     def bases(self, alpha: float, beta: float) -> list[Floats]:
         """V for each class, averaged over the same iterates as its w."""
-        rho, bases = 1 - 2 * self.step_size * alpha, []
-        for iterates, signs in self._runs([(alpha, beta)]):
+        rho, bases, run = 1 - 2 * self.step_size * alpha, [], self._runner()
+        for y in self.draws.labels:
+            iterates, signs = run(y, alpha, beta)
             steps = len(signs)
             kept = np.arange(steps + 1)[self._kept(iterates)]
             ages = kept[:, None] - 1 - np.arange(steps)
@@ -99,16 +105,18 @@ class Descent:
         """The iterates to average: only the last one, of a run that was cut short."""
         return slice(self.first_kept if len(iterates) > len(self.draws.batches) else -1, None)
 
-    def _runs(self, points: Sequence[Point]) -> Iterator[tuple[Floats, Floats]]:
-        """Each class at each point; the point changes fastest."""
-        _, labels, gram, batches, n_source = self.draws
+    def _runner(self) -> Callable[[Floats, float, float], tuple[Floats, Floats]]:
+        """The steps for one class's labels, α and β. Its calls share one table Z."""
+        _, _, gram, batches, n_source = self.draws
         dim = self.T.shape[1]
         Z, Z_signs = padded_zeros(len(gram), 2 * dim + len(batches)), np.zeros(batches.shape)
         Z[:, :dim], Z[:, dim : 2 * dim] = self.XT, self.X_shift
-        for y in labels:
-            for alpha, beta in points:
-                limit = min(RUNAWAY**2 * beta * n_source, 1e100)  # The cap keeps (3) finite.
-                yield _steps(Z, Z_signs, gram, y, batches, dim, alpha, beta, self.step_size, limit)
+
+        def run(y: Floats, alpha: float, beta: float) -> tuple[Floats, Floats]:
+            limit = min(RUNAWAY**2 * beta * n_source, 1e100)  # The cap keeps (3) finite.
+            return _steps(Z, Z_signs, gram, y, batches, dim, alpha, beta, self.step_size, limit)
+
+        return run
 
 
 @compiled(fastmath=REORDER_SUMS)
