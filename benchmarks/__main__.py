@@ -6,7 +6,17 @@ from collections.abc import Sequence
 
 from threadpoolctl import threadpool_limits
 
-from benchmarks import competitors, estimate, field, kernels, methods, predict, runner, scale
+from benchmarks import (
+    competitors,
+    estimate,
+    field,
+    growth,
+    kernels,
+    methods,
+    predict,
+    runner,
+    scale,
+)
 from benchmarks.measure import Comparison, cpu_seconds, markdown, peak_megabytes
 
 COMPARISONS = [*methods.COMPARISONS, *competitors.COMPARISONS, *field.COMPARISONS]
@@ -16,6 +26,7 @@ REPORTS = {
     "vote": scale.vote_report,
     "predict": predict.report,
     "estimate": estimate.report,
+    "growth": growth.report,
     "runner": runner.report,
 }
 QUICK = ["dca", "dca_10x", "cdls", "cdls_10x", "tca", "jda", "jgsa", "gjda"]
