@@ -1,4 +1,4 @@
-"""How time and memory grow with the target's rows."""
+"""How time and memory grow with the target's rows, and with the source's."""
 
 import warnings
 from functools import partial
@@ -10,6 +10,7 @@ from hdarepro.methods import METHODS, Vote
 from hdarepro.methods.base import Method
 from hdarepro.numerics.subspaces import forget_spectra
 
+HEADER = "Method", "Target rows", "Fewer", "Four times as many", "Fewer, and 1,000 source rows"
 MANY_ROWS = 20_000
 # The most target rows to try.
 COSTLY = {"shfa": 1000, "tsl": 4000, "meda": 4000, "kpgrl": 4000, "stn": 2000}
@@ -23,8 +24,9 @@ def report() -> str:
         most, method = COSTLY.get(name, MANY_ROWS), _seeded(kind())
         fit_and_predict(method, gaussian_classes(100))  # Numba compiles on the first call.
         cells = [_cost(method, gaussian_classes(n_rows)) for n_rows in (most // 4, most)]
+        cells.append(_cost(method, gaussian_classes(most // 4, n_source=1000)))
         rows.append([kind.heading, f"{most // 4:,} → {most:,}", *cells])
-    table = markdown(["Method", "Target rows", "Fewer", "Four times as many"], rows)
+    table = markdown(HEADER, rows)
     return f"{table}\n\nCPU time and peak memory to fit and predict synthetic rows of 256 features."
 
 

@@ -46,10 +46,10 @@ class Effect:
 
 def welch_p(mean: float, std: float, n: int, mean_2: float, std_2: float, n_2: int) -> float:
     """The two-sided p-value of Welch's test, from two means and sample standard deviations."""
-    from scipy.stats import ttest_ind_from_stats  # slow to import
-
-    samples = mean, max(std, ROUND_OFF), n, mean_2, max(std_2, ROUND_OFF), n_2
-    return float(ttest_ind_from_stats(*samples, equal_var=False).pvalue)
+    # SciPy has it, in a module that takes longer to import than a table takes to print.
+    one, other = max(std, ROUND_OFF) ** 2 / n, max(std_2, ROUND_OFF) ** 2 / n_2
+    freedom = (one + other) ** 2 / (one**2 / (n - 1) + other**2 / (n_2 - 1))
+    return _two_sided((mean - mean_2) / np.sqrt(one + other), freedom)
 
 
 def student_p(mean: float, std: float, n: int, mean_2: float, n_2: int) -> float:

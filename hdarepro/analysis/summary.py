@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -42,15 +42,13 @@ class Scores:
     """One metric of one variant's jobs. A job without a score withholds every mean it is in."""
 
     def __init__(self, jobs: pd.DataFrame, metric: str) -> None:
-        self._values: dict[tuple[str, Task], Floats] = {}
-        self._statuses: dict[tuple[str, Task], list[str]] = {}
-        self.fallback_tasks: set[Task] = set()
-        for (method, source, target), group in jobs.groupby(["method", "source", "target"]):
-            key = str(method), Task(str(source), str(target))
-            self._values[key] = group[metric].to_numpy(float)
-            self._statuses[key] = group.status.tolist()
-            if group.fallback.any():
-                self.fallback_tasks.add(key[1])
+        values, statuses = jobs[metric].to_numpy(float), jobs.status.to_numpy()
+        groups: Any = jobs.groupby(["method", "source", "target"]).indices
+        rows = {(method, Task(*task)): at for (method, *task), at in groups.items()}
+        self._values: dict[tuple[str, Task], Floats] = {key: values[at] for key, at in rows.items()}
+        self._statuses = {key: statuses[at].tolist() for key, at in rows.items()}
+        stand_ins = jobs[jobs.fallback]
+        self.fallback_tasks = set(map(Task, stand_ins.source, stand_ins.target))
 
     def block_means(self, method: str, tasks: Sequence[Task]) -> Floats | None:
         """Return each trial's mean over the tasks, or None if one of those jobs has no score."""

@@ -16,6 +16,8 @@ from hdarepro.comparison.words import average, block_title, filled
 from hdarepro.papers.library import guests_of
 from hdarepro.reports.tables.table import ABSENT, FALLBACK, Table, Value, marked
 
+Scored = dict[tuple[str, ...], tuple[float, bool]]  # by cell: our mean, and whether it agrees
+
 _CELL = ["place", "variant", "method"]
 
 
@@ -78,13 +80,14 @@ def _averages_table(line: pd.DataFrame) -> Table:
     """Each method's average as published, in a later paper, and in each of our runs."""
     block, runs, given = line.of.iloc[0], _runs(line), line[line.is_given]
     later = [guest for guest in guests_of(block) if guest.paper.id == block.keys.later]
+    scored = [_scored(run) for run in runs.values()]
     rows = []
     for heading, cells in given[given.verdict.isin(JUDGED)].groupby("heading", sort=False):
         row = [Value(str(heading))]
         for source in (block, *later):
             printed = map(source.values.get, zip(cells.task, cells.published_as, strict=True))
             row.append(average(np.mean([each.mean if each else np.nan for each in printed])))
-        rows.append([*row, *(_run_average(run, cells) for run in runs.values())])
+        rows.append([*row, *(_run_average(run, cells) for run in scored)])
     header = ["Method", "Published", *(guest.paper.keys.citation for guest in later), *runs]
     legend = "Averages over the compared tasks, with the number of cells that agree."
     names = " ".join(f"{heading}: {run.experiment.iloc[0]}." for heading, run in runs.items())
@@ -92,13 +95,22 @@ def _averages_table(line: pd.DataFrame) -> Table:
     return Table(f"{block_title(given)}: averages", header, rows, legend, notes)
 
 
-def _run_average(run: pd.DataFrame, cells: pd.DataFrame) -> Value:
+def _scored(run: pd.DataFrame) -> Scored:
+    own = run[~run.is_fallback & run.ours.notna()]
+    return dict(zip(_keys(own), zip(own.ours, own.fits, strict=True), strict=True))
+
+
+def _keys(cells: pd.DataFrame) -> list[tuple[str, ...]]:
+    return list(zip(*(cells[name] for name in _CELL), strict=True))
+
+
+def _run_average(run: Scored, cells: pd.DataFrame) -> Value:
     """The run's average over these cells and how many agree, if it has them all on real data."""
-    own = run[~run.is_fallback & run.ours.notna()].merge(cells[_CELL])
-    if len(own) < len(cells):
+    if not set(keys := _keys(cells)) <= set(run):
         return Value(ABSENT)
-    mean = average(own.ours.mean())
-    return mean._replace(text=f"{mean.text} ({own.fits.sum()} of {len(own)})")
+    means, agree = zip(*map(run.__getitem__, keys), strict=True)
+    mean = average(np.mean(means))
+    return mean._replace(text=f"{mean.text} ({sum(agree)} of {len(keys)})")
 
 
 def _cause_table(line: pd.DataFrame, verdicts: Verdicts) -> Table:

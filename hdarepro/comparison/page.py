@@ -11,10 +11,12 @@ from urllib.parse import quote
 from hdarepro.analysis.summary import headings
 from hdarepro.comparison import answer, claim_tables, details
 from hdarepro.comparison.overview import draw_overview
+from hdarepro.comparison.plain_answer import plain_answers
 from hdarepro.comparison.runs import papers_of
 from hdarepro.comparison.verdicts import Verdicts
 from hdarepro.comparison.words import filled, with_mark
 from hdarepro.config.fields import Task
+from hdarepro.config.shipped import shipped_configs
 from hdarepro.reports.figures import draw_figures
 from hdarepro.reports.figures.canvas import Drawing
 from hdarepro.reports.formats import markdown_table, markdown_text, template
@@ -44,7 +46,20 @@ class Folded(NamedTuple):
     contents: "list[Item]"
 
 
-Item = Table | Picture | Folded
+class Link(NamedTuple):
+    text: str
+    address: str  # from the report's folder
+
+    @classmethod
+    def to(cls, path: Path, text: str, folder: Path) -> "Link":
+        return cls(text, quote(os.fsencode(path_from(folder, path))))
+
+    @property
+    def markdown(self) -> str:
+        return f"[{markdown_text(self.text)}]({self.address})"
+
+
+Item = Table | Picture | Folded | Link
 
 
 class Chapter(NamedTuple):
@@ -55,6 +70,7 @@ class Chapter(NamedTuple):
     tables: list[Table]  # its scores
     pictures: list[Picture]
     verdicts: list[Item]
+    config: list[Link]  # empty if it has no file
 
     @property
     def title(self) -> str:
@@ -67,14 +83,15 @@ class Chapter(NamedTuple):
         scores: list[Item] = [*self.tables]
         if first.header[0] in ("Variant", "Benchmark") and rest:
             scores = [first, Folded("Each variant, task by task", [*rest])]
-        contents = [*scores, *self.pictures, *self.verdicts]
+        contents = [*self.config, *scores, *self.pictures, *self.verdicts]
         return Folded(f"{self.title} ({self.result.name})", contents)
 
 
 class Outline(NamedTuple):
     """The report, before it has a format."""
 
-    papers: list[Table]  # These three are the answer.
+    plain_answers: dict[str, str]  # by paper. These four are the answer.
+    papers: list[Table]
     picture: list[Picture]
     verdicts: list[Table]
     further_papers: list[Table]
@@ -113,6 +130,7 @@ def outline_of(verdicts: Verdicts, folder: Path) -> Outline:
         "Runs and data files": [run_table(results), data_table(results)],
     }
     return Outline(
+        plain_answers=plain_answers(verdicts),
         papers=answer.paper_tables(verdicts),
         picture=pictures[:1],
         verdicts=filled(
@@ -139,7 +157,17 @@ def _experiment(result: Result, verdicts: Verdicts, folder: Path) -> Chapter:
         summary = f"Each cell beside {block.paper.keys.citation}, {block.name}"
         judged += details.block_tables(line, verdicts)
         judged.append(Folded(summary, [details.cell_table(line, verdicts)]))
-    return Chapter(result, verdicts.is_shown(result), result_tables(result), pictures, judged)
+    tables, config = result_tables(result), _config_link(result, folder)
+    return Chapter(result, verdicts.is_shown(result), tables, pictures, judged, config)
+
+
+def _config_link(result: Result, folder: Path) -> list[Link]:
+    """A link to the result's config or, if that cannot be found, to its manifest's copy."""
+    path = result.config_path
+    if result.manifest.config_file is None:
+        path = shipped_configs().get(result.manifest.config.name)
+    path = path or (result.folder and result.folder / "manifest.json")
+    return [Link.to(path, f"Config: {path.name}", folder)] if path else []
 
 
 def write_report(verdicts: Verdicts, folder: Path) -> list[Path]:
@@ -165,6 +193,8 @@ def _html(outline: Outline) -> str:
 def _markdown(outline: Outline, folder: Path) -> Iterator[str]:
     """The paragraphs of the short page: the answer, the main tables, and links to the rest."""
     yield f"# {TITLE}"
+    for paper, text in outline.plain_answers.items():
+        yield f"**{markdown_text(paper)}.** {markdown_text(text)}"
     yield f"{INTRODUCTION} [report.html](report.html) has every cell, cause and interval."
     yield from map(markdown_table, outline.papers)
     yield from (_image(picture, folder) for picture in outline.picture)
@@ -177,6 +207,7 @@ def _markdown(outline: Outline, folder: Path) -> Iterator[str]:
         yield "## The tables"
     for each in in_full:
         yield from map(markdown_table, each.tables)
+        yield from (link.markdown for link in each.config)
         yield from (_image(picture, folder) for picture in each.pictures)
     groups = {
         "Further experiments": [each for each in linked if each.is_shown],
@@ -199,22 +230,17 @@ def _is_given_in_full(experiment: Chapter, has_main_paper: bool) -> bool:
 
 def _list_item(experiment: Chapter, folder: Path) -> str:
     assert experiment.result.folder
-    links = [_link(experiment.title, experiment.result.folder / "table.md", folder)]
-    for picture in experiment.pictures:
-        links.append(_link(picture.drawing.stem, _png(picture), folder))
-    return f"- {', '.join(links)}"
+    links = [Link.to(experiment.result.folder / "table.md", experiment.title, folder)]
+    links += [Link.to(_png(each), each.drawing.stem, folder) for each in experiment.pictures]
+    return f"- {', '.join(link.markdown for link in [*links, *experiment.config])}"
 
 
 def _image(picture: Picture, folder: Path) -> str:
-    return f"!{_link(picture.drawing.title, _png(picture), folder)}"
+    return f"!{Link.to(_png(picture), picture.drawing.title, folder).markdown}"
 
 
 def _png(picture: Picture) -> Path:
     return picture.folder / f"{picture.drawing.stem}.png"
-
-
-def _link(text: str, path: Path, folder: Path) -> str:
-    return f"[{markdown_text(text)}]({quote(os.fsencode(path_from(folder, path)))})"
 
 
 def choices_table(results: Sequence[Result]) -> Table:

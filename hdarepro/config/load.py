@@ -186,13 +186,13 @@ def _restrict(variants: list[Variant], overrides: Overrides) -> list[Variant]:
         isinstance(overrides.trials, Integral) and overrides.trials >= 1
     ):
         raise InputError(f"trials should be a whole number from 1, not {overrides.trials!r}")
-    kept = []
+    kept, chosen_tasks = [], set(tasks)
     for variant in variants:
         spec = variant.spec
         narrowed = {
             "trials": int(overrides.trials or spec.trials),
             "methods": {name: column for name, column in spec.methods.items() if name in methods},
-            "tasks": [task for task in spec.tasks if task in tasks],
+            "tasks": [task for task in spec.tasks if task in chosen_tasks],
         }
         spec = spec.model_copy(update=narrowed)
         if spec.tasks and spec.computed_columns:

@@ -24,6 +24,7 @@ class Inputs:
     def __init__(self, fallback: bool | None = None) -> None:
         self._fallback = fallback
         self._own: dict[Hashable, dict[str, Domain]] = {}
+        self._latest: tuple[OwnData, Path, dict[str, Domain]] | None = None
         self._named: dict[Hashable, Domain] = {}
         self._unavailable: dict[Hashable, UnavailableError] = {}
         self._pools: dict[Hashable, Domain] = {}
@@ -65,10 +66,13 @@ class Inputs:
         return self._named[key]
 
     def _own_domains(self, dataset: OwnData, folder: Path) -> dict[str, Domain]:
+        if self._latest and self._latest[0] is dataset and self._latest[1] == folder:
+            return self._latest[2]  # Every task asks, and the key below grows with the domains.
         items = dataset.domains.items()
         given = ((name, each if isinstance(each, InMemory) else repr(each)) for name, each in items)
         if (key := (folder, dataset.pair_by, *given)) not in self._own:
             self._own[key] = own_domains(dataset.domains, folder, dataset.pair_by)
+        self._latest = dataset, folder, self._own[key]
         return self._own[key]
 
     def _load(self, spec: Spec, role: Role, name: str) -> Domain:

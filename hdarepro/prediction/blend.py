@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Protocol, Self
+from math import ceil
+from typing import Any, Protocol, Self, TypeAlias
 
 import numpy as np
 from scipy.special import softmax
-from sklearn.ensemble import RandomForestClassifier
+from sklearn.ensemble import ExtraTreesClassifier, RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
 
 from hdarepro.arrays import Floats, Ints, Labels
@@ -14,10 +15,13 @@ from hdarepro.methods import Vote
 from hdarepro.prediction.preparation import Scale
 from hdarepro.protocol.draws import derive_seed
 
+Forest: TypeAlias = RandomForestClassifier | ExtraTreesClassifier
+
 LOGISTIC, FOREST = "logistic regression", "random forest"
 TREES = 100
 SHARPNESS = 1.5  # of the softmax that turns scores into probabilities
 LEAST_SHARE = 0.02  # Balancing raises no class more than it would one of this share.
+MANY_CLASSES = 100
 MANY_ENTRIES = 1_000_000  # From here on, a forest is worth growing on every core.
 
 
@@ -70,8 +74,14 @@ def logistic_regression(width: int) -> LogisticRegression:
     return LogisticRegression(C=min(1, 10 / width), max_iter=1000)
 
 
-def random_forest(seed: int, n_trees: int = TREES) -> RandomForestClassifier:
-    return RandomForestClassifier(n_trees, random_state=derive_seed(seed, "forest"))
+def random_forest(seed: int, n_classes: int, n_trees: int = TREES) -> Forest:
+    """Every threshold that a tree tries, and every leaf, costs a number for each class.
+
+    So among many classes the thresholds are drawn at random, and a leaf takes several rows.
+    """
+    kind = RandomForestClassifier if n_classes <= MANY_CLASSES else ExtraTreesClassifier
+    leaf = ceil(n_classes / MANY_CLASSES)
+    return kind(n_trees, min_samples_leaf=leaf, random_state=derive_seed(seed, "forest"))
 
 
 @dataclass(frozen=True)
@@ -83,7 +93,7 @@ class ClassifierMember:
     n_classes: int
 
     def fit(self, X: Floats, y: Ints, weights: Floats | None = None) -> Self:
-        is_forest = isinstance(self.classifier, RandomForestClassifier)
+        is_forest = isinstance(self.classifier, Forest)
         if is_forest and X.size >= MANY_ENTRIES:
             self.classifier.n_jobs = -1
         self.classifier.fit(X, y, sample_weight=weights)

@@ -192,7 +192,7 @@ class Trainer:
             classifier = logistic_regression(n_shared or rows.X_target.shape[1])
             source_scale, target_scale = rows.source_scale.first(n_shared), self.target_scale
         else:
-            classifier = random_forest(self.seed, n_trees)
+            classifier = random_forest(self.seed, self.n_classes, n_trees)
             common = self._common_scale
             source_scale = replace(common, typical=rows.source_scale.typical[:n_shared])
             target_scale = rows.own_scale.starting_with(common)

@@ -54,7 +54,8 @@ def fit_without_labels(request: Request, on_step: OnStep) -> Fitted:
 
     Z_source, n_classes = rows.source_scale(rows.X_source), len(rows.classes)
     classifiers = []
-    for classifier in logistic_regression(rows.n_shared), random_forest(request.seed):
+    forest = random_forest(request.seed, len(rows.classes))
+    for classifier in logistic_regression(rows.n_shared), forest:
         step()
         member = ClassifierMember(classifier, rows.source_scale, n_classes)
         classifiers.append(member.fit(Z_source, rows.y_source))

@@ -231,6 +231,18 @@ def test_the_page_opens_with_the_answer_and_the_markdown_links_to_the_rest(lab, 
     assert {"report.html", "first/table.md", "trick/table.md", "study/table.md"} < set(links)
     assert all(Path("results", link).is_file() for link in links)
     assert "**trick" not in short
+    assert "../study.yaml" in links
+    assert 'href="../study.yaml"' in page
+
+
+def test_the_plain_answer_is_computed_from_the_run_as_written(lab, toy):
+    toy.store("first", means={(THERE, "softmax"): 0})
+    toy.store("main")
+    page, short = (path.read_text("utf-8") for path in hdarepro.report("results"))
+    gap = PUBLISHED[THERE, "softmax"] / 2
+    for text in (page, short):
+        assert f"{gap:.1f} points below the published accuracy: about half of its" in text
+        assert "in view ⚠, all of its scores reproduce" in text
 
 
 def test_a_result_in_memory_is_compared_and_reported(lab):

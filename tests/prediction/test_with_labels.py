@@ -10,7 +10,7 @@ from sklearn.preprocessing import normalize
 
 import hdarepro
 from hdarepro.methods import CDSPP, Poisson
-from hdarepro.prediction.blend import Blend
+from hdarepro.prediction.blend import Blend, random_forest
 from hdarepro.prediction.with_labels import brier_score, member_weights
 from tests.prediction.domains import WORDS, accuracy, config, domain, table, with_few, with_random
 
@@ -195,3 +195,12 @@ def test_a_member_that_runs_out_of_memory_is_not_left_out_in_silence(monkeypatch
     X, y = domain(1)
     with pytest.raises(MemoryError, match="CDSPP ran out of memory"):
         hdarepro.fit(domain(0), (X, with_few(y)))
+
+
+def test_among_hundreds_of_classes_the_forest_stays_small_and_still_learns():
+    rng = np.random.default_rng(0)
+    centres, y = rng.normal(size=(300, 10)), np.arange(3000) % 300
+    X, X_new = centres[y] + rng.normal(size=(2, 3000, 10)) / 2
+    forest = random_forest(0, 300, n_trees=20).fit(X, y)
+    assert max(tree.get_n_leaves() for tree in forest.estimators_) < len(y) / 3
+    assert forest.score(X_new, y) > 0.4

@@ -49,8 +49,8 @@ def test_html_and_markdown(lab, result, file):
     assert {TITLE, LABEL, f"{DOMAIN} → field"} <= set(page.texts)
     assert "table" in page.tags
     assert not page.tags & {"script", "i", "em"}
-    if file.endswith("html"):  # it is self-contained
-        assert all(address.startswith(("#", "data:")) for address in page.addresses)
+    if file.endswith("html"):  # it is self-contained, but for its link to the config
+        assert [at for at in page.addresses if not at.startswith("data:")] == ["../study.yaml"]
 
 
 @pytest.mark.parametrize("command", ["table", "compare"])

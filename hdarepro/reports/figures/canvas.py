@@ -267,12 +267,14 @@ class Drawing(NamedTuple):
         """Save a figure with no date or version, so that the same results give the same bytes."""
         for text in figure.findobj(Text):
             text.set_text("\n".join(map(printable, text.get_text().split("\n"))))
-        files = {}
+        files, layout = {}, figure.get_layout_engine()
         with warnings.catch_warnings(record=True, action="always") as caught:
             for form, blank in FORMS.items():
                 metadata = dict.fromkeys(blank)
                 figure.savefig(file := BytesIO(), format=form, dpi="figure", metadata=metadata)
                 files[form] = file.getvalue()
+                figure.set_layout_engine("none")  # Laying it out is the slow part, so do it once.
+        figure.set_layout_engine(layout)
         messages = dict.fromkeys(str(warning.message) for warning in caught)
         if any("missing from" in message for message in messages):
             log.warning(
