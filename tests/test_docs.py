@@ -2,7 +2,8 @@
 
 A block that starts with `# name.yaml` or `# name.py` is saved as that file. Other `python` blocks
 and `sh` blocks are run, and other `yaml` blocks are validated as part of a config. `bash` blocks
-need data, a network or a cluster, so their commands are only parsed.
+need data, a network or a cluster, so their commands are only parsed. A command that ends in
+`# refused` must give the error that its page quotes.
 """
 
 import json
@@ -20,7 +21,8 @@ from hdarepro.config.load import load_experiment
 from hdarepro.methods import METHODS
 from tests.conftest import ROOT
 
-PAGES = {path.name: path for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
+MANUAL = sorted(ROOT.glob("docs/*.md"))
+PAGES = {path.name: path for path in [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *MANUAL]}
 TEXTS = {name: path.read_text("utf-8") for name, path in PAGES.items()}
 BLOCK = re.compile(r"^```(\w+)\n(.*?)^```", re.M | re.S)
 
@@ -36,14 +38,21 @@ def test_examples(lab, monkeypatch, page):
             assert load_experiment(lab.folder / lab.config(**yaml.safe_load(code))).variants
         elif language in ("sh", "bash"):
             for line in filter(None, code.splitlines()):
-                program, *arguments = shlex.split(line, comments=True)
+                command, _, file = line.partition(" > ")
+                program, *arguments = shlex.split(command, comments=True)
                 if language == "bash":
                     check_command(program, arguments)
                 elif program == "cd":
                     monkeypatch.chdir(*arguments)
+                elif line.endswith("# refused"):
+                    assert lab.refused(*arguments).split() == quoted_error(page).split()
                 else:
                     assert program == "hdarepro"
-                    lab.ok(*arguments)
+                    Path(file or "printed.txt").write_text(lab.ok(*arguments).out, "utf-8")
+
+
+def quoted_error(page):
+    return next(code for _, code in BLOCK.findall(TEXTS[page]) if code.startswith("error: "))
 
 
 def check_command(program, arguments):
@@ -72,8 +81,10 @@ def test_every_config_key_and_method_is_documented():
     schema, reference = json.loads(json_schema()), TEXTS["config.md"] + TEXTS["own-data.md"]
     keys = {key for part in (schema, *schema["$defs"].values()) for key in part["properties"]}
     assert [key for key in keys if not re.search(f"`{key}[`:]|{key}: ", reference)] == []
-    assert [
-        name
-        for name in METHODS
-        if f"`{name}`" not in TEXTS["methods.md"] + TEXTS["field-methods.md"]
-    ] == []
+    assert [name for name in METHODS if f"`{name}`" not in TEXTS["methods.md"]] == []
+
+
+def test_the_manual_stays_short_and_the_readme_lists_it():
+    assert len(MANUAL) <= 14
+    assert sum(len(path.read_text("utf-8").split()) for path in MANUAL) <= 15_000
+    assert [path.name for path in MANUAL if f"(docs/{path.name})" not in TEXTS["README.md"]] == []
