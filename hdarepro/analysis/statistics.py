@@ -40,7 +40,9 @@ class Effect:
         return self.mean - reach, self.mean + reach
 
     def p_against(self, value: float) -> float:
-        """The two-sided p-value of the paired t-test."""
+        """The two-sided p-value of the paired t-test. Equal gains get that of the sign test."""
+        if self.error <= ROUND_OFF < abs(self.mean) and value == 0:
+            return 0.5**self.freedom
         return _two_sided((self.mean - value) / self.error, self.freedom)
 
 

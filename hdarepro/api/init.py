@@ -91,6 +91,8 @@ def _config(data: SourceAndTarget, files: dict[str, str]) -> str:
         is_scorable=data.labeled.all(),
         steps=", ".join([*sorted(needed), *standard_steps(width), "bias"]),
         labeled=labeled,
+        has_trials=bool(target.trials),
+        trials=len(target.trials) or 10,
         has_unequal_classes=len(shared) < len(np.union1d(source.y, target.y)),
         methods=methods,
     )

@@ -105,7 +105,10 @@ def table(
     found, left_out = gather(results, supporting or is_data, quick_tries=supporting)
     if is_data and isinstance(results, str | PathLike):
         found.sort(key=lambda result: result.name)  # programs know its columns by their places
-    found = narrowed(found, listed(methods), listed_tasks(tasks), listed_variants(variants))
+    shown = listed_variants(variants)
+    if shown and against in {each.label for each in _variants(found)}:
+        shown = [*shown, str(against)]
+    found = narrowed(found, listed(methods), listed_tasks(tasks), shown)
     _check_against(against, found)
     found = [without_flags(result) if format == "latex" else result for result in found]
 

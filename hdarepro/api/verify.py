@@ -1,5 +1,6 @@
 """Recomputing a sample of stored jobs."""
 
+import logging
 import shlex
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -17,6 +18,8 @@ from hdarepro.protocol.draws import generator
 from hdarepro.protocol.job import Outcome
 from hdarepro.results.stored import Result, load_results
 from hdarepro.results.tables import JOB
+
+log = logging.getLogger(__name__)
 
 ROUND_OFF = 1e-5  # eight digits are stored
 
@@ -86,6 +89,11 @@ def verify(
     """
     found = [results] if isinstance(results, Result) else load_results(results)
     found = narrowed(found, listed(methods), listed_tasks(tasks), listed_variants(variants))
+    if not (found := [result for result in found if len(result.trials)]):
+        raise InputError("a quoted column has no job to recompute")
+    for result in found:
+        for file in {file for use in result.manifest.code for file in result.edited_files(use)}:
+            log.warning("warning: %s has been edited since %s was run", file, result.name)
     most = max(result.trials.trial.max() for result in found)
     if trial is not None and not 1 <= trial <= most:
         raise InputError(f"there is no trial {trial}; they count from 1 to {most}")

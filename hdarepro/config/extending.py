@@ -42,11 +42,11 @@ def extended(document: Document, folder: Path, seen: tuple[Path, ...] = ()) -> D
         if isinstance(base.get(key), dict) and isinstance(document.get(key), dict):
             merged[key] = base[key] | document[key]
     return merged | {
-        key: value for key, value in _still_true(whole, merged).items() if key not in document
+        key: value for key, value in still_true(whole, merged).items() if key not in document
     }
 
 
-def _still_true(base: Document, merged: Document) -> Document:
+def still_true(base: Document, merged: Document) -> Document:
     """The base's notes, reading and claims, less those on what has gone or has changed."""
 
     def stays(key: str) -> bool:
@@ -77,10 +77,10 @@ def _still_true(base: Document, merged: Document) -> Document:
 
 
 def _value_at(document: Any, key: str) -> Any:
-    """The value of a dotted key: None if it is not set, and False if its column is not there."""
+    """The value of a dotted key, or None if it is not set."""
     names = key.split(".")
     if names[0] == "methods" and names[1:] and names[1] not in (document.get("methods") or ()):
-        return False
+        return object()  # a column that is not there equals nothing
     for name in names:
         document = document.get(name) if isinstance(document, dict) else None
     return document

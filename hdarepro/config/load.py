@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from hdarepro.config.experiment import Config, Experiment, Sweep, Variant
-from hdarepro.config.extending import Document, extended
+from hdarepro.config.extending import Document, extended, still_true
 from hdarepro.config.fields import known_task, parse_task, variant_label
 from hdarepro.config.objects import as_document, plain
 from hdarepro.config.shipped import find_config
@@ -82,6 +82,7 @@ def load_experiment(
 
 
 def _experiment(document: dict[str, Any], folder: Path, overrides: Overrides) -> Experiment:
+    as_written = document
     for key, value in overrides.changes():
         with located(f"--set {key}"):
             if isinstance(sweep := document.get("sweep"), dict) and key in sweep:
@@ -89,6 +90,7 @@ def _experiment(document: dict[str, Any], folder: Path, overrides: Overrides) ->
             if key in ("extends", "without"):
                 raise InputError("this key takes effect only in the config itself")
             document = _changed(document, {key: value})
+    document = _with_true_reading(as_written, document)
     config = validated(Config, document)
     variants = list(_expand(config, document))
     _check_references(config, variants)
@@ -108,6 +110,13 @@ def _changed(document: dict[str, Any], changes: Mapping[str, Any]) -> dict[str, 
             value = {name: columns.get(name) for name in map(str, value)}
         document = with_value(document, key, value)
     return document
+
+
+def _with_true_reading(before: Document, after: Document) -> Document:
+    """The changed document, less the ⚠ of settings that it has lost."""
+    if after.get("reading") != before.get("reading"):
+        return after
+    return after | {"reading": still_true(before, after).get("reading", after.get("reading"))}
 
 
 def _expand(config: Config, document: dict[str, Any]) -> Iterator[Variant]:
@@ -131,7 +140,8 @@ def _expand(config: Config, document: dict[str, Any]) -> Iterator[Variant]:
         with located(f"variant '{label}'"):
             if label in labels:
                 raise InputError("two variants have this name")
-            spec = validated(Spec, _changed(_changed(base, named[name]), point))
+            changed = _changed(_changed(base, named[name]), point)
+            spec = validated(Spec, _with_true_reading(base, changed))
         grids = (column.tune.stated_grid for column in spec.methods.values() if column.tune)
         n_values = sum(len(listed) for grid in grids for listed in grid.values())
         if n_values * n_variants > MAX_GRID_VALUES:

@@ -42,8 +42,10 @@ class Domain:
 
     @cached_property
     def row_hashes(self) -> Ints:
-        """Equal for equal rows. Adding 0.0 makes -0.0 the same bytes as 0.0."""
-        return np.array([hash((row + 0.0).tobytes()) for row in self.X], dtype=np.int64)
+        """Equal for rows that are equal in single precision, as one file may store them."""
+        with np.errstate(over="ignore"):
+            rows = (row.astype(np.float32) + 0 for row in self.X)  # adding makes -0.0 into 0.0
+            return np.array([hash(row.tobytes()) for row in rows], dtype=np.int64)
 
     def ids_named(self, name: str) -> Labels:
         return self.ids.get(name, np.full(len(self.X), ""))

@@ -3,6 +3,8 @@
 They must stay on one side of every split, or a method is tested on what it was trained on.
 """
 
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -28,13 +30,21 @@ class Groups(NamedTuple):
         return np.isin(self.target, self.source)
 
 
-def find_groups(source: Domain, target: Domain, across: bool = True) -> Groups:
-    """Group the rows of both domains. Without `across`, no group has rows of both."""
+def find_groups(
+    source: Domain, target: Domain, across: bool = True, shared: Sequence[list[int]] = ()
+) -> Groups:
+    """Group the rows of both domains. Without `across`, no group has rows of both.
+
+    `shared` has each domain's columns that the other has too, where those are not all.
+    """
     from scipy.sparse import coo_array, csgraph  # slow to import, and benchmarks have no groups
 
     n_rows = len(source.X) + len(target.X)
     sides = np.repeat([0, 0 if across else 1], [len(source.X), len(target.X)])
     marks = {"the same features": _copies(source, target)}
+    if shared:
+        parts = zip((source, target), shared, strict=True)
+        marks["the same shared features"] = _copies(*(replace(d, X=d.X[:, at]) for d, at in parts))
     for name in dict.fromkeys([*source.ids, *target.ids]):
         ids = np.concatenate([source.ids_named(name), target.ids_named(name)])
         marks[f"the same {name}"] = np.where(ids == "", -1, np.unique(ids, return_inverse=True)[1])

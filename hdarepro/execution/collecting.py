@@ -4,6 +4,8 @@ import json
 import platform
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from importlib.util import decode_source
 from io import BytesIO
 from pathlib import Path
 from typing import Any
@@ -20,6 +22,7 @@ from hdarepro.results.stored import Result
 from hdarepro.results.tables import MAX_CONFUSION_CLASSES, as_text, frame, from_text, pack_hits
 from hdarepro.storage import checksum
 from hdarepro.usercode.fingerprint import commit_of, digest, library_versions, own_commit
+from hdarepro.usercode.watching import users_modules
 
 Done = Sequence[tuple[ResultLine, Outcome]]
 Row = dict[str, Any]
@@ -83,23 +86,27 @@ def _manifest(plan: Plan, done: Done, checksums: dict[str, str]) -> Manifest:
         variant_seconds={label: _rounded(totals) for label, totals in by_variant.items()},
         quoted=plan.quoted,
         domain_digests=plan.domain_digests,
-        code=_code(plan),
+        code=_code(done),
         config_file=str(path.absolute()) if path and not is_shipped(path) else None,
         checksums=checksums,
     )
 
 
-def _code(plan: Plan) -> dict[str, Code]:
+def _code(done: Done) -> dict[str, Code]:
     """Return what computed each column. A digest of a user's files does not cover their place."""
-    factories = {
-        plain(line.trial.variant.spec.methods[line.method].use or line.method): work.recipe.factory
-        for line in plan.lines
-        if isinstance(work := line.work, Job) and work.recipe.factory.given is None
-    }
-    code = {}
+    factories, imported = {}, defaultdict[str, set[str]](set)
+    for line, outcome in done:
+        if isinstance(job := line.work, Job) and job.recipe.factory.given is None:
+            use = plain(line.trial.variant.spec.methods[line.method].use or line.method)
+            factories[use] = job.recipe.factory
+            imported[use] |= {file for file in outcome.files if file.endswith(".py")}
+    code, callers = {}, {str(file.absolute()) for file in users_modules().values() if file}
     for use, factory in factories.items():
         if factory.user_code:
             files = {file: checksum(text) for file, text in factory.user_code.modules.values()}
+            for file in sorted(imported[use] - callers - set(files)):  # by a computed name
+                with suppress(OSError, SyntaxError, UnicodeError):
+                    files[file] = checksum(decode_source(Path(file).read_bytes()))
             commit = commit_of(list(map(Path, files)))
             code[use] = Code(digest=digest(*files.values())[:16], commit=commit, files=files)
         else:

@@ -112,6 +112,10 @@ def on_own_scale() -> str:
     )
 
 
+def similar_shares() -> str:
+    return f"If the classes' shares are far from the source's, give them with {option('shares')}."
+
+
 def not_the_default() -> str:
     return f"Accuracy was not estimated. Leave out {option('method')} for the default, which does."
 

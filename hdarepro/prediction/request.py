@@ -1,6 +1,7 @@
 """What `fit` and `predict` are asked for: two domains, and how to label the second."""
 
 import math
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -64,7 +65,10 @@ class Request:
     @cached_property
     def groups(self) -> Groups:
         """The source's rows and the labeled target rows that belong together."""
-        groups = find_groups(self.data.source, self.data.target, across=not self.allow_overlap)
+        data, columns = self.data, self.data.columns
+        is_partly_shared = columns.in_source and (columns.own or columns.unused)
+        shared = [columns.in_source, columns.in_target] if is_partly_shared else []
+        groups = find_groups(data.source, data.target, not self.allow_overlap, shared)
         return groups._replace(target=groups.target[self.data.labeled])
 
 
@@ -153,8 +157,10 @@ def with_choices(
 def _shares(given: Any, data: SourceAndTarget) -> Floats:
     """Each class's share. Those that are not given divide the rest as they do in the source."""
     if not hasattr(given, "items"):
-        parts = (part.rpartition("=") for part in str(given).split(","))
-        given = {name: share for name, _, share in parts}
+        # A comma parts two classes only after a share, since a class's name may hold one.
+        parts = re.findall(r"(.+?)=([^,=]*)(?:,|$)", str(given)) or [("", "")]
+        if len(given := dict(parts)) < len(parts):
+            raise InputError("give each class's share once")
     classes, counts = np.unique(data.source.y, return_counts=True)
     names = [data.written[label] for label in classes.tolist()]
     spellings = {plain(comparable(name)): name for name in names}
@@ -193,8 +199,8 @@ def _where_keys_go(given: Mapping[str, Given]) -> list[str]:
     }
     text = yaml.safe_dump(files, default_flow_style=True, sort_keys=False, width=math.inf)
     return [
-        "Keys with flags: --label, --ignore, --keep, --categorical, --encoding and --no-header.",
-        "For another key, add it to this line, save that as files.yaml, and give it to `predict`:",
+        "`predict` takes --label, --ignore, --keep, --categorical, --encoding and --no-header.",
+        "For another key, add it to this line, save that as files.yaml, and give it as the config:",
         f"  dataset: {{domains: {text.strip()}}}",
     ]
 

@@ -78,6 +78,7 @@ def fit_without_labels(request: Request, on_step: OnStep) -> Fitted:
     blend = Blend({name: members[name] for name in names}, weights, rows.classes)
     if request.scale == "auto" and request.shares is None and not request.has_steps:
         _refuse_a_guess(request, rows, blend.combine(on_target), on_target[ON_SOURCE])
+        remarks += [notes.similar_shares()] if ON_OWN in names else []
     if request.metric == "balanced_accuracy":
         remarks.append(notes.BALANCED)
         if request.shares is None:

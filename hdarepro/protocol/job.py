@@ -127,7 +127,7 @@ def run_trial(
     predictions = checked_predictions(model.predict(X_test.copy()), len(y_test), classes)
     found.predictions = predictions.tolist()
     if len(set(found.predictions)) == 1 and len(predictions) >= 2 * len(classes):
-        advice = _WEIGH_CLASSES if metric != "accuracy" else ""
+        advice = _WEIGH_CLASSES if metric != "accuracy" else "; are the features centred?"
         warnings.warn(f"every test row was given the same class{advice}", stacklevel=1)
     found.scores = classification_scores(y_test, predictions)
     found.diagnostics += checked_diagnostics(model)

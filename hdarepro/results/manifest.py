@@ -213,11 +213,18 @@ class Manifest(Stored):
     # The user's config. This path, and those in `code`, start at the result's folder.
     config_file: str | None = None
     checksums: dict[str, str] = Field(default_factory=dict)
+    _has_flags_in_title: bool = True
 
     @property
     def title(self) -> str:
         title = self.config.title or self.config.name
-        return f"{title} (run with {' '.join(self.overrides)})" if self.overrides else title
+        flags = " ".join(self.overrides) if self._has_flags_in_title else ""
+        return f"{title} (run with {flags})" if flags else title
+
+    def under_its_own_title(self) -> "Manifest":
+        copy = self.model_copy()
+        copy._has_flags_in_title = False
+        return copy
 
     def changed_keys(self, variant: str, methods: list[str]) -> set[str]:
         """The keys in which these methods did not run as the reference config has them."""

@@ -79,6 +79,8 @@ class Result:
         """What to type to give its config to `run` or `splits` again, with the same settings."""
         flags = [flag.split(" ", 1) for flag in self.manifest.overrides]
         typed = [word for flag in flags if name == "run" or flag[0] == "--set" for word in flag]
+        out = path_from(Path(), self.folder.parent) if self.folder else "results"
+        typed += ["--out", out] if name == "run" and out != "results" else []
         config = path_from(Path(), self.config_path) if self.config_path else None
         return shlex.join(["hdarepro", name, config or self.manifest.config.name, *typed])
 

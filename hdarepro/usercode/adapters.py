@@ -152,13 +152,14 @@ def _decoded(returned: Any, n_rows: int, classes: Labels | None) -> Labels:
 class OnEmbedding:
     """A method whose labels come from another classifier, trained on what its `embed` gives.
 
-    That learns from the source's rows, and from the labeled target rows if the method reads them.
+    That learns from the labeled rows, of either domain, whose labels the method reads.
     """
 
     _PASSED_ON = "embed", "diverged_", "diagnostics_", "dim", "dim_"
 
     def __init__(self, method: Any, classifier: Any) -> None:
         self.method, self.classifier = method, PlainClassifier(classifier, "source")
+        self.heading = "+".join(type(each).__name__ for each in (method, classifier))
 
     def __getattr__(self, name: str) -> Any:
         if name not in self._PASSED_ON:
@@ -171,7 +172,9 @@ class OnEmbedding:
         copies = {name: value.copy() for name, value in labeled.items()}
         self.method.fit(X_source, y_source.copy(), X_unlabeled=X_unlabeled, **copies)
         Z, Z_labeled = self._embedded(self._X_source, labeled.get("X_labeled", self._a_target_row))
-        if labeled and getattr(self.method, "reads_target_labels", True):
+        if labeled and "source_labels" in getattr(self.method, "ignores", ()):
+            Z, y_source = Z_labeled, labeled["y_labeled"]  # nothing has aligned the classes
+        elif labeled and getattr(self.method, "reads_target_labels", True):
             Z, y_source = np.vstack([Z, Z_labeled]), np.r_[y_source, labeled["y_labeled"]]
         self.classifier.fit(Z, y_source)
         return self

@@ -120,6 +120,8 @@ def describe(error: BaseException) -> str:
             raise KeyboardInterrupt from None
         traceback.print_exception(error)
     text = str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
+    if isinstance(error, BdbQuit):
+        text = "a breakpoint needs --debug"
     if isinstance(error, MemoryError):
         text = f"out of memory ({error}); use fewer rows or features, or fewer --jobs"
     frames = [f for f in traceback.extract_tb(error.__traceback__) if is_users(f.filename)]

@@ -150,6 +150,10 @@ def _hear(event: str, arguments: tuple[Any, ...]) -> None:
         opened = _watching[-1]
         is_new = flags & (os.O_WRONLY | os.O_TRUNC | os.O_EXCL) and path not in opened.read
         (opened.written if is_new else opened.read).add(path)
+    elif _watching and event in ("os.listdir", "os.scandir") and not isinstance(arguments[0], int):
+        folder = os.path.abspath(os.fsdecode(arguments[0] or "."))  # noqa: PTH100
+        if folder not in map(os.path.abspath, sys.path):  # imports list those, and results go there
+            _watching[-1].read.add(folder)
 
 
 def _named(texts: Sequence[str], folders: Sequence[Path]) -> set[Path]:
@@ -187,6 +191,8 @@ def _installed() -> dict[Path, set[str]]:
 def _state(file: Path, since: float) -> str:
     try:
         status = file.stat()
+        if file.is_dir():
+            return checksum(repr(sorted(each.name for each in file.iterdir())))
         if not file.is_file():
             return ABSENT
         return (

@@ -119,3 +119,8 @@ def test_mcnemar_with_unequal_shares_equals_a_count_of_every_choice_of_signs(siz
 
 def test_mcnemar_finds_nothing_where_no_row_differs():
     assert mcnemar_p(np.zeros(9)) == 1
+
+
+@pytest.mark.parametrize("n", [2, 5, 10])
+def test_equal_gains_are_no_surer_than_their_signs(n):
+    assert Effect.of(np.ones(n)).p_against(0) == pytest.approx(stats.binomtest(n, n).pvalue)

@@ -95,3 +95,31 @@ def test_debug_stops_at_a_breakpoint_and_prints_whole_tracebacks(lab, monkeypatc
     assert len(stops) == 3
     assert "Traceback" in output.err
     assert "return 1 / 0" in output.err
+
+
+def test_a_module_that_is_imported_by_a_computed_name_is_traced(lab):
+    lab.write("depth.py", "K = 1")
+    lab.write("mine.py", method_file(fit="self.k = __import__('dep' + 'th').K"))
+    lab.run(methods=MINE)
+    assert "¶" not in lab.ok("table", "results").out
+    lab.write("depth.py", "K = 2")
+    assert "depth.py changed" in lab.ok("table", "results").out
+
+
+def test_the_command_to_rerun_has_the_settings_and_the_folder(lab):
+    lab.write("mine.py", method_file())
+    lab.ok("run", lab.config(methods=MINE), "--set", "seed=3", "--out", "mine", "--jobs", 1)
+    lab.write("mine.py", method_file(fit="self.k += 1"))
+    for form in ("text", "latex"):
+        assert "study.yaml --set seed=3 --out mine" in hdarepro.table("mine", form)
+    assert "mine.py has been edited" in lab.call("verify", "mine").err
+
+
+def test_a_new_file_in_a_folder_that_the_method_lists_is_seen(lab):
+    newest = "int(max(Path('weights').glob('*.txt')).read_text())"
+    lab.write("mine.py", method_file(predict=f"np.full(len(X), self.classes[{newest}])"))
+    lab.domain("field", seed=2, counts=(13, 33, 3))
+    lab.write("weights/1.txt", "0")
+    first = lab.run(methods={"mine": MINE["mine"]}).trials.accuracy.mean()
+    lab.write("weights/2.txt", "1")
+    assert (first, lab.run(methods={"mine": MINE["mine"]}).trials.accuracy.mean()) == (25, 75)

@@ -1,6 +1,6 @@
 import pytest
 
-from hdarepro.config.load import load_experiment
+from hdarepro.config.load import Overrides, load_experiment
 from hdarepro.errors import InputError
 from tests.lab import method_file
 
@@ -120,3 +120,14 @@ def test_a_variant_may_have_a_sweep_of_its_own():
     config = {"name": "mine", "extends": "office_decaf_to_surf", "variants": variants}
     found = load_experiment(config).variants
     assert [each.spec.methods["dca"].params["dim"] for each in found] == [20, 2, 3]
+
+
+def test_a_variant_or_a_setting_that_takes_the_recovered_settings_away_takes_the_mark_too():
+    unit_rows = {"source.preprocess": ["l2"], "target.preprocess": ["l2"]}
+    config = {"extends": "jcsl_wifi_full", "variants": {"same": {}, "unit": unit_rows}}
+    assert [bool(each.spec.reading) for each in load_experiment(config).variants] == [True, False]
+    assert not load_experiment("jcsl_wifi_full", Overrides(settings=unit_rows)).config.reading
+    config = {"extends": "office_surf_to_decaf", "without": ["cca_softmax"]}
+    ties = Overrides(settings={"methods.dca.params.ties": "both"})
+    assert load_experiment(config).config.reading
+    assert not load_experiment(config, ties).config.reading

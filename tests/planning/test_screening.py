@@ -110,3 +110,30 @@ def test_a_splits_file_without_unlabeled_rows_gives_the_test_rows(lab):
     table[table.role != "unlabeled"].to_csv("mine.csv", index=False)
     fixed = hdarepro.run(config | {"splits": "mine.csv", "target": {}}, jobs=1).trials.accuracy
     assert fixed.tolist() == drawn.tolist()
+
+
+@pytest.mark.parametrize("name", ["subject", "Subject No", "subject#"])
+def test_an_id_ties_the_domains_under_either_of_its_names(name):
+    both = subjects(0, n_subjects=120, spread=1)
+    target = both[both.index % 4 > 1].rename(columns={"subject_id": name})
+    source = both[(both.index % 4 < 2) & (both.index < 160)]
+    tested = rows(study(source, target)).query("role == 'test'").row
+    assert tested.min() > 80  # the first 40 subjects, with two rows each, are the source's
+
+
+def test_unique_ids_tie_two_files_only_where_the_labels_agree():
+    def visit(seed, label_seed):
+        labels = np.random.default_rng(label_seed).integers(2, size=120)
+        return subjects(seed, 120, 1).assign(subject_id=[f"p{n}" for n in range(120)], label=labels)
+
+    def first_tested(label_seed):
+        splits = rows(study(visit(0, 0)[:60], visit(1, label_seed)))
+        return splits.query("role == 'test'").row.min()
+
+    assert first_tested(label_seed=0) > 60 > first_tested(label_seed=1)
+
+
+def test_a_copy_in_single_precision_is_a_copy():
+    both = subjects(0, 200, 1).drop(columns="subject_id")
+    target = both.astype(dict.fromkeys("vwxyz", "float32"))
+    assert rows(study(both[:100], target)).query("role == 'test'").row.min() > 100

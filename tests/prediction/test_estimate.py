@@ -102,4 +102,4 @@ def test_rows_of_one_subject_are_held_out_together_unasked():
     assert hdarepro.fit(subjects(0), subjects(1), ignore="subject_id").validation.accuracy[0] > 95
     model = hdarepro.fit(subjects(0), subjects(1))
     assert model.validation.accuracy[0] < 75
-    assert "in 20 groups that have the same subject_id" in str(model)
+    assert "in 20 groups that have the same subject" in str(model)

@@ -133,6 +133,7 @@ def test_the_probabilities_follow_the_stated_rule(metric):
     [
         ("ash=0.7,elm=0.7", "add up to 1.4"),
         ("ash=0.1,elm=0.1,oak=0.1", "add up to 0.3"),
+        ("ash=0.1,ash=0.2", "share once"),
         ("ash=10", "from 0 to 1"),
         ("ash", "from 0 to 1"),
         ("ahs=0.1", "did you mean 'ash'"),
@@ -191,3 +192,11 @@ def test_the_vote_can_still_be_named():
     X, _ = domain(1, gap=1.5)
     model = hdarepro.fit(SOURCE, X, method="vote")
     assert list(model.predictions.prediction) == list(Vote().fit(*SOURCE, X).predict(X))
+
+
+def test_a_class_whose_name_has_a_comma_takes_a_share():
+    names = ["ash, old", "elm", "oak"]
+    source, X = domain(0, labels=names, gap=1), domain(1, labels=names, gap=1)[0]
+    typed = hdarepro.fit(source, X, shares="ash, old=0.8,elm=0.1")
+    given = hdarepro.fit(source, X, shares={"ash, old": 0.8, "elm": 0.1})
+    np.testing.assert_array_equal(typed.predict_proba(X), given.predict_proba(X))

@@ -36,9 +36,10 @@ LABEL_NAMES = ("label", "labels", "class")
 ROW_NAME = re.compile(
     r"(?i:|idx|index|row|row[ _.]?(id|names?|number)|nr\.?|no\.|#|unnamed: \d+(\.\d+)?|level_0)"
 )
+ID_ENDING = re.compile(r"(?<=\w\w)[ _.-]?(id|no|nr|nbr|num|number|#)$")
 ID_NAME = re.compile(
     rf"{ROW_NAME.pattern}|(?i:id|(.*[ _.-])id|id[ _.-].*|(sample|user|record)id"
-    r"|(subject|patient|participant)([ _.]?(id|no|nr|number))?)|.*[a-z]I[Dd]"
+    rf"|pid|(subj|subject|patient|participant|speaker)({ID_ENDING.pattern})?)|.*[a-z]I[Dd]"
 )
 # Tables that differ in no more columns are meant to have the same features. Beyond that, as with
 # f1 to f40 beside f1 to f64, they have different features that were numbered alike.

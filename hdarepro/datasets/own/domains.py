@@ -205,6 +205,11 @@ def _check_classes(origin: str, source: Domain, target: Samples) -> None:
             f"{target.origin} only others: {listing(unknown, 4)}; give the classes the same names "
             "with `relabel`, or set `exact_labels: true` if they do differ"
         )
+    if "-1" in map(str, unknown) and not target.spec.exact_labels:
+        raise InputError(
+            f"{target.origin} has the label -1, which the source lacks; leave it empty where it "
+            "means no label, or else use `relabel` or `exact_labels: true`"
+        )
     if unknown:
         log.warning("%s has classes that the source lacks: %s", target.origin, listing(unknown))
 

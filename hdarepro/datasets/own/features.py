@@ -7,14 +7,22 @@ The coding is kept, so that new rows can follow.
 import logging
 import warnings
 from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
 import numpy as np
 
 from hdarepro.arrays import Floats, Labels
 from hdarepro.datasets.domain import Categories, Domain
-from hdarepro.datasets.files.sheet import GAPS, ID_NAME, LARGEST, ROW_NAME, Entries, Sheet
+from hdarepro.datasets.files.sheet import (
+    GAPS,
+    ID_ENDING,
+    ID_NAME,
+    LARGEST,
+    ROW_NAME,
+    Entries,
+    Sheet,
+)
 from hdarepro.datasets.files.spec import PairBy
 from hdarepro.datasets.own import screening
 from hdarepro.datasets.own.classes import plain
@@ -42,6 +50,7 @@ class FeatureCoding:
     positions: tuple[int, ...]  # each feature's place among the user's columns, less the label's
     width: int  # the number of those columns
     unread: frozenset[int] = frozenset()  # the features that new rows need not have
+    fills: Mapping[int, Floats] = field(default_factory=dict)  # a feature's marks for a gap
 
     def needing_only(self, features: Collection[int]) -> "FeatureCoding":
         """A coding that reads only these features of new rows, and leaves the others missing."""
@@ -60,7 +69,9 @@ class FeatureCoding:
                 X[:, feature] = category_codes(entries, self.categories[feature])
                 _warn_of_unseen(sheet, column, X[:, feature], self.categories[feature])
             else:
-                X[:, feature] = entries.numbers()
+                numbers = entries.numbers()
+                is_gap = np.isin(numbers, self.fills.get(feature, ()))
+                X[:, feature] = np.where(is_gap, np.nan, numbers)
         return X
 
     def _columns_in(self, sheet: Sheet) -> dict[int, int]:
@@ -141,6 +152,7 @@ class Features:
     categories: Categories
     id_columns: Sequence[int] = ()  # ids and dates, which go with the predictions
     ids: Mapping[str, Labels] | None = None  # those that tie rows together
+    fills: Mapping[int, Floats] = field(default_factory=dict)  # by the sheet's column
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -159,7 +171,11 @@ class Features:
     def coding(self) -> FeatureCoding:
         places = {at: place for place, at in enumerate(self.samples.columns)}
         positions = tuple(places[at] for at in self.columns)
-        return FeatureCoding(self.domain().columns, self.categories, positions, len(places))
+        fills = {
+            feature: self.fills.get(at, np.empty(0)) for feature, at in enumerate(self.columns)
+        }
+        names = self.domain().columns
+        return FeatureCoding(names, self.categories, positions, len(places), fills=fills)
 
     def domain(self) -> Domain:
         """The part that methods and results need."""
@@ -247,10 +263,26 @@ def screened_features(domains: Sequence[Samples], pair_by: PairBy) -> list[Featu
             for each in one.listed["ignore"] | one.listed["where"]
             if _has_an_ids_name(one, each)
         }
-        screened.append(replace(features, id_columns=sorted(aside)))
+        screened.append(_without_fills(replace(features, id_columns=sorted(aside)), kept[at]))
     if left_out:
         log.warning("left out %s; `keep` makes a column a feature", ", ".join(left_out))
     return _with_ids(screened, grouped)
+
+
+def _without_fills(features: Features, kept: set[int]) -> Features:
+    """Make gaps of the values that stand for one, such as -999."""
+    X, one, fills = features.X, features.samples, {}
+    largest = np.fmax(np.fmax.reduce(X), -np.fmin.reduce(X))
+    for feature in np.flatnonzero(largest >= screening.FILLS.min()).tolist():
+        at = features.columns[feature]
+        is_number = at not in kept and feature not in features.categories
+        if is_number and len(found := screening.fill_values(X[:, feature])):
+            X[np.isin(X[:, feature], found), feature] = np.nan
+            fills[at] = found
+    if fills:
+        where = listing([f"{found[0]:g} in {one.name(at)}" for at, found in fills.items()])
+        log.warning("%s: took %s for missing values; `keep` keeps a column's", one.origin, where)
+    return replace(features, fills=fills)
 
 
 def _candidates(samples: Samples) -> list[int]:
@@ -378,7 +410,10 @@ def _check_usable(features: Features, left_out: screening.Reasons) -> None:
 
 
 def _with_ids(domains: list[Features], grouped: list[set[int]]) -> list[Features]:
-    """Add the ids that tie rows together: the `group` or, without one, each id that repeats."""
+    """Add the ids that tie rows together: the `group` or, without one, each id that repeats.
+
+    One that repeats only from domain to domain may be two numberings, so the labels must agree.
+    """
     found, tying = [], set[str]()
     for features, group in zip(domains, grouped, strict=True):
         one = features.samples
@@ -398,10 +433,19 @@ def _with_ids(domains: list[Features], grouped: list[set[int]]) -> list[Features
             # An id of the whole domain, or of each class, could not be kept on one side.
             is_class = screening.label_copies(1.0 * codes[one.classes.labeled, None], one.classes.y)
             if stated or (len(distinct) > 1 and not is_class):
-                ids[fold(name)] = words
+                key = ID_ENDING.sub("", fold(name))  # subject_id is subject
+                ids[key if key not in ids else fold(name)] = words
                 if stated or len(set(distinct) - {""}) < np.sum(words != ""):
-                    tying.add(fold(name))
+                    tying |= {key, fold(name)}
         found.append(ids)
+    for key in {key for ids in found for key in ids} - tying:
+        labeled = [
+            (ids[key][each.samples.classes.labeled], each.samples.classes.y)
+            for each, ids in zip(domains, found, strict=True)
+            if key in ids
+        ]
+        if screening.name_the_same_objects(labeled):
+            tying.add(key)
     return [
         replace(features, ids={name: words for name, words in ids.items() if name in tying})
         for features, ids in zip(domains, found, strict=True)

@@ -6,6 +6,7 @@ Each function returns its columns with the reason, as it stands in a note.
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -29,6 +30,9 @@ DOUBTS = NO_NAME, FRACTIONS, REPEATS, RISES = (
 
 ENOUGH_ROWS = 10  # to tell a pattern from chance
 MOST = 0.9
+FILLS = np.array([99, 99.9, 99.99, 999, 999.9, 9999, 9999.9, 99999, 999999])  # with either sign
+HUGE = 1e20
+FAR = 4  # times as far from the median as any other value
 
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _DATE = re.compile(
@@ -99,6 +103,36 @@ def label_copies(X: Floats, y: Labels) -> list[int]:
     return [*copies, *marks] if len(set(marks.values())) == len(values) else copies
 
 
+def fill_values(column: Floats) -> Floats:
+    """A column's marks for a gap: nines, or huge numbers, that lie far from all its others."""
+    is_mark = np.isin(np.abs(column), FILLS) | (np.abs(column) >= HUGE)
+    marks, others = np.unique(column[is_mark]), column[~is_mark & ~np.isnan(column)]
+    if not len(marks) or len(others) < ENOUGH_ROWS or not np.ptp(others):
+        return marks[:0]
+    median = np.median(others)
+    return marks[np.abs(marks - median) > FAR * np.abs(others - median).max()]
+
+
+def name_the_same_objects(domains: Sequence[tuple[Labels, Labels]]) -> bool:
+    """Whether the ids that several domains have come with the same labels, and not by design.
+
+    Each domain gives its ids and their labels. Files that are sorted by class, or that take the
+    classes in turn, agree anyway: there each label follows from the one before it.
+    """
+    first_labels: dict[str, str] = {}
+    pairs = []
+    for ids, y in domains:
+        own = dict(zip(ids[ids != ""].tolist(), y[ids != ""].astype(str).tolist(), strict=True))
+        pairs += [(first_labels[name], own[name]) for name in own if name in first_labels]
+        first_labels = own | first_labels
+    agreed = [label for label, other in pairs if label == other]
+    usual_next = {label: n for (label, _), n in Counter(pairwise(agreed)).most_common()[::-1]}
+    n_surprises = len(agreed) - 1 - sum(usual_next.values()) - len(usual_next)
+    return len(agreed) >= 0.97 * len(pairs) and n_surprises >= max(
+        ENOUGH_ROWS / 2, 0.1 * len(agreed)
+    )
+
+
 def is_prose(texts: Sequence[str]) -> bool:
     """Whether the texts average more than four words."""
     return sum(len(text.split()) for text in texts) > 4 * len(texts)
@@ -121,13 +155,16 @@ def _id_or_doubt(samples: Samples, column: int) -> str:
 
 def _counters(X: Floats, rows: Ints) -> Reasons:
     """The columns that count the rows, in any order, or that rise as a counter with gaps would."""
-    n, reasons = len(X), {}
-    for at in np.flatnonzero(np.ptp(X, axis=0) >= n - 1).tolist():
-        values = np.sort(X[:, at])
-        if np.abs(values).max() > 2**63 or (values != np.round(values)).any():
+    reasons = {}
+    for at in np.flatnonzero(np.fmax.reduce(X) - np.fmin.reduce(X) >= MOST * len(X) - 1).tolist():
+        is_filled = ~np.isnan(X[:, at])
+        values = X[is_filled, at]
+        are_whole = np.abs(values).max() <= 2**63 and (values == np.round(values)).all()
+        if not are_whole or is_filled.mean() < MOST:
             continue
-        if (np.diff(values) == 1).all() or np.array_equal(np.diff(X[:, at]), np.diff(rows)):
+        steps = np.diff(values)
+        if (np.diff(np.sort(values)) == 1).all() or np.array_equal(steps, np.diff(rows[is_filled])):
             reasons[at] = "a row counter"
-        elif (np.diff(X[:, at]) > 0).all():
+        elif (steps > 0).all():
             reasons[at] = RISES
     return reasons

@@ -37,6 +37,10 @@ def draw(brief: Brief) -> Figure:
     """Draw the first task's rows as they were given, and in each method's space."""
     assert brief.refit
     jobs = brief.jobs().query("trial == 1")
+    columns = zip(jobs.variant, jobs.method, strict=True)
+    jobs = jobs[[not brief.variants[v].spec.methods[name].control for v, name in columns]]
+    if jobs.empty:
+        raise InputError("a control has a spoiled source, so it has no space to show")
     first = jobs.iloc[0]
     jobs = jobs[(jobs.task == first.task) & (jobs.variant == first.variant)]
     variant, task = brief.variants[first.variant], Task(first.source, first.target)

@@ -51,7 +51,7 @@ def result_tables(
 
 def without_flags(result: Result) -> Result:
     """Return the result under its config's own title."""
-    return replace(result, manifest=result.manifest.model_copy(update={"overrides": []}))
+    return replace(result, manifest=result.manifest.under_its_own_title())
 
 
 def _n_data_sets(variants: Sequence[StoredVariant]) -> int:

@@ -50,6 +50,7 @@ class ScoreRows:
             for method, heading in headings(result.manifest).items()
         }
         self._tests_used: dict[str, None] = {}
+        self._untested: dict[str, None] = {}
         self._differences = cache(partial(differences, result))
         self._scores = {v.label: Scores(result.jobs(v), self.metric(v)) for v in variants}
 
@@ -129,17 +130,18 @@ class ScoreRows:
 
     def take_notes(self) -> list[str]:
         """The footnote on the signs of the rows that were made since the last call."""
-        tests, self._tests_used = self._tests_used, {}
+        tests, untested, self._tests_used, self._untested = self._tests_used, self._untested, {}, {}
         if self.against is None:
             return []
         name = self.headings.get(self.against, self.against).removesuffix(STALE)
         if not tests:
-            return [f"Nothing here could be tested against {name}."]
+            is_itself = not untested and len(self.result.manifest.variants) > 1
+            return [] if is_itself else [f"Nothing here could be tested against {name}."]
         across = "methods" if self._is_against_a_column else "variants"
         return [
             f"{HIGHER} and {LOWER}: significantly higher and lower than {name} at {LEVEL:.0%}, by "
             f"the {' or '.join(tests)}, with Holm's correction across the {across}."
-        ]
+        ] + [f"Some scores of {', '.join(untested)} could not be tested."] * bool(untested)
 
     @property
     def _is_against_a_column(self) -> bool:
@@ -155,6 +157,10 @@ class ScoreRows:
             family = [(each.label, method) for each in self.result.manifest.variants]
         tests = self._differences(reference, tuple(family), tasks, self.metric(variant))
         if (test := tests.get((variant.label, method))) is None:
+            column = variant.spec.methods.get(method)
+            if column and not column.quoted and (variant.label, method) != reference:
+                name = self.headings[method] if self._is_against_a_column else variant.label
+                self._untested[name] = None
             return ""
         self._tests_used[test.name] = None
         if test.p >= LEVEL:

@@ -152,9 +152,14 @@ def test_a_word_for_missing_that_the_source_has_too(predict):
 
 
 def test_labels_that_the_source_lacks_are_named(predict):
-    data = predict("f,kind\n1,-1\n2,1\n", "f,kind\n1,0\n2,1\n")
+    data = predict("f,kind\n1,5\n2,1\n", "f,kind\n1,0\n2,1\n")
     assert data.labeled.all()
-    assert "the source lacks: '-1'" in data.target.notes[0]
+    assert "the source lacks: '5'" in data.target.notes[0]
+
+
+def test_signs_are_not_taken_for_the_sources_zeros_and_ones(predict):
+    with pytest.raises(InputError, match=r"has the label -1, which the source lacks.*relabel"):
+        predict("f,kind\n1,-1\n2,1\n", "f,kind\n1,0\n2,1\n")
 
 
 def test_a_threshold_takes_minus_one_for_a_value(file, tmp_path):

@@ -136,8 +136,8 @@ def test_a_placeholder_on_most_rows_is_no_class(read, csv, file, mark):
 
 @pytest.mark.parametrize(
     "labels",
-    [[4, 4, 4, 1, 2, 3], [1, 1, 1, 1, 1, 1], [-1, -1, -1, -1, 1, 1]],
-    ids=["half", "the source's", "signs"],
+    [[4, 4, 4, 1, 2, 3], [1, 1, 1, 1, 1, 1]],
+    ids=["half", "the source's"],
 )
 def test_a_common_label_that_is_a_class(read, labels):
     assert read(frame(label=Y), frame(label=labels)).labeled.all()

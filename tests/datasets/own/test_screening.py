@@ -64,3 +64,23 @@ def test_a_column_that_was_noted_with_the_label_is_left_out():
 def test_a_few_rows_show_no_pattern():
     target = table(X_TARGET[:3], Y_TARGET[:3]).assign(pH=[5, 6, 7])
     assert source_and_target(table(X, Y), target).target.columns == FEATURES
+
+
+@pytest.mark.parametrize("fill", [-999, 9999, 1e36])
+def test_a_fill_value_is_a_gap_until_its_column_is_kept(fill):
+    source = table(X, Y)
+    source.loc[:4, "iron"] = fill
+    data = source_and_target(source, table(X_TARGET))
+    assert np.isnan(data.source.X).sum(axis=0).tolist() == [0, 5, 0]
+    assert source_and_target(source, table(X_TARGET), keep=["iron"]).source.X[0, 1] == fill
+
+
+def test_nines_among_their_like_are_values():
+    source = table(X, Y).assign(iron=np.r_[999, 500 + 200 * X[1:, 1]])
+    assert source_and_target(source, table(X_TARGET)).source.X[0, 1] == 999
+
+
+def test_a_row_counter_may_have_blanks():
+    counter = np.where(np.arange(90) % 30 == 7, np.nan, np.arange(90))
+    data = source_and_target(table(X, Y).assign(n=counter), table(X_TARGET).assign(n=counter))
+    assert data.source.columns == FEATURES
