@@ -259,14 +259,15 @@ def test_a_result_in_memory_is_compared_and_reported(lab):
 def test_the_committed_results_fit_one_screen_and_leave_no_miss_unexplained():
     found = hdarepro.compare(ROOT / "results")
     lines = found.text().splitlines()
-    assert len(lines) <= 60
+    assert len(lines) <= 70
     assert max(map(len, lines)) <= 100
     assert lines[4].startswith("Table 1, DeCAF6 → SURF")
-    assert [line for line in lines_of(found.text()) if "beats" in line or "JCSL has" in line] == [
+    assert [line for line in lines_of(found.text()) if "beats" in line or "the best" in line] == [
         "DCA beats each baseline Table 1, DeCAF6 → SURF not supported inconclusive",
         "DCA beats each baseline Table 2, DeCAF6 → SURF not supported not supported",
         "DCA beats each baseline the other 2 blocks inconclusive inconclusive",
-        "JCSL has the best average each of 4 blocks not supported not supported",
+        "JCSL as printed has the best average each of 4 blocks not supported not supported",
+        "JCSL averaged (our choice) has the best each of 4 blocks not supported not supported",
     ]
     assert "All cells 52 of 72 53 of 72 36 of 60" in lines_of(found.text())
     assert "Not compared: 36 on stand-in data. Second seed: no SHFA." in found.text()
