@@ -10,6 +10,7 @@ from functools import cache
 import pytest
 
 import hdarepro
+from hdarepro.comparison.plain_answer import plain_answers
 from tests.conftest import ROOT
 
 RESULTS = ROOT / "results"
@@ -26,7 +27,7 @@ WIFI = ["jcsl_wifi_full", "jcsl_wifi_splits"]
 JCSL = ["jcsl_divergence", *WIFI]
 JCSL_AS_WRITTEN = [f"{name}_first" for name in JCSL]
 OFFICE, DIGITS = "jcsl_office_caltech", "jcsl_mnist_usps"
-UNPROVEN = "not supported", "inconclusive"
+PRINTED = "jcsl_printed"
 NOT_RESULTS = "Python 3.11", "arXiv 2502.13573", "6 of DCA's 18 tasks"
 
 
@@ -102,34 +103,12 @@ def baselines_above():
 
 
 def readme_passages():
-    runs = DCA_AS_WRITTEN, DCA
-    too_low = [span(published(n, "dca") - ours(n, "dca") for n in names) for names in runs]
-    before, after = ([comparison(name, "Softmax") for name in names] for names in runs)
-    gains = [span((c.effect for c in run), lambda n: signed(n, 1)) for run in (before, after)]
-    assert min(c.p for c in before) > 0.05
-    verdicts = [claim_verdicts(names) for names in runs]
-    yield f"| {agreeing(DCA_AS_WRITTEN)} | {agreeing(DCA)} ⚠;"
-    yield f"on a second seed, {agreeing(DCA_SECOND_SEED)} |"
-    yield f"| {agreeing(DCA_AS_WRITTEN, 'dca')} | {agreeing(DCA, 'dca')} ⚠,"
-    yield f"but {baselines_above()} baseline cells"
-    yield f"| {too_low[0]} points too low | {too_low[1]} too low ⚠ |"
-    yield f"(published: {span(c.published_effect for c in after)})"
-    yield f"| {gains[0]}, none significant | {gains[1]} ⚠ |"
-    against, undecided = ([run.count(name) for run in verdicts] for name in UNPROVEN)
-    yield f"| Not supported in {against[0]} blocks, inconclusive in {undecided[0]} |"
-    yield f"Not supported in {against[1]}, inconclusive in {undecided[1]} ⚠ |"
-
-    as_written = [OFFICE, DIGITS, *JCSL_AS_WRITTEN]
-    assert set(claim_verdicts([*as_written, *JCSL])) == {"not supported"}
-    same_blocks = agreeing(JCSL_AS_WRITTEN).split()[0]
-    yield f"| {agreeing(as_written)} | {agreeing(JCSL)} ⚠, where {same_blocks} agree as written |"
-    yield f"| {agreeing(as_written, 'jcsl')} | {agreeing(JCSL, 'jcsl')} ⚠ |"
-    yield f"(published: {one(published(OFFICE, 'jcsl'))}) | {one(ours(OFFICE, 'jcsl'))} |"
-    printed = " and ".join(one(published(name, "jcsl")) for name in WIFI)
-    plain, recovered = (
-        " and ".join(one(ours(name + suffix, "jcsl")) for name in WIFI) for suffix in ("_first", "")
-    )
-    yield f"(published: {printed}) | {plain} | {recovered} ⚠ |"
+    opening = (RESULTS / "report.md").read_text("utf-8")
+    for paper, answer in plain_answers(compared()._verdicts).items():
+        assert answer in on_one_line(opening)
+        yield f"**{paper}.** {answer}"
+    yield f"printed has {one(ours(OFFICE, PRINTED))}% and averaged {one(ours(OFFICE, 'jcsl'))}%"
+    yield f"against a published {one(published(OFFICE, PRINTED))}%"
     yield hdarepro.table(RESULTS / DCA[0])
 
 
@@ -152,6 +131,7 @@ def dca_passages():
     yield f"Softmax is {span(gaps)} below ours"
     later = (published(name, "dca", "yan2018-sgw") for name in DCA[2:])
     yield f"gives DCA {' and '.join(map(one, later))}"
+    assert "supported" not in claim_verdicts([*DCA, *DCA_AS_WRITTEN])
     assert claim_verdicts(["dca_rho", "dca_rounds"]) == ["supported"] * 2
 
     variants = "DeCAF6 → SURF, small targets", "DeCAF6 → SURF, large targets", "SURF → DeCAF6"
@@ -162,38 +142,50 @@ def dca_passages():
 
 
 def jcsl_passages():
+    as_written = [OFFICE, DIGITS, *JCSL_AS_WRITTEN]
+    assert set(claim_verdicts([*as_written, *JCSL])) == {"not supported"}
+    own = agreeing(as_written, PRINTED).replace("of", "of JCSL's own")
+    yield f"{agreeing(as_written)} cells agree as written, and {own}"
+    before = agreeing(JCSL_AS_WRITTEN)
+    yield f"from {before} to {agreeing(JCSL).split()[0]} ⚠"
+    assert agreeing(JCSL, PRINTED).startswith("0 ")
+
     runs = {"Office+Caltech": OFFICE, "Digits, one run": DIGITS}
     for title, name in zip(("WiFi, whole target", "WiFi, 400-row targets"), WIFI, strict=True):
         runs |= {title: f"{name}_first", f"{title} ⚠": name}
     for title, name in runs.items():
         means = trials(name).groupby("method").accuracy.mean()
         best = f"{means.idxmax().upper()}, {one(means.max())}"
-        yield row(title, published(name, "jcsl"), means.jcsl, means.jcsl_printed, best)
+        yield row(title, published(name, PRINTED), means[PRINTED], means.jcsl, best)
 
     office = cells(OFFICE)
-    gaps = office.query("method != 'jcsl'").groupby("method").difference.mean().abs()
+    gaps = office.query("method != @PRINTED").groupby("method").difference.mean().abs()
     yield f"All seven baselines average within {one(gaps.max())}"
     found = comparison(OFFICE, "NA")
-    yield f"by {one(found.effect)}, against a published {one(found.published_effect)}"
+    yield f"is {one(-found.effect)} behind no adaptation"
+    lead = ours(OFFICE, "jcsl") - ours(OFFICE, "na")
+    yield f"averaged it is {one(lead)} ahead, against a published {one(found.published_effect)}"
     missed = office.query("verdict != 'agrees' and method in ['na', 'pca_t', 'sa', 'gfk', 'tca']")
     yield f"{(missed.cause_kind == 'erratum').sum()} of their {len(missed)} missed cells agree"
-    own = agreeing(OFFICE, "jcsl").replace("of", "of JCSL's")
-    yield f"{own} cells agree, and {(office.cause_kind == 'test_labels').sum()} more"
+    assert agreeing(OFFICE, PRINTED) == "0 of 12"
+    causes = office.query("method == @PRINTED").cause_kind.value_counts()
+    yield f"Averaging reaches {causes.departure}, and {causes.test_labels} more"
     selected = (ours(f"jcsl_test_labels{suffix}", "jcsl") for suffix in ("", "_short_runs"))
     yield f"gives {', or '.join(map(one, selected))}"
     yield f"PCA_T has {one(ours('jcsl_test_labels', 'pca_t'))}"
-    yield f"it is {one(-comparison('jcsl_released', 'JCSL').effect)} below ours"
+    yield f"it is {one(-comparison('jcsl_released', 'JCSL averaged').effect)} below the averaged"
 
     gaps = (ours(DIGITS, name) - published(DIGITS, name) for name in ("sa", "gfk", "tca", "sstca"))
     yield f"are {span(gaps, round)} above"
-    yield f"ten seeds average {one(ours('jcsl_mnist_usps_seeds', 'jcsl'))}"
+    printed, averaged = (one(ours("jcsl_mnist_usps_seeds", name)) for name in (PRINTED, "jcsl"))
+    yield f"ten seeds give {printed} as printed and {averaged} averaged"
     departed = (
         ours("jcsl_wifi_whole_batch", "jcsl", v) for v in ("whole target", "400-row targets")
     )
     yield f"gives {' and '.join(map(one, departed))} ⚠"
     for (source, target), task in cells("jcsl_divergence").groupby(["source", "target"]):
         values = task.set_index("method").loc[
-            ["na", "jcsl"], ["published", "as_written", "recovered"]
+            ["na", PRINTED], ["published", "as_written", "recovered"]
         ]
         yield row(f"{source} → {target}", *values.to_numpy().ravel())
 
@@ -234,14 +226,41 @@ def later_passages():
     yield f"The miss is {miss.method.upper()} on {miss.source} → {miss.target}"
 
 
-def leaderboard_passages():
-    by_benchmark = trials("leaderboard_heterogeneous").groupby(["method", "variant"]).accuracy
-    means = by_benchmark.mean().unstack().dropna().mean(axis=1)
-    first, second = means.nlargest(2).index
-    assert first == "poisson"
-    yield f"{one(means[first])}, against {one(means[second])} for the next"
+def leaderboard(name, benchmarks, methods):
+    """Each method's mean on each benchmark, and the rows that the page shows of them."""
+    means = trials(name).groupby(["variant", "method"]).accuracy.mean().unstack().dropna(axis=1)
+    rows = [row(title, *means.loc[label, methods]) for title, label in benchmarks.items()]
+    return means, [*rows, row("Mean of all nine", *means[methods].mean())]
+
+
+def unlabeled_passages():
+    benchmarks = {
+        "Photos, SURF": "Office+Caltech SURF",
+        "Digits": "MNIST ↔ USPS",
+        "Amazon reviews": "Amazon reviews",
+        "Reuters news": "Reuters-21578",
+    }
+    methods = ["na", "vote", "meda", "spl", "tsl", "jcsl"]
+    yield from leaderboard("leaderboard_unlabeled", benchmarks, methods)[1]
+
+
+def heterogeneous_passages():
+    benchmarks = {
+        "dslr ↔ webcam, SURF → DeCAF6": "dslr ↔ webcam, SURF → DeCAF6",
+        "Office-31": "Office-31",
+        "Digits, pixels → Fourier": "mfeat, pixels → Fourier",
+        "Wikipedia, image → text": "Wikipedia, image → text",
+    }
+    methods = ["svm", "poisson", "cdspp", "cdls", "ddacl", "dca"]
+    by_benchmark, rows = leaderboard("leaderboard_heterogeneous", benchmarks, methods)
+    yield from rows
+    means = by_benchmark.mean()
+    yield row("The same, on a noise source", "", "", *(means[f"{n}_noise"] for n in methods[2:]))
+    assert means.idxmax() == "poisson"
+    assert means.drop("poisson").max() < means.svm + 1
     controls = [name for name in means.index if name.endswith("_noise")]
     assert max(means[name.removesuffix("_noise")] - means[name] for name in controls) < 1
+    yield f"up to {one((by_benchmark.cdspp - by_benchmark.svm).max())} ahead"
 
 
 PAGES = {
@@ -251,7 +270,8 @@ PAGES = {
         jcsl_passages,
         choices_passages,
         later_passages,
-        leaderboard_passages,
+        unlabeled_passages,
+        heterogeneous_passages,
     ],
 }
 
