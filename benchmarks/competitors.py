@@ -33,7 +33,9 @@ def shfa_10x() -> tuple[Run, Run]:
     data["X_source"], data["y_source"] = source.take(source.first_of_each_class(50))
     shares = [0.1] * 10  # Stated, since one machine alone would find every row in its class.
     return (
-        lambda: _FirstMachine(class_prior=shares).fit(**data).decision_function(data["X_unlabeled"]),
+        lambda: (
+            _FirstMachine(class_prior=shares).fit(**data).decision_function(data["X_unlabeled"])
+        ),
         lambda: shfa_scores(**data, n_classes=1),
     )
 

@@ -107,7 +107,8 @@ def readme_passages():
     for paper, answer in plain_answers(compared()._verdicts).items():
         assert answer in on_one_line(opening)
         yield f"**{paper}.** {answer}"
-    yield f"printed has {one(ours(OFFICE, PRINTED))}% and averaged {one(ours(OFFICE, 'jcsl'))}%"
+    yield f"as printed has {one(ours(OFFICE, PRINTED))}%"
+    yield f"averaged {one(ours(OFFICE, 'jcsl'))}%"
     yield f"against a published {one(published(OFFICE, PRINTED))}%"
     yield hdarepro.table(RESULTS / DCA[0])
 
